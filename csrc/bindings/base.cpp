@@ -1,0 +1,54 @@
+// Text, Control and Cancellation.
+#include "base/control.h"
+#include "base/cpu.h"
+#include "base/text.h"
+#include "bindings/binding.h"
+
+namespace tcsexam {
+namespace {
+
+void check_signals() {
+  const py::gil_scoped_acquire gil;
+  if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+}
+
+std::unique_ptr<Control> make_control(double budget, unsigned threads,
+                                      std::optional<double> timeout_s,
+                                      std::shared_ptr<Cancellation> cancel) {
+  if (threads == 0 || !(budget >= 0)) throw py::value_error("no threads or a negative budget");
+  return std::make_unique<Control>(
+      ControlOptions{budget, threads, timeout_s, std::move(cancel), check_signals});
+}
+
+const Binding binding([](py::module_& module) {
+  py::class_<Text>(module, "Text", py::buffer_protocol())
+      .def(py::init<std::string, std::string_view>())
+      .def_static("read", &Text::read, WithoutGil())
+      .def_property_readonly("name", [](const Text& text) { return to_python(text.name()); })
+      .def_property_readonly("was_tidied", &Text::was_tidied)
+      .def("__len__", [](const Text& text) { return text.bytes().size(); })
+      .def("head",
+           [](const Text& text, size_t count) { return py::bytes(text.bytes().substr(0, count)); })
+      .def_buffer([](const Text& text) {
+        const std::string_view bytes = text.bytes();
+        return py::buffer_info(reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size());
+      });
+
+  py::class_<Cancellation, std::shared_ptr<Cancellation>>(
+      module, "Cancellation", "Stops the calls that were given it, from any thread.")
+      .def(py::init<>())
+      .def("cancel", &Cancellation::cancel)
+      .def_property_readonly("cancelled", &Cancellation::cancelled);
+
+  py::class_<Control>(module, "Control")
+      .def(py::init(&make_control), py::arg("budget") = 1.0, py::arg("threads") = 1,
+           py::arg("timeout_s") = py::none(), py::arg("cancel") = py::none())
+      .def_property_readonly("budget", &Control::budget)
+      .def_property_readonly("threads", &Control::threads)
+      .def("poll", &Control::poll);
+
+  module.def("use_avx2", &use_avx2);
+});
+
+}  // namespace
+}  // namespace tcsexam

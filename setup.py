@@ -1,0 +1,90 @@
+"""Builds the native parts, in parallel and incrementally. The metadata is in pyproject.toml."""
+
+import os
+import shlex
+import subprocess
+import sysconfig
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pybind11
+from setuptools import Extension, find_packages, setup
+from setuptools.command.build_ext import build_ext
+
+PACKAGE = "tcsexam_fast"
+LAUNCHER = "_launcher"
+COMPILER = shlex.split(os.environ.get("CXX", "c++"))
+# Contraction into fused multiply-adds would change objectives defined in floating point.
+FLAGS = ["-std=c++20", "-O3", "-ffp-contract=off", "-fPIC", "-fvisibility=hidden", "-pthread"]
+FLAGS += ["-Wall", "-Wextra", "-Icsrc"]
+FLAGS += ["-Werror"] if os.environ.get("TCSEXAM_WERROR") else []
+FLAGS += shlex.split(os.environ.get("CXXFLAGS", ""))
+BINDING_FLAGS = ["-Os", "-isystem", pybind11.get_include()]
+BINDING_FLAGS += ["-isystem", sysconfig.get_path("include")]
+LINK_FLAGS = ["-pthread", *shlex.split(os.environ.get("LDFLAGS", ""))]
+
+
+def find(*patterns: str) -> list[str]:
+    return sorted(str(path) for pattern in patterns for path in Path().glob(pattern))
+
+
+def make(target: Path, command: list[str], inputs: list[str], record: Path) -> None:
+    """Run `command`, unless `target` was made by the same one and is newer than its inputs."""
+    line = shlex.join(command)
+    try:
+        newest = max(os.stat(path).st_mtime_ns for path in inputs)
+        if record.read_text() == line and target.stat().st_mtime_ns > newest:
+            return
+    except FileNotFoundError:
+        pass
+    print(f"building {target.name}", flush=True)
+    target.parent.mkdir(parents=True, exist_ok=True)
+    record.unlink(missing_ok=True)
+    subprocess.run(command, check=True)
+    record.write_text(line)
+
+
+class BuildNative(build_ext):
+    """Compiles each source once, then links the extension modules and the launcher."""
+
+    def run(self) -> None:
+        launcher = find("csrc/launcher/*.cpp")
+        sources = {source for module in self.extensions for source in module.sources}
+        with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+            list(pool.map(self.compile, sorted(map(str, sources)) + launcher))
+        for module in self.extensions:
+            target = Path(self.get_ext_fullpath(module.name))
+            self.link(target, list(map(str, module.sources)), ["-shared"])
+        if launcher:
+            self.link(self.launcher_path(), launcher, [])
+
+    def launcher_path(self) -> Path:
+        return Path(self.get_ext_fullpath(f"{PACKAGE}._native")).with_name(LAUNCHER)
+
+    def object_path(self, source: str) -> Path:
+        return Path(self.build_temp, source).with_suffix(".o")
+
+    def compile(self, source: str) -> None:
+        target = self.object_path(source)
+        rule = target.with_suffix(".d")
+        headers = rule.read_text().replace("\\\n", " ").split()[1:] if rule.exists() else []
+        flags = FLAGS + (BINDING_FLAGS if source.startswith("csrc/bindings/") else [])
+        command = [*COMPILER, *flags, "-MMD", "-c", source, "-o", str(target)]
+        make(target, command, [source, *headers], target.with_suffix(".command"))
+
+    def link(self, target: Path, sources: list[str], flags: list[str]) -> None:
+        objects = [str(self.object_path(source)) for source in sources]
+        command = [*COMPILER, *objects, *flags, *LINK_FLAGS, "-o", str(target)]
+        make(target, command, objects, Path(self.build_temp, f"{target.name}.command"))
+
+
+ENGINES = [path for path in find("csrc/**/*.cpp") if not path.startswith("csrc/launcher/")]
+
+setup(
+    packages=[*find_packages(include=[f"{PACKAGE}*"]), f"{PACKAGE}._tasks"],
+    package_dir={f"{PACKAGE}._tasks": "tasks"},
+    package_data={PACKAGE: ["py.typed", "*.pyi"], f"{PACKAGE}._tasks": ["**/*"]},
+    exclude_package_data={"": ["*.pyc"]},
+    ext_modules=[Extension(f"{PACKAGE}._native", ENGINES + find("graders/solver/*.cpp"))],
+    cmdclass={"build_ext": BuildNative},
+)

@@ -1,0 +1,1 @@
+"""A grading engine for TCSExam."""

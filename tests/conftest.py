@@ -1,0 +1,70 @@
+"""What every test may need, and the rule that in CI a skip is a failure."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=int(os.environ.get("TCSEXAM_TEST_EXAMPLES", "50")),
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+def _fail_if_skipped_in_ci(report):
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+        report.longrepr = f"skipped in CI: {report.longrepr}"
+    return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return _fail_if_skipped_in_ci((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return _fail_if_skipped_in_ci((yield))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    """Keeps tests away from the user's own cache."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TCSEXAM_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    """The folder of public instances and published values beside the checkout."""
+    if not SHARED_DATA.is_dir():
+        pytest.skip("needs the public data in ../shared/data")
+    return SHARED_DATA
+
+
+@pytest.fixture(scope="session")
+def need_program():
+    """A function from an optional program's name to its path."""
+
+    def find(name):
+        return shutil.which(name) or pytest.skip(f"needs {name} on PATH")
+
+    return find
+
+
+@pytest.fixture(params=["native", "portable"])
+def kernel(request, monkeypatch):
+    """Runs a test with the processor's best kernels, and again with the portable ones."""
+    monkeypatch.setenv("TCSEXAM_KERNEL", request.param)
+    return request.param
