@@ -1,0 +1,152 @@
+#include "files.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <set>
+
+namespace tcsexam {
+namespace {
+
+constexpr int kDeepestNesting = 128;  // Anything deeper counts as too large.
+constexpr int64_t kEndlessBytes = int64_t{1} << 60;
+constexpr int64_t kEntryBytes = 4096;  // Charged for each name, so that empty files are not free,
+constexpr int64_t kFreeEntries = 64;   // but not for the first few, so that the limit is exact.
+constexpr double kPausePerCost = 50;   // Walks share a core with the program.
+constexpr double kLongestPauseS = 1;
+
+enum class Tidying { kNone, kModes, kModesAndSpecialFiles };
+
+int64_t add_sizes(int64_t left, int64_t right) {
+  return std::min(left + std::min(right, kEndlessBytes), kEndlessBytes);
+}
+
+class Walk {
+ public:
+  // The file `counted_elsewhere`, if given, is left out.
+  explicit Walk(Tidying tidying, const struct stat* counted_elsewhere = nullptr)
+      : tidying_(tidying), counted_elsewhere_(counted_elsewhere) {}
+
+  int64_t size_of(const std::string& folder) {
+    visit(AT_FDCWD, folder, 0);
+    return add_sizes(bytes_, std::max<int64_t>(entries_ - kFreeEntries, 0) * kEntryBytes);
+  }
+
+ private:
+  void visit(int parent, const std::string& name, int depth) {
+    struct stat status;
+    if (fstatat(parent, name.c_str(), &status, AT_SYMLINK_NOFOLLOW) < 0) return;
+    ++entries_;
+    if (tidying_ != Tidying::kNone) tidy(parent, name, status.st_mode);
+    if (S_ISDIR(status.st_mode)) {
+      descend(parent, name, status.st_mode, depth);
+    } else if (!counted_elsewhere_ || status.st_ino != counted_elsewhere_->st_ino ||
+               status.st_dev != counted_elsewhere_->st_dev) {
+      bytes_ = add_sizes(bytes_, status.st_size);
+    }
+  }
+
+  void descend(int parent, const std::string& name, mode_t mode, int depth) {
+    if (depth > kDeepestNesting) {
+      bytes_ = kEndlessBytes;
+      return;
+    }
+    const Descriptor place(
+        openat(parent, name.c_str(), O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
+    if (!place.is_open()) return;
+    constexpr mode_t kSearchable = S_IRUSR | S_IXUSR;  // A closed folder would hide its content.
+    if ((mode & kSearchable) != kSearchable) chmod(place.path().c_str(), mode | kSearchable);
+    const Descriptor folder(openat(place.get(), ".", O_RDONLY | O_CLOEXEC));
+    for (const std::string& entry : list_folder(folder)) visit(folder.get(), entry, depth + 1);
+  }
+
+  // Only with the program dead, so the name still means what it meant.
+  void tidy(int parent, const std::string& name, mode_t mode) const {
+    if (S_ISREG(mode)) {
+      const mode_t safe_mode = (mode | S_IRUSR) & ~(S_ISUID | S_ISGID);
+      if (safe_mode != mode) fchmodat(parent, name.c_str(), safe_mode, 0);
+    } else if (!S_ISDIR(mode) && !S_ISLNK(mode) && tidying_ == Tidying::kModesAndSpecialFiles) {
+      unlinkat(parent, name.c_str(), 0);
+    }
+  }
+
+  const Tidying tidying_;
+  const struct stat* counted_elsewhere_;
+  int64_t bytes_ = 0;
+  int64_t entries_ = 0;
+};
+
+// Files on the device of `folder` that have lost their names but are still open for writing.
+int64_t nameless_bytes(const std::vector<Member>& members, const std::string& folder) {
+  struct stat home;
+  if (stat(folder.c_str(), &home) < 0) return 0;
+  std::set<ino_t> seen;
+  int64_t total = 0;
+  for (const Member& member : members) {
+    const std::string path = process_path(member.thread, "fd");
+    const Descriptor descriptors(open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+    for (const std::string& name : list_folder(descriptors)) {
+      struct stat status;
+      const bool is_nameless = fstatat(descriptors.get(), name.c_str(), &status, 0) == 0 &&
+                               S_ISREG(status.st_mode) && status.st_nlink == 0;
+      if (is_nameless && status.st_dev == home.st_dev && seen.insert(status.st_ino).second) {
+        total = add_sizes(total, status.st_size);
+      }
+    }
+  }
+  return total;
+}
+
+}  // namespace
+
+FileMeter::FileMeter(const Setup& setup, const Job& job, const Descriptor& standard_output)
+    : setup_(setup), job_(job), standard_output_(standard_output) {
+  if (job.app_use == AppUse::kOverlay) return;
+  const int64_t bytes = Walk(Tidying::kNone).size_of(job.app);
+  app_bytes_before_ = bytes < kEndlessBytes ? bytes : 0;
+}
+
+void FileMeter::sample(const std::vector<Member>& members) {
+  const double start_s = monotonic_s();
+  if (start_s < next_sample_s_) return;
+  measure(false);
+  temporary_bytes_ = add_sizes(temporary_bytes_, nameless_bytes(members, setup_.output));
+  const double end_s = monotonic_s();
+  next_sample_s_ = end_s + std::min(kPausePerCost * (end_s - start_s), kLongestPauseS);
+}
+
+void FileMeter::settle() {
+  measure(true);
+  if (!standard_output_.is_open()) return;
+  struct stat status;
+  if (fstat(standard_output_.get(), &status) < 0 || !S_ISREG(status.st_mode)) return;
+  fchmod(standard_output_.get(), (status.st_mode | S_IRUSR | S_IWUSR) & ACCESSPERMS);
+  if (status.st_size > job_.limits.output_bytes) {
+    require(ftruncate(standard_output_.get(), job_.limits.output_bytes), "cut standard output");
+  }
+}
+
+void FileMeter::measure(bool settling) {
+  struct stat stream{};
+  if (standard_output_.is_open()) fstat(standard_output_.get(), &stream);
+  const Tidying tidying = settling ? Tidying::kModes : Tidying::kNone;
+  int64_t output_bytes = add_sizes(Walk(tidying, &stream).size_of(setup_.output), stream.st_size);
+  const auto app_growth = [&](Tidying app_tidying) {
+    return std::max<int64_t>(Walk(app_tidying).size_of(job_.app) - app_bytes_before_, 0);
+  };
+  if (job_.app_use == AppUse::kKeep) {
+    output_bytes += app_growth(settling ? Tidying::kModesAndSpecialFiles : Tidying::kNone);
+  }
+  output_is_too_large_ |= output_bytes > job_.limits.output_bytes;
+
+  temporary_bytes_ = job_.app_use == AppUse::kCopy ? app_growth(Tidying::kNone) : 0;
+  if (setup_.mode != Mode::kNamespaces) {
+    temporary_bytes_ += Walk(Tidying::kNone).size_of(setup_.temporary);
+    temporary_bytes_ += Walk(Tidying::kNone).size_of(setup_.shared_memory);
+  }
+}
+
+}  // namespace tcsexam

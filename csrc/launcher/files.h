@@ -1,0 +1,44 @@
+// Measures what a program has written to the host's disk, while it runs and afterwards.
+//
+// The folders are the program's, and may change under the walk: every step goes from an open folder
+// and follows no link.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "memory.h"
+#include "protocol.h"
+#include "system.h"
+
+namespace tcsexam {
+
+class FileMeter {
+ public:
+  // `standard_output` is the file that the program writes as such, or is closed.
+  FileMeter(const Setup& setup, const Job& job, const Descriptor& standard_output);
+
+  void sample(const std::vector<Member>& members);
+
+  // The last measurement, when the program is dead. It also makes what remains safe to handle:
+  // readable by its owner, with no set-id bit, and in a kept app with no pipe, socket or device.
+  void settle();
+
+  // The output folder, standard output and the growth of a kept app.
+  bool output_is_too_large() const { return output_is_too_large_; }
+  // Files on disk that are thrown away after the run; they count as memory.
+  int64_t temporary_bytes() const { return temporary_bytes_; }
+
+ private:
+  void measure(bool settling);
+
+  const Setup& setup_;
+  const Job& job_;
+  const Descriptor& standard_output_;
+  int64_t app_bytes_before_ = 0;
+  int64_t temporary_bytes_ = 0;
+  bool output_is_too_large_ = false;
+  double next_sample_s_ = 0;
+};
+
+}  // namespace tcsexam

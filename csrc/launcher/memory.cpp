@@ -1,0 +1,113 @@
+#include "memory.h"
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+
+#include "system.h"
+
+namespace tcsexam {
+namespace {
+
+constexpr int64_t kKilobyte = 1024;
+
+// Walks share a core with the program, so each is followed by a pause of so many times its cost.
+constexpr double kRelaxedPause = 100;
+constexpr double kWaryPause = 20;
+
+int64_t bytes_after(std::string_view text, std::string_view label) {
+  return number_after(text, label) * kKilobyte;
+}
+
+// Shared mappings that belong to no file; those of temporary files are counted with the files.
+int64_t unnamed_shared_bytes(int thread) {
+  const std::string maps = read_text(process_path(thread, "smaps"));
+  int64_t total = 0;
+  for (const std::string_view name : {" /dev/zero (deleted)\n", " [anon_shmem:"}) {
+    for (size_t place = maps.find(name); place != maps.npos; place = maps.find(name, place + 1)) {
+      total += bytes_after(std::string_view(maps).substr(place), "\nPss:");
+    }
+  }
+  return total;
+}
+
+// The process's share of its pages. One that forbids the walk is charged for all that it maps.
+int64_t proportional_bytes(int thread) {
+  const std::string sums = read_text(process_path(thread, "smaps_rollup"));
+  if (sums.find("\nPss_Anon:") == sums.npos) {
+    const std::string status = read_text(process_path(thread, "status"));
+    return bytes_after(status, "\nRssAnon:") + bytes_after(status, "\nRssShmem:");
+  }
+  const bool shares = bytes_after(sums, "\nPss_Shmem:") > 0;
+  return bytes_after(sums, "\nPss_Anon:") + bytes_after(sums, "\nSwapPss:") +
+         (shares ? unnamed_shared_bytes(thread) : 0);
+}
+
+}  // namespace
+
+MemoryMeter::Status MemoryMeter::read_status(const Member& member) {
+  const std::string text = read_text(process_path(member.thread, "status"));
+  const Status status{
+      .anonymous_bytes = bytes_after(text, "\nRssAnon:") + bytes_after(text, "\nVmSwap:") +
+                         bytes_after(text, "\nHugetlbPages:"),
+      .shared_bytes = bytes_after(text, "\nRssShmem:"),
+      .table_bytes = bytes_after(text, "\nVmPTE:"),
+  };
+  int64_t& mapped_bytes = most_mapped_bytes_[member.process];
+  mapped_bytes = std::max(mapped_bytes, bytes_after(text, "\nRssFile:") + status.shared_bytes);
+  raise_peak(std::max(bytes_after(text, "\nVmHWM:") - mapped_bytes, status.anonymous_bytes));
+  return status;
+}
+
+void MemoryMeter::sample(const std::vector<Member>& members, int64_t stored_bytes,
+                         double deadline_s) {
+  int64_t unshared_bytes = stored_bytes;
+  int64_t bound_bytes = stored_bytes;
+  bool may_share = members.size() > 1;
+  for (const Member& member : members) {
+    if (monotonic_s() > deadline_s) return;
+    const Status status = read_status(member);
+    unshared_bytes += status.table_bytes;
+    bound_bytes += status.table_bytes + status.anonymous_bytes + status.shared_bytes;
+    may_share |= status.shared_bytes > 0;
+  }
+  raise_peak(may_share ? unshared_bytes : bound_bytes);
+  if (!is_walk_due(bound_bytes)) return;
+
+  // A process that exits during a walk leaves its share to those read later, and so a page can be
+  // counted more than once. A second walk must agree before the limit counts as passed.
+  const double start_s = monotonic_s();
+  const auto walk = [&] {
+    int64_t total = unshared_bytes;
+    for (const Member& member : members) {
+      if (monotonic_s() <= deadline_s) total += proportional_bytes(member.thread);
+    }
+    return total;
+  };
+  walked_bytes_ = walk();
+  if (walked_bytes_ > limit_bytes_) walked_bytes_ = std::min(walked_bytes_, walk());
+  walked_bound_bytes_ = bound_bytes;
+  walk_end_s_ = monotonic_s();
+  walk_cost_s_ = walk_end_s_ - start_s;
+  raise_peak(walked_bytes_);
+}
+
+bool MemoryMeter::is_walk_due(int64_t bound_bytes) const {
+  if (bound_bytes <= peak_bytes_) return false;
+  const double pause_s = monotonic_s() - walk_end_s_;
+  if (bound_bytes <= limit_bytes_) return pause_s >= kRelaxedPause * walk_cost_s_;
+  // Growth that could have passed the limit is looked into at once. Writing to pages that were
+  // shared does not show in the bound, and has to wait its turn.
+  const int64_t growth_bytes = bound_bytes - walked_bound_bytes_;
+  return walked_bytes_ + growth_bytes > limit_bytes_ || pause_s >= kWaryPause * walk_cost_s_;
+}
+
+void MemoryMeter::note_resident_peak(int64_t kilobytes) {
+  raise_peak(kilobytes * kKilobyte);
+}
+
+void MemoryMeter::raise_peak(int64_t bytes) {
+  peak_bytes_ = std::max(peak_bytes_, bytes);
+}
+
+}  // namespace tcsexam

@@ -1,0 +1,54 @@
+// Measures a run's memory without a cgroup.
+//
+// Memory is what the kernel could not reclaim without swap: anonymous pages, page tables and the
+// run's temporary files, but no mapped library or input. Each process's status file gives a cheap
+// upper bound. Where pages may be shared, that bound never convicts: a walk of the page tables,
+// which splits each page among its users, decides. A process's high-water mark, read at every
+// sample and at its exit, catches a burst between samples.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <vector>
+
+namespace tcsexam {
+
+// A process, and a live thread through which to read it: its leader may have exited.
+struct Member {
+  int process;
+  int thread;
+};
+
+class MemoryMeter {
+ public:
+  explicit MemoryMeter(int64_t limit_bytes) : limit_bytes_(limit_bytes) {}
+
+  // Gives up at `deadline_s` on the monotonic clock, when the run has other business.
+  void sample(const std::vector<Member>& members, int64_t stored_bytes, double deadline_s);
+  void note_exit(const Member& member) { read_status(member); }
+  void note_resident_peak(int64_t kilobytes);
+  void forget(int process) { most_mapped_bytes_.erase(process); }
+
+  int64_t peak_bytes() const { return peak_bytes_; }
+
+ private:
+  struct Status {
+    int64_t anonymous_bytes;
+    int64_t shared_bytes;
+    int64_t table_bytes;
+  };
+
+  Status read_status(const Member& member);
+  bool is_walk_due(int64_t bound_bytes) const;
+  void raise_peak(int64_t bytes);
+
+  const int64_t limit_bytes_;
+  int64_t peak_bytes_ = 0;
+  std::map<int, int64_t> most_mapped_bytes_;  // Pages of files, which a high-water mark includes.
+  int64_t walked_bytes_ = 0;                  // What the last walk found,
+  int64_t walked_bound_bytes_ = 0;            // and the bound at that time.
+  double walk_end_s_ = 0;
+  double walk_cost_s_ = 0;
+};
+
+}  // namespace tcsexam

@@ -1,0 +1,92 @@
+// What the launcher and tcsexam_fast._sandbox say to each other over one stream socket.
+//
+// A message is a 32-bit length in native byte order, then fields "key=value", each ended by a zero
+// byte; a key may repeat. The first message is a Setup and each later one a Job. Each is answered
+// by one message, which has the field "fault" if the launcher or the host failed.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace tcsexam {
+
+enum class Mode { kNamespaces, kLandlock, kNone };
+
+// What stays the same from run to run. All paths are absolute and free of links.
+struct Setup {
+  Mode mode = Mode::kNone;
+  int landlock_abi = 0;
+  std::vector<int> cores;
+  std::string input;
+  std::string output;
+  std::string stage;          // With namespaces: an empty folder to mount on.
+  std::string temporary;      // Without namespaces: the program's TMPDIR,
+  std::string shared_memory;  // and its stand-in for /dev/shm.
+};
+
+// One step in laying out what the program sees of the host's files. Parents come first.
+struct ViewStep {
+  enum class Kind {
+    kShow,  // The tree at `path` can be read.
+    kHide,  // Namespaces: it is covered by an empty folder.
+    kLink,  // Namespaces: `path` is a link to `target`.
+    kList,  // Landlock: its folders can be listed.
+  };
+  Kind kind;
+  std::string path;
+  std::string target;
+  bool operator==(const ViewStep&) const = default;
+};
+
+enum class AppUse {
+  kOverlay,  // The folder stays as it is, and changes go to memory.
+  kCopy,     // The folder is a copy that the caller restores.
+  kKeep,     // Changes to the folder are the program's output.
+};
+
+struct Limits {
+  double wall_s = 0;
+  double term_s = 0;  // Infinite if there is none, as is cpu_s.
+  double cpu_s = 0;
+  int64_t memory_bytes = 0;
+  int64_t output_bytes = 0;
+  int64_t processes = 0;
+};
+
+struct Job {
+  std::vector<std::string> arguments;
+  std::vector<std::string> environment;
+  std::vector<ViewStep> view;
+  std::string app;
+  AppUse app_use = AppUse::kCopy;
+  std::string standard_input;  // Empty for none, as are the next two.
+  std::string standard_output;
+  std::string cgroup;
+  Limits limits;
+};
+
+struct Report {
+  std::string ending;
+  int wait_status = 0;
+  bool terminated = false;
+  bool copy_is_suspect = false;  // The app's files may have changed with no new time stamp.
+  double wall_s = 0;
+  double cpu_s = 0;
+  int64_t peak_bytes = 0;
+  std::string error_tail;
+};
+
+// The launcher's end of the socket.
+inline constexpr int kChannel = 0;
+
+// These return nothing once the caller has closed its end.
+std::optional<Setup> receive_setup();
+std::optional<Job> receive_job();
+
+void send_ready();
+void send_report(const Report& report);
+void send_fault(const std::string& reason);
+
+}  // namespace tcsexam

@@ -1,0 +1,50 @@
+// The root folder that a program sees when there are namespaces.
+//
+// A read-only template holds what is the same from run to run. Each run gets one new tmpfs, and in
+// it a clone of the template with /app, /tmp and /dev/shm mounted on top. So one statfs measures
+// all that a program has stored, and one unmount discards it. The program enters by chroot, which
+// it cannot undo: it has no capability, no descriptor of a folder outside, and no way to a new
+// user namespace.
+#pragma once
+
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "protocol.h"
+#include "system.h"
+
+namespace tcsexam {
+
+// The submission's folder has a file or link where a readable tree must appear.
+struct AppInTheWay : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+class Root {
+ public:
+  // Makes the stage the launcher's working folder.
+  explicit Root(const Setup& setup);
+
+  void prepare(const Job& job);
+  void discard();
+
+  // Opens a host file through a read-only mount, so that the program cannot change it by way of
+  // the descriptor.
+  Descriptor open_read_only(const std::string& path) const;
+
+  // Called by the program's process; leaves it in /app.
+  void enter() const;
+
+  int64_t stored_bytes() const;
+
+ private:
+  void build_template(const std::vector<ViewStep>& view);
+
+  const Setup& setup_;
+  bool has_template_ = false;
+  std::vector<ViewStep> template_view_;
+};
+
+}  // namespace tcsexam

@@ -1,0 +1,211 @@
+#include "run.h"
+
+#include <fcntl.h>
+#include <linux/magic.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/signalfd.h>
+#include <sys/statfs.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "broker.h"
+#include "files.h"
+#include "memory.h"
+#include "tree.h"
+
+namespace tcsexam {
+namespace {
+
+constexpr double kSampleIntervalS = 0.01;
+constexpr double kPausePerSampleCost = 20;  // Samples share a core with the program.
+constexpr double kLongestSampleIntervalS = 0.1;
+constexpr size_t kTailBytes = 4096;
+constexpr size_t kPipeBytes = 65536;
+
+Descriptor open_input(const Launcher& launcher, const Job& job) {
+  if (job.standard_input.empty()) {
+    return open_required(launcher.root ? "run/root/dev/null" : "/dev/null", O_RDONLY);
+  }
+  if (launcher.root) return launcher.root->open_read_only(job.standard_input);
+  return open_required(job.standard_input, O_RDONLY);
+}
+
+// Closed if the output goes to the same pipe as errors.
+Descriptor open_output(const Launcher& launcher, const Job& job) {
+  if (job.standard_output.empty() && job.app_use == AppUse::kKeep) return Descriptor();
+  if (job.standard_output.empty() || job.standard_output == "/dev/null") {
+    return open_required(launcher.root ? "run/root/dev/null" : "/dev/null", O_WRONLY);
+  }
+  return open_required(job.standard_output, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW);
+}
+
+bool is_in_memory(const std::string& folder) {
+  struct statfs status;
+  return statfs(folder.c_str(), &status) == 0 && status.f_type == TMPFS_MAGIC;
+}
+
+class Run {
+ public:
+  Run(Launcher& launcher, const Job& job)
+      : launcher_(launcher),
+        job_(job),
+        input_(open_input(launcher, job)),
+        output_(open_output(launcher, job)),
+        files_(launcher.setup, job, output_),
+        memory_(job.limits.memory_bytes),
+        broker_(launcher.setup, job),
+        child_(launcher, job,
+               {input_.get(), output_.is_open() ? output_.get() : errors_.writer.get(),
+                errors_.writer.get()}),
+        tree_(child_.id(), launcher.setup.mode != Mode::kNone, job.limits.processes, broker_,
+              memory_) {
+    errors_.writer.close();
+    fcntl(errors_.reader.get(), F_SETFL, O_NONBLOCK);
+  }
+
+  // False if the judge has gone.
+  bool supervise() {
+    double next_sample_s = monotonic_s() + kSampleIntervalS;
+    while (true) {
+      if (!wait_until(std::min(next_sample_s, next_deadline_s()))) return false;
+      const bool any_task_left = tree_.handle_events();
+      report_.wall_s = monotonic_s() - tree_.start_s();
+      if (!any_task_left || (tree_.first_status() && !report_.terminated)) return true;
+      if (report_.wall_s >= job_.limits.wall_s) return true;
+      if (report_.wall_s >= job_.limits.term_s && !report_.terminated) {
+        kill(-child_.id(), SIGTERM);
+        report_.terminated = true;
+      }
+      if (monotonic_s() >= next_sample_s) next_sample_s = sample();
+      if (passed_limit()) return true;
+    }
+  }
+
+  Report conclude() {
+    const bool ended_by_itself = tree_.first_status().has_value();
+    tree_.kill_all();
+    while (read_errors()) continue;
+    files_.settle();
+    memory_.sample({}, stored_bytes(), INFINITY);
+    report_.cpu_s = tree_.cpu_s();
+    report_.peak_bytes = memory_.peak_bytes();
+    report_.wait_status = tree_.first_status().value_or(SIGKILL);
+    report_.ending = ending(ended_by_itself);
+    // On a tmpfs, writing through a mapping leaves no time stamp.
+    const bool watched = launcher_.setup.mode == Mode::kLandlock && !broker_.opened_for_update();
+    report_.copy_is_suspect = job_.app_use == AppUse::kCopy && !watched && is_in_memory(job_.app);
+    if (const auto reason = child_.execution_failure()) {
+      report_.ending = "not_executable";
+      report_.error_tail = *reason;
+    }
+    return report_;
+  }
+
+ private:
+  double next_deadline_s() const {
+    const Limits& limits = job_.limits;
+    return tree_.start_s() +
+           (report_.terminated ? limits.wall_s : std::min(limits.wall_s, limits.term_s));
+  }
+
+  bool wait_until(double time_s) {
+    pollfd watched[] = {{kChannel, POLLIN, 0},
+                        {launcher_.judge.get(), POLLIN, 0},
+                        {launcher_.children.get(), POLLIN, 0},
+                        {errors_.reader.get(), POLLIN, 0}};
+    const auto& [channel, judge, children, errors] = watched;
+    const double pause_s = std::clamp(time_s - monotonic_s(), 0.0, kLongestSampleIntervalS);
+    const timespec pause{0, static_cast<long>(pause_s * 1e9)};
+    ppoll(watched, std::size(watched), &pause, nullptr);
+    signalfd_siginfo signal;
+    if (children.revents) require(read(children.fd, &signal, sizeof signal), "hear of a child");
+    if (errors.revents) read_errors();
+    return !channel.revents && !judge.revents;
+  }
+
+  // Returns whether there was anything to read.
+  bool read_errors() {
+    char buffer[kPipeBytes];
+    const ssize_t count = read(errors_.reader.get(), buffer, sizeof buffer);
+    if (count == 0) errors_.reader.close();
+    if (count <= 0) return false;
+    std::string& tail = report_.error_tail;
+    const size_t kept = std::min<size_t>(count, kTailBytes);
+    tail.append(buffer + count - kept, kept);
+    if (tail.size() > kTailBytes) tail.erase(0, tail.size() - kTailBytes);
+    return true;
+  }
+
+  // Returns the time of the next one.
+  double sample() {
+    const double start_s = monotonic_s();
+    tree_.rediscover();
+    const std::vector<Member> members = tree_.address_spaces();
+    files_.sample(members);
+    memory_.sample(members, stored_bytes(), next_deadline_s());
+    report_.cpu_s = tree_.cpu_s();
+    const double end_s = monotonic_s();
+    return end_s + std::clamp(kPausePerSampleCost * (end_s - start_s), kSampleIntervalS,
+                              kLongestSampleIntervalS);
+  }
+
+  int64_t stored_bytes() const {
+    return files_.temporary_bytes() + (launcher_.root ? launcher_.root->stored_bytes() : 0);
+  }
+
+  // The ending that a limit other than wall time calls for, if any.
+  const char* passed_limit() const {
+    if (tree_.has_too_many_tasks()) return "process_limit";
+    if (files_.output_is_too_large()) return "output_limit";
+    // A cgroup holds memory itself, but not files on disk.
+    const int64_t bytes = job_.cgroup.empty() ? memory_.peak_bytes() : files_.temporary_bytes();
+    if (bytes > job_.limits.memory_bytes) return "memory_limit";
+    if (report_.cpu_s > job_.limits.cpu_s) return "timeout";
+    return nullptr;
+  }
+
+  const char* ending(bool ended_by_itself) const {
+    if (const char* limit = passed_limit()) return limit;
+    const bool lingered_in_grace = ended_by_itself && report_.terminated;
+    if (report_.wall_s >= job_.limits.wall_s && !lingered_in_grace) return "timeout";
+    if (report_.wait_status != 0 && broker_.allocation_failed()) return "memory_limit";
+    return WIFEXITED(report_.wait_status) ? "exited" : "signalled";
+  }
+
+  const Launcher& launcher_;
+  const Job& job_;
+  Report report_;
+  Descriptor input_;
+  Descriptor output_;
+  Pipe errors_;
+  FileMeter files_;
+  MemoryMeter memory_;
+  Broker broker_;
+  Child child_;
+  ProcessTree tree_;
+};
+
+}  // namespace
+
+bool await_message(const Launcher& launcher) {
+  pollfd watched[] = {{kChannel, POLLIN, 0}, {launcher.judge.get(), POLLIN, 0}};
+  while (poll(watched, std::size(watched), -1) < 0 && errno == EINTR) continue;
+  return watched[1].revents == 0;
+}
+
+std::optional<Report> run(Launcher& launcher, const Job& job) {
+  try {
+    if (launcher.root) launcher.root->prepare(job);
+  } catch (const AppInTheWay& error) {
+    return Report{.ending = "not_executable", .error_tail = error.what()};
+  }
+  Run current(launcher, job);
+  if (!current.supervise()) return std::nullopt;
+  return current.conclude();
+}
+
+}  // namespace tcsexam

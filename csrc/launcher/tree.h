@@ -1,0 +1,86 @@
+// Every process and thread of a run.
+//
+// The launcher traces them all. A new task starts stopped, so it is counted before it runs; a dead
+// process is seen by the launcher before its parent, so its CPU time is read even if nobody waits
+// for it; and the kernel kills every task if the launcher dies. Tasks stop only to fork, execute,
+// exit, take a signal or make a brokered call, and otherwise run at full speed.
+//
+// Without a sandbox nothing is traced, since the host may forbid it, and tasks are looked up in
+// /proc at each sample instead.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <vector>
+
+#include "broker.h"
+#include "memory.h"
+#include "stopped_call.h"
+
+namespace tcsexam {
+
+// Starts tracing a child that has not yet executed the program.
+void trace(int child);
+
+class ProcessTree {
+ public:
+  ProcessTree(int first, bool traced, int64_t most_tasks, Broker& broker, MemoryMeter& memory);
+  ProcessTree(const ProcessTree&) = delete;
+  ~ProcessTree() { kill_all(); }
+
+  // Lets tasks that have stopped go on, and buries dead ones. Returns whether any task is left.
+  bool handle_events();
+  // Needed only where nothing is traced.
+  void rediscover();
+  // Returns when every task is dead and gone.
+  void kill_all();
+
+  bool has(int task) const { return tasks_.contains(task) || zombies_.contains(task); }
+  bool has_group(int group) const;
+  bool has_too_many_tasks() const { return too_many_tasks_; }
+
+  // One live thread of each address space.
+  std::vector<Member> address_spaces() const;
+
+  // Time counts from the moment at which the program was executed.
+  double start_s() const { return start_s_; }
+  double cpu_s() const;
+  // The first process's wait status, once it has ended.
+  std::optional<int> first_status() const { return first_status_; }
+
+ private:
+  struct Task {
+    int process = 0;
+    int vfork_child = 0;  // It borrows this task's memory.
+    bool exiting = false;
+    std::optional<StoppedCall> call;  // The broker waits for it to return.
+  };
+  struct Stop {
+    int task;
+    int status;
+  };
+
+  Task& admit(int task);
+  void check_task_count();
+  void bury(int task);
+  void resume(const Stop& stop);
+  void note_event(int id, Task& task, int event);
+  void note_execution(int process, int former_thread);
+
+  const int first_;
+  const bool traced_;
+  const int64_t most_tasks_;
+  Broker& broker_;
+  MemoryMeter& memory_;
+  std::map<int, Task> tasks_;
+  std::set<int> zombies_;  // Dead, and perhaps not yet waited for by their parents.
+  bool too_many_tasks_ = false;
+  bool executed_ = false;
+  double start_s_;
+  double buried_cpu_s_ = 0;
+  std::optional<int> first_status_;
+};
+
+}  // namespace tcsexam
