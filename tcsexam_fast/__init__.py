@@ -1,1 +1,55 @@
-"""A grading engine for TCSExam."""
+"""A fast and sound grading engine for the TCSExam benchmark.
+
+Everything public is named here. Each name is imported on first use, so that a check does not pay
+for the parts that it does not need.
+"""
+
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING as _TYPE_CHECKING
+
+if _TYPE_CHECKING:
+    from ._batch import check_batch as check_batch
+    from ._catalogue import TaskInfo as TaskInfo
+    from ._catalogue import tasks as tasks
+    from ._check import check as check
+    from ._check import check_many as check_many
+    from ._check import load_instance as load_instance
+    from ._errors import InputError as InputError
+    from ._errors import JudgeError as JudgeError
+    from ._native import Cancellation as Cancellation
+    from ._native import Cancelled as Cancelled
+    from ._solver.checking import Instance as Instance
+    from ._solver.generate import Generated as Generated
+    from ._solver.generate import generate as generate
+    from ._verdict import Verdict as Verdict
+
+__version__ = "0.1.0"
+
+_HOMES = {
+    "Cancellation": "_native",
+    "Cancelled": "_native",
+    "Generated": "_solver.generate",
+    "InputError": "_errors",
+    "Instance": "_solver.checking",
+    "JudgeError": "_errors",
+    "TaskInfo": "_catalogue",
+    "Verdict": "_verdict",
+    "check": "_check",
+    "check_batch": "_batch",
+    "check_many": "_check",
+    "generate": "_solver.generate",
+    "load_instance": "_check",
+    "tasks": "_catalogue",
+}
+
+if not _TYPE_CHECKING:
+    __all__ = list(_HOMES)
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        globals()[name] = getattr(_import_module(f"{__name__}.{_HOMES[name]}"), name)
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *_HOMES})

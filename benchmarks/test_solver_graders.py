@@ -1,0 +1,63 @@
+"""Every solver grader beside its plain Python checker, on one large generated instance each.
+
+Both sides read the instance and the answer from files and parse them afresh, on one thread.
+"""
+
+import statistics
+import time
+
+import pytest
+
+from tcsexam_fast import check
+from tcsexam_fast._catalogue import find_solver_task
+from tests.solver.kit import SOLVER_TASKS, generated, plain_value
+
+PEER_SECONDS = 1.0
+
+
+def write_large(task, folder, size=None):
+    """The paths of a generated instance's files, and of its answer's."""
+    made = generated(task, size=size or find_solver_task(task).generator.large_size)
+    paths = [folder / f"{task}-{size}-{number}" for number in range(len(made.files + made.answer))]
+    for path, content in zip(paths, made.files + made.answer, strict=True):
+        path.write_bytes(content)
+    return tuple(paths[: len(made.files)]), tuple(paths[len(made.files) :])
+
+
+def best_seconds(function, allowance_s=PEER_SECONDS):
+    """The shortest of as many calls as fit into the allowance, and the function's result."""
+    times = []
+    while sum(times) < allowance_s:
+        start = time.perf_counter()
+        result = function()
+        times.append(time.perf_counter() - start)
+    return min(times), result
+
+
+@pytest.fixture(scope="module")
+def ratios(pytestconfig):
+    rows = {}
+    yield rows
+    with pytestconfig.pluginmanager.get_plugin("capturemanager").global_and_fixture_disabled():
+        print("\n\n| Task | MB | MB/s | Checks/s | Times plain Python |\n|---|--:|--:|--:|--:|")
+        for task, (megabytes, seconds, ratio) in rows.items():
+            speeds = f"{megabytes / seconds:.0f} | {1 / seconds:.0f}"
+            print(f"| {task} | {megabytes:.2f} | {speeds} | {ratio:.1f} |")
+        mean = statistics.geometric_mean(ratio for *_, ratio in rows.values())
+        print(f"\nGeometric mean: {mean:.1f} times plain Python")
+
+
+@pytest.mark.parametrize("task", SOLVER_TASKS)
+@pytest.mark.benchmark(max_time=0.3, min_rounds=3)
+def test_against_plain_python(benchmark, ratios, tmp_path, task):
+    files, answer = write_large(task, tmp_path)
+    peer_s, expected = best_seconds(
+        lambda: plain_value(
+            task, [path.read_bytes() for path in files], [path.read_bytes() for path in answer]
+        )
+    )
+    verdict = benchmark(check, task, files, answer, threads=1)
+    assert (verdict.status, verdict.value) == ("ok", expected)
+    seconds = benchmark.stats.stats.min
+    megabytes = sum(path.stat().st_size for path in files + answer) / 1e6
+    ratios[task] = benchmark.extra_info["row"] = (megabytes, seconds, peer_s / seconds)

@@ -1,0 +1,127 @@
+"""`check --batch`: a stream of requests in, a stream of verdicts out."""
+
+import os
+import threading
+from collections import OrderedDict
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import msgspec
+
+from . import _host
+from ._catalogue import find_solver_task
+from ._check import check, load_instance
+from ._errors import InputError, JudgeError, require_positive
+from ._native import Cancellation
+from ._parallel import ordered_map
+from ._solver.checking import Instance, Sources, instance_sources
+from ._verdict import Verdict
+
+Request = Mapping[str, Any] | str | bytes
+"""The fields `task`, `instance`, `answer`, `params` and `id`, or a line of JSON that holds them."""
+
+BAD_REQUEST = "bad request: "
+_FIELDS = ("task", "instance", "answer", "params", "id")
+
+
+def check_batch(
+    requests: Iterable[Request],
+    *,
+    budget: float = 1.0,
+    threads: int | None = None,
+    cancel: Cancellation | None = None,
+) -> Iterator[tuple[Any, Verdict]]:
+    """Yield each request's `id` and verdict, in order, as soon as it is ready.
+
+    A wrong request does not end the stream: it gets `judge_failed`, with a reason that starts with
+    "bad request". Requests that follow one another on the same instance parse it once.
+    """
+    require_positive("budget", budget)
+    num_threads = _host.thread_count(threads)
+    instances = _RecentInstances(num_threads)
+
+    def answer(request: Request, stop: Cancellation) -> tuple[Any, Verdict]:
+        fields: Mapping[str, Any] = {}
+        try:
+            fields = _as_mapping(request)
+            _require_fields(fields)
+            task = fields["task"]
+            files = [fields["answer"]]
+            if fields.get("instance") is not None:
+                files.insert(0, instances.load(task, fields["instance"]))
+            params = fields.get("params")
+            verdict = check(task, *files, params=params, budget=budget, threads=1, cancel=stop)
+        except InputError as error:
+            verdict = Verdict("judge_failed", reason=f"{BAD_REQUEST}{error}")
+        except JudgeError as error:
+            verdict = Verdict("judge_failed", reason=str(error))
+        return fields.get("id"), verdict
+
+    filled = (each for each in requests if isinstance(each, Mapping) or each.strip())
+    return ordered_map(answer, filled, num_threads, cancel)
+
+
+def _as_mapping(request: Request) -> Mapping[str, Any]:
+    if isinstance(request, Mapping):
+        return request
+    try:
+        line = request.decode() if isinstance(request, bytes) else request
+        return msgspec.json.decode(line.removeprefix("\ufeff"), type=dict[str, Any])
+    except (ValueError, msgspec.DecodeError, RecursionError) as error:
+        raise InputError(f"{request.strip()[:60]!r} is no JSON object: {error}") from None
+
+
+def _require_fields(fields: Mapping[str, Any]) -> None:
+    for name in fields:
+        if name not in _FIELDS:
+            raise InputError(f"unknown field {name!r}; the fields are {', '.join(_FIELDS)}")
+    if not isinstance(fields.get("task"), str | os.PathLike):
+        raise InputError("`task` must be an id or the path of a task folder")
+    if fields.get("answer") is None:
+        raise InputError("`answer` is missing")
+    if not isinstance(fields.get("params") or {}, Mapping):
+        raise InputError("`params` must be an object")
+
+
+@dataclass
+class _Entry:
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    instance: Instance | None = None
+
+
+class _RecentInstances:
+    """The last few instances that were read from files, for as long as the files stay the same."""
+
+    def __init__(self, capacity: int) -> None:
+        self._capacity = capacity
+        self._lock = threading.Lock()
+        self._entries: OrderedDict[Hashable, _Entry] = OrderedDict()
+
+    def load(self, task: str, source: Instance | Sources) -> Instance:
+        if isinstance(source, Instance):
+            return source
+        identity = _identity(task, source)
+        if identity is None:
+            return load_instance(task, source)
+        with self._lock:
+            entry = self._entries.setdefault(identity, _Entry())
+            self._entries.move_to_end(identity)
+            if len(self._entries) > self._capacity:
+                self._entries.popitem(last=False)
+        with entry.lock:
+            entry.instance = entry.instance or load_instance(task, source)
+            return entry.instance
+
+
+def _identity(task: str, source: Sources) -> Hashable | None:
+    identity: list[Hashable] = [task]
+    for file in instance_sources(find_solver_task(task), source):
+        if not isinstance(file, str | os.PathLike):
+            return None
+        try:
+            status = os.stat(file)
+        except (OSError, ValueError):
+            return None
+        identity.append((status.st_dev, status.st_ino, status.st_size, status.st_ctime_ns))
+    return tuple(identity)

@@ -1,0 +1,102 @@
+"""Finds tasks by id or by folder. The bundled ones are whatever folders there are."""
+
+import functools
+import os
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import overload
+
+import msgspec
+
+from ._errors import InputError
+from ._files import PathLike, read_string
+from ._solver.task import SolverTask
+from ._task import Task
+
+_TASK_FILE = "task.toml"
+_TYPE_OF_TRACK: dict[str, type[Task]] = {"solver": SolverTask}
+
+# An installed package holds the tasks; in a checkout they lie beside it.
+_INSTALLED = Path(__file__).with_name("_tasks")
+BUNDLED = _INSTALLED if _INSTALLED.is_dir() else _INSTALLED.parents[1] / "tasks"
+
+
+@dataclass(frozen=True, slots=True)
+class TaskInfo:
+    """A task as people see it. The statement is Markdown, and includes formats and limits."""
+
+    id: str
+    track: str
+    title: str
+    statement: str
+    folder: Path
+
+
+@overload
+def tasks(task: None = None) -> tuple[TaskInfo, ...]: ...
+@overload
+def tasks(task: PathLike) -> TaskInfo: ...
+def tasks(task: PathLike | None = None) -> tuple[TaskInfo, ...] | TaskInfo:
+    """All bundled tasks, or the one with this id or in this folder."""
+    if task is None:
+        return tuple(tasks(name) for name in sorted(bundled_ids()))
+    found = find_task(task)
+    return TaskInfo(found.id, found.track, found.title, found.statement(), found.folder)
+
+
+@functools.cache
+def bundled_ids() -> frozenset[str]:
+    return frozenset(path.parent.name for path in BUNDLED.glob(f"*/{_TASK_FILE}"))
+
+
+def find_task(task: PathLike) -> Task:
+    """A bundled id wins over a folder of the same name, which can be given as `./name`."""
+    if isinstance(task, str) and task in bundled_ids():
+        return _bundled_task(task)
+    try:
+        changed_ns = os.stat(os.path.join(task, _TASK_FILE)).st_mtime_ns
+    except (OSError, ValueError):
+        raise InputError(_unknown_task_message(os.fspath(task))) from None
+    return _folder_task(Path(task).resolve(), changed_ns)
+
+
+def find_solver_task(task: PathLike) -> SolverTask:
+    found = find_task(task)
+    if not isinstance(found, SolverTask):
+        raise InputError(f"{found.id} is a {found.track} task, which has no instances or solvers")
+    return found
+
+
+@functools.cache
+def _bundled_task(name: str) -> Task:
+    return _load(BUNDLED / name)
+
+
+@functools.lru_cache(maxsize=128)
+def _folder_task(folder: Path, changed_ns: int) -> Task:
+    return _load(folder)
+
+
+def _load(folder: Path) -> Task:
+    path = folder / _TASK_FILE
+    content = read_string(path, "task file")
+    try:
+        fields = tomllib.loads(content) | {"id": folder.name, "folder": folder}
+        task_type = _TYPE_OF_TRACK.get(str(fields.get("track")))
+        if task_type is None:
+            raise ValueError(f"`track` must be one of: {', '.join(_TYPE_OF_TRACK)}")
+        return msgspec.convert(fields, task_type)
+    except (ValueError, msgspec.ValidationError, RecursionError) as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _unknown_task_message(name: str) -> str:
+    import difflib
+
+    if os.path.isdir(name):
+        return f"the folder {name!r} is no task: it has no {_TASK_FILE}"
+    near = [known for known in sorted(bundled_ids()) if known.startswith(name.lower())]
+    near = near or difflib.get_close_matches(name, bundled_ids())
+    advice = f"did you mean {' or '.join(near[:3])}?" if near else "`tasks` lists the known ones"
+    return f"unknown task {name!r}; {advice}"

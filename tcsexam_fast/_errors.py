@@ -1,0 +1,17 @@
+"""The faults that are not a submission's. A submission's faults are verdicts, never exceptions."""
+
+import math
+
+
+class InputError(ValueError):
+    """The caller's input is wrong: an unknown task, a missing file, a flag out of range."""
+
+
+class JudgeError(RuntimeError):
+    """A fault of the judge, the host or the task's data, so that no score can be given."""
+
+
+def require_positive(name: str, value: float | None) -> None:
+    """Refuse an option that was given and is not a finite number above zero."""
+    if value is not None and not 0 < value < math.inf:
+        raise InputError(f"{name} must be a positive number, not {value}")

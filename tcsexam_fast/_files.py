@@ -1,0 +1,104 @@
+"""The one place where input is read: paths or content in, plain text for the graders out."""
+
+import io
+import os
+from collections.abc import Callable
+from importlib import import_module
+from typing import TypeAlias
+
+from ._errors import InputError
+from ._native import Rejection, Text
+
+PathLike: TypeAlias = str | os.PathLike[str]
+Source: TypeAlias = PathLike | bytes | bytearray | memoryview
+"""A string is always a path, and bytes are always content."""
+
+MAX_FILE_BYTES = 16 << 30
+COMPRESSED_SUFFIXES = (".gz", ".xz", ".bz2")
+
+_MODULE_OF_MAGIC = {b"\x1f\x8b\x08": "gzip", b"\xfd7zXZ\x00": "lzma"} | {
+    b"BZh%d1AY&SY" % level: "bz2" for level in range(1, 10)
+}
+_UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
+_MAGICS = (*_MODULE_OF_MAGIC, *_UTF16_MARKS)
+_HEAD_BYTES = max(map(len, _MAGICS))
+_CHUNK_BYTES = 1 << 20
+
+
+def is_path(source: object) -> bool:
+    return isinstance(source, str | os.PathLike)
+
+
+def read(source: Source, role: str, max_bytes: int = MAX_FILE_BYTES) -> Text:
+    """Read a file or take content, and undo compression and UTF-16.
+
+    `role`, such as "answer", names content in messages. An unreadable path raises InputError;
+    content that is damaged or over `max_bytes`, packed or unpacked, raises Rejection.
+    """
+    return decode(read_raw(source, role, max_bytes), max_bytes)
+
+
+def read_raw(source: Source, role: str, max_bytes: int = MAX_FILE_BYTES) -> Text:
+    """Like `read`, but leaves compression and encoding as they are."""
+    if isinstance(source, bytes | bytearray | memoryview):
+        content = bytes(source)
+        if len(content) > max_bytes:
+            raise Rejection(f"{role}: larger than the limit of {max_bytes} bytes")
+        return Text(role, content)
+    if not is_path(source):
+        raise InputError(f"the {role} must be a path or bytes, not {type(source).__name__}")
+    try:
+        descriptor = os.open(source, os.O_RDONLY)
+        try:
+            return Text.read(os.fsencode(source), descriptor, max_bytes)
+        finally:
+            os.close(descriptor)
+    except (OSError, ValueError) as error:
+        path = os.fspath(source)
+        hint = " (pass content as bytes; a string is a path)" if "\n" in path else ""
+        cause = error.strerror if isinstance(error, OSError) else error
+        raise InputError(f"cannot read the {role} {path[:200]!r}: {cause}{hint}") from None
+
+
+def decode(text: Text, max_bytes: int = MAX_FILE_BYTES) -> Text:
+    """Undo compression and UTF-16, which are known by their first bytes and not by a file name."""
+    head = text.head(_HEAD_BYTES)
+    if not head.startswith(_MAGICS):
+        return text
+    for magic, module in _MODULE_OF_MAGIC.items():
+        if head.startswith(magic):
+            text = Text(text.name, _unpack(text, import_module(module).open, max_bytes))
+    if text.head(2) in _UTF16_MARKS:
+        try:
+            text = Text(text.name, bytes(text).decode("utf-16").encode())
+        except UnicodeError as error:
+            raise Rejection(f"{text.name}: starts as UTF-16 but is not: {error}") from None
+    return text
+
+
+def read_string(source: Source, role: str, max_bytes: int = MAX_FILE_BYTES) -> str:
+    """A caller's own text file, such as JSON or TOML. Every fault raises InputError."""
+    try:
+        text = read(source, role, max_bytes)
+    except Rejection as error:
+        raise InputError(str(error)) from None
+    try:
+        return bytes(text).decode()
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{text.name}, line {line}: not UTF-8; save the file as UTF-8") from None
+
+
+def _unpack(text: Text, opener: Callable[[io.BytesIO], io.BufferedIOBase], max_bytes: int) -> bytes:
+    unpacked = io.BytesIO()
+    try:
+        with opener(io.BytesIO(text)) as stream:
+            while unpacked.tell() <= max_bytes and (chunk := stream.read(_CHUNK_BYTES)):
+                unpacked.write(chunk)
+    except MemoryError:
+        raise
+    except Exception as error:  # Each of the three modules has exceptions of its own.
+        raise Rejection(f"{text.name}: damaged compressed data: {error}") from None
+    if unpacked.tell() > max_bytes:
+        raise Rejection(f"{text.name}: unpacks to more than the limit of {max_bytes} bytes")
+    return unpacked.getvalue()

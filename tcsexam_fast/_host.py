@@ -1,0 +1,30 @@
+"""What this machine offers: cores, memory and a place for caches."""
+
+import os
+from pathlib import Path
+
+from ._errors import require_positive
+
+MEGABYTE = 1 << 20
+MAX_THREADS = 1024
+
+
+def usable_cores() -> list[int]:
+    return sorted(os.sched_getaffinity(0))
+
+
+def thread_count(threads: int | None, name: str = "threads") -> int:
+    """The threads asked for, or else one for each usable core."""
+    require_positive(name, threads)
+    return min(threads or len(os.sched_getaffinity(0)), MAX_THREADS)
+
+
+def memory_mb() -> int:
+    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // MEGABYTE
+
+
+def cache_folder() -> Path:
+    """Where results that can be made again are kept. It may not exist yet."""
+    if chosen := os.environ.get("TCSEXAM_CACHE"):
+        return Path(chosen)
+    return Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "tcsexam-fast")

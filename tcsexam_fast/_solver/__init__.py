@@ -1,0 +1,1 @@
+"""The solver track: tasks, instance sets, building, running and scoring."""

@@ -1,0 +1,119 @@
+"""Loads instances and checks answers, and decides whose fault each failure is."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from .. import _files
+from .._errors import InputError, JudgeError
+from .._files import Source
+from .._graders import Checker, find_loader
+from .._host import MEGABYTE
+from .._native import Cancelled, Control, Rejection, Text, Undecided
+from .._verdict import Verdict, exact_text
+from . import names
+from .task import SolverTask
+
+Sources = Source | tuple[Source, ...]
+"""One file, or all the files of an instance or an answer that has several."""
+
+
+class Instance:
+    """An instance that is parsed once and can be checked against from many threads."""
+
+    __slots__ = ("_checker", "_task")
+
+    def __init__(self, task: SolverTask, checker: Checker) -> None:
+        self._task = task
+        self._checker = checker
+
+    def __repr__(self) -> str:
+        return f"<Instance of {self._task.id}>"
+
+
+def instance_sources(task: SolverTask, source: Sources) -> Sequence[Source]:
+    """All the files of an instance, found beside the first where only that is given."""
+    patterns = task.instance.files
+    if isinstance(source, tuple | list):
+        if len(source) == len(patterns):
+            return source
+    elif len(patterns) == 1:
+        return (source,)
+    elif not isinstance(source, bytes | bytearray | memoryview):
+        path = Path(source)
+        if name := names.name_of_file(task.instance, path.name):
+            return (path, *names.companions(task.instance, path.parent, name))
+    raise InputError(
+        f"an instance of {task.id} is the files {', '.join(patterns)}: "
+        "give the path of the first, or a tuple of them all"
+    )
+
+
+def load(task: SolverTask, source: Sources) -> Checker:
+    """Raises InputError if a file cannot be read, and JudgeError if it is broken."""
+    sources = instance_sources(task, source)
+    return parse(task, lambda: [_files.read(file, "instance") for file in sources])
+
+
+def parse(task: SolverTask, read_files: Callable[[], Sequence[Text]]) -> Checker:
+    loader = find_loader(task)
+    try:
+        return loader(read_files())
+    except (InputError, JudgeError, Cancelled):
+        raise
+    except Rejection as error:
+        raise JudgeError(f"broken instance: {error}") from None
+    except Exception as error:
+        raise JudgeError(f"the instance could not be loaded: {error!r}") from error
+
+
+def answer_limit_bytes(task: SolverTask) -> int:
+    return task.run.output_mb * MEGABYTE
+
+
+def read_answer(task: SolverTask, answer: Sources) -> list[Text]:
+    sources = answer if isinstance(answer, tuple | list) else (answer,)
+    most = 1 + len(task.run.attachments)
+    if not 1 <= len(sources) <= most:
+        raise InputError(f"an answer to {task.id} has at most {most} file(s), not {len(sources)}")
+    return [_files.read(source, "answer", answer_limit_bytes(task)) for source in sources]
+
+
+def judge(
+    task: SolverTask,
+    checker: Checker,
+    read_files: Callable[[], Sequence[Text]],
+    params: Mapping[str, str],
+    control: Control,
+    *,
+    allow_customary: bool,
+) -> Verdict:
+    """The verdict on one answer. Whatever the answer does to its checker, it is never our fault."""
+    try:
+        solved, value, reason = checker.check(read_files(), params, allow_customary, control)
+    except (InputError, Cancelled):
+        raise
+    except Rejection as error:
+        return Verdict("invalid", reason=str(error))
+    except Undecided as error:
+        return Verdict("undecided", reason=str(error))
+    except JudgeError as error:
+        return Verdict("judge_failed", reason=str(error))
+    except Exception as error:
+        return Verdict("undecided", reason=f"the answer brought down its checker: {error!r}")
+    if solved and task.scoring.solved_at_k and "K" in params:
+        target = _number("K", params["K"])
+        if is_better(task.scoring.solved_at_k, target, value):
+            solved, reason = False, f"valid, but {value} does not reach K = {target}"
+    return Verdict("ok" if solved else "unsolved", value, reason, exact_text(value))
+
+
+def is_better(direction: str, value: float, other: float) -> bool:
+    return value < other if direction == "min" else value > other
+
+
+def _number(name: str, text: str) -> int | float:
+    try:
+        number = float(text)
+        return int(number) if number == int(number) else number
+    except (ValueError, OverflowError):
+        raise InputError(f"the parameter {name} must be a finite number, not {text!r}") from None

@@ -1,0 +1,128 @@
+"""The task.toml of a solver task. docs/adding-a-task.md explains each key."""
+
+import string
+from typing import Annotated, Literal
+
+import msgspec
+
+from .._task import Section, Task
+
+Positive = Annotated[float, msgspec.Meta(gt=0)]
+NonNegative = Annotated[float, msgspec.Meta(ge=0)]
+Count = Annotated[int, msgspec.Meta(gt=0)]
+
+STDOUT = "stdout"
+SOURCES = "{sources}"
+
+
+class InstanceRules(Section, frozen=True):
+    """In each pattern, `{name}` stands for what the files of one instance have in common."""
+
+    files: Annotated[tuple[str, ...], msgspec.Meta(min_length=1)]
+    key: str = "{name}"
+    other_names: tuple[str, ...] = ()
+    reference_fields: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        for pattern in (self.files[0], self.key, *self.other_names):
+            if pattern.count("{name}") != 1:
+                raise ValueError(f"the pattern {pattern!r} must hold {{name}} once")
+        _require_placeholders((*self.files, self.key, *self.other_names), {"name"})
+
+
+class BuildRules(Section, frozen=True):
+    method: Literal["build.sh", "make", "command"] = "build.sh"
+    command: tuple[str, ...] = ()
+    needs: tuple[str, ...] = ("g++",)
+    limit_s: Positive = 600
+
+    def __post_init__(self) -> None:
+        if bool(self.command) != (self.method == "command"):
+            raise ValueError('`command` goes with method = "command", and only with it')
+
+
+class RunRules(Section, frozen=True):
+    arguments: tuple[str, ...] = ()
+    stdin: bool = False
+    answer: str = STDOUT
+    attachments: tuple[str, ...] = ()
+    answer_exists: bool = True
+    environment: dict[str, str] = msgspec.field(default_factory=dict)
+    exit_codes: tuple[int, ...] | Literal["any"] = (0,)
+    cores: Count = 1
+    memory_mb: Count = 8192
+    output_mb: Count = 1024
+    processes: Count = 256
+
+    def __post_init__(self) -> None:
+        names = {"name", "label"}
+        _require_placeholders((self.answer, *self.attachments), names)
+        paths = {"instance", "files", "input", "answer", "output"}
+        _require_placeholders(
+            (*self.arguments, *self.environment.values()), names | paths | {"limit", "whole_limit"}
+        )
+
+
+class Pass(Section, frozen=True):
+    """One of the runs that an instance gets. Their values are averaged by weight."""
+
+    label: str = ""
+    scale: Positive = 1
+    weight: Count = 1
+
+
+class TimeRules(Section, frozen=True):
+    limit_s: Positive
+    pool: bool = False
+    term_after_s: NonNegative | None = None
+    grace_s: NonNegative = 0
+    counts_after_kill: bool = False
+    passes: Annotated[tuple[Pass, ...], msgspec.Meta(min_length=1)] = (Pass(),)
+
+    def __post_init__(self) -> None:
+        if self.pool and (len(self.passes) > 1 or self.term_after_s is not None):
+            raise ValueError("a pool has one pass and no SIGTERM")
+
+
+class ScoringRules(Section, frozen=True):
+    direction: Literal["min", "max"]
+    kind: Literal["objective", "solve"] = "objective"
+    solved_at_k: Literal["min", "max"] | None = None
+    least_relative_gap: NonNegative = 0
+    failed_b_from: Positive | None = None
+
+
+class GeneratorRules(Section, frozen=True):
+    size: Count
+    size_means: str
+    large_size: Count
+    min_size: Count = 1
+    max_size: Count = 10**8
+    count: Count = 6
+
+
+class SolverTask(Task, frozen=True, kw_only=True):
+    instance: InstanceRules
+    run: RunRules
+    time: TimeRules
+    scoring: ScoringRules
+    build: BuildRules = BuildRules()
+    generator: GeneratorRules | None = None
+    grader: str | None = None
+    params: tuple[str, ...] = ()
+    sample_value: int | float | None = None
+
+    def statement(self) -> str:
+        from .statement import running_section
+
+        return f"{super().statement().rstrip()}\n\n{running_section(self)}"
+
+
+def _require_placeholders(templates: tuple[str, ...], known: set[str]) -> None:
+    for template in templates:
+        for _, field, _, _ in string.Formatter().parse(template):
+            if field is not None and field.partition("[")[0] not in known:
+                raise ValueError(
+                    f"unknown placeholder {{{field}}} in {template!r}; "
+                    f"known here: {', '.join(sorted(known))}"
+                )

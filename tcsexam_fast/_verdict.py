@@ -1,0 +1,42 @@
+"""What a grader says of one answer or witness."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Status = Literal[
+    "ok",
+    "invalid",
+    "unsolved",
+    "timeout",
+    "memory_limit",
+    "output_limit",
+    "crash",
+    "build_failed",
+    "undecided",
+    "judge_failed",
+]
+
+# Many JSON readers hold every number as a double.
+_LARGEST_JSON_INTEGER = 2**53
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """`status` says whose doing the outcome is, and `reason` says where and why."""
+
+    status: Status
+    value: int | float | None = None
+    reason: str = ""
+    exact: str | None = None
+    """The value as text, where JSON cannot hold it exactly."""
+    reward: float | None = None
+    """Set where the task defines a reward for a single object."""
+
+    @property
+    def ok(self) -> bool:
+        return self.status == "ok"
+
+
+def exact_text(value: float | None) -> str | None:
+    """The `exact` field for a plain number."""
+    return str(value) if isinstance(value, int) and abs(value) > _LARGEST_JSON_INTEGER else None
