@@ -18,8 +18,8 @@ from ._output import Exit, print_error
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
-    arguments = _parse(words)
     try:
+        arguments = _parse(words)
         status: int = arguments.run(arguments)
         sys.stdout.flush()
     except InputError as error:
@@ -53,11 +53,15 @@ def _parse(words: list[str]) -> argparse.Namespace:
         parser.add_argument("--json", action="store_true", help="print JSON and nothing else")
         parser.set_defaults(run=module.run)
         return parser.parse_intermixed_args(words[1:])
+    _show_overview(words, modules)
+    raise InputError("the command must come first")
 
+
+def _show_overview(words: list[str], modules: dict[str, str]) -> None:
+    """Print the help, the version or what is wrong with the command's name, and exit."""
     parser = argparse.ArgumentParser("tcsexam-fast", description="A grading engine for TCSExam.")
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     for name, module_name in modules.items():
         commands.add_parser(name, help=import_module(module_name).__doc__)
     parser.parse_args(words)
-    parser.error("the command must come first")

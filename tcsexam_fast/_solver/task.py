@@ -89,13 +89,12 @@ class ScoringRules(Section, frozen=True):
     kind: Literal["objective", "solve"] = "objective"
     solved_at_k: Literal["min", "max"] | None = None
     least_relative_gap: NonNegative = 0
-    failed_b_from: Positive | None = None
 
 
 class GeneratorRules(Section, frozen=True):
     size: Count
     size_means: str
-    large_size: Count
+    large_size: Count | None = None
     min_size: Count = 1
     max_size: Count = 10**8
     count: Count = 6
