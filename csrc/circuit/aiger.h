@@ -1,0 +1,39 @@
+// The AIGER format for combinational circuits, ASCII ("aag") and binary ("aig").
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "base/scanner.h"
+#include "base/text.h"
+#include "circuit/aig.h"
+#include "circuit/read.h"
+
+namespace tcsexam {
+
+// A whole file of either kind, with its symbols. Throws Rejection.
+Aig read_aiger(const Text& text);
+
+// Binary AIGER, with a symbol for each named port.
+std::string write_aiger(const Aig& aig);
+
+// The steps of read_aiger, for callers with rules of their own. The scanner has Layout::kLines.
+
+struct AigerHeader {
+  bool is_binary;
+  uint32_t max_variable;
+  uint32_t num_inputs;
+  uint32_t num_outputs;
+  uint32_t num_gates;
+
+  Literal max_literal() const { return literal_of(max_variable, true); }
+};
+
+// Refuses latches and the properties of AIGER 1.9.
+AigerHeader read_aiger_header(Scanner& scanner, uint32_t max_gates = kMaxCircuitItems);
+
+// Both leave the scanner behind the last gate.
+Aig read_binary_aiger_body(Scanner& scanner, const AigerHeader& header);
+Aig read_ascii_aiger_body(Scanner& scanner, const AigerHeader& header);
+
+}  // namespace tcsexam
