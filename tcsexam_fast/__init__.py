@@ -11,6 +11,9 @@ if _TYPE_CHECKING:
     from ._batch import check_batch as check_batch
     from ._catalogue import TaskInfo as TaskInfo
     from ._catalogue import tasks as tasks
+    from ._cec.check import cec as cec
+    from ._cec.result import CecResult as CecResult
+    from ._cec.result import CecStatistics as CecStatistics
     from ._check import check as check
     from ._check import check_many as check_many
     from ._check import load_instance as load_instance
@@ -28,12 +31,15 @@ __version__ = "0.1.0"
 _HOMES = {
     "Cancellation": "_native",
     "Cancelled": "_native",
+    "CecResult": "_cec.result",
+    "CecStatistics": "_cec.result",
     "Generated": "_solver.generate",
     "InputError": "_errors",
     "Instance": "_solver.checking",
     "JudgeError": "_errors",
     "TaskInfo": "_catalogue",
     "Verdict": "_verdict",
+    "cec": "_cec.check",
     "check": "_check",
     "check_batch": "_batch",
     "check_many": "_check",

@@ -1,4 +1,5 @@
 from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeAlias
 
 # bindings/module.cpp
 class Rejection(Exception): ...
@@ -38,6 +39,24 @@ class Control:
     def poll(self) -> None: ...
 
 def use_avx2() -> bool: ...
+
+# bindings/cec.cpp
+_OutsideSolver: TypeAlias = Callable[[bytes, int], tuple[bool | None, list[int]]]
+
+class CircuitPair:
+    def __init__(self, a: Text, b: Text, by_name: bool = False) -> None: ...
+    def compare(
+        self,
+        control: Control,
+        memory_bytes: int | None,
+        solve: _OutsideSolver | None,
+        certificate: Sequence[int],
+        without: set[str] = ...,
+    ) -> dict[str, Any]: ...
+
+def check_circuit_answer(
+    instance: Instance, answer: Text, control: Control, solve: _OutsideSolver | None, /
+) -> int: ...
 
 # bindings/grading.cpp
 class Instance:

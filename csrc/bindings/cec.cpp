@@ -1,0 +1,127 @@
+// The equivalence engine.
+#include <unistd.h>
+
+#include <cerrno>
+#include <set>
+#include <system_error>
+
+#include "bindings/binding.h"
+#include "cec/circuit_instance.h"
+#include "cec/describe.h"
+#include "cec/engine.h"
+#include "circuit/ports.h"
+#include "circuit/read.h"
+
+namespace tcsexam {
+namespace {
+
+using namespace py::literals;
+
+struct CircuitPair {
+  CircuitPair(const Text& text_a, const Text& text_b, bool by_name)
+      : a(read_circuit(text_a)),
+        b(match_ports(a, text_a.name(), read_circuit(text_b), text_b.name(),
+                      by_name ? PortMatch::kName : PortMatch::kPosition)) {}
+
+  Aig a;
+  Aig b;
+};
+
+cec::TextSink sink_to(int descriptor) {
+  return [descriptor](std::string_view text) {
+    while (!text.empty()) {
+      const ssize_t written = write(descriptor, text.data(), text.size());
+      if (written < 0 && errno != EINTR) throw std::system_error(errno, std::generic_category());
+      if (written > 0) text.remove_prefix(written);
+    }
+  };
+}
+
+// `solve` is None, or a function that outlives the result.
+cec::OutsideSolver outside_solver(py::handle solve) {
+  if (solve.is_none()) return {};
+  return [solve](const std::vector<int32_t>& clauses, uint64_t conflicts) -> cec::OutsideAnswer {
+    const py::gil_scoped_acquire gil;
+    try {
+      const py::bytes bytes(reinterpret_cast<const char*>(clauses.data()),
+                            clauses.size() * sizeof(int32_t));
+      const py::tuple answer = solve(bytes, conflicts);
+      return {answer[0].cast<std::optional<bool>>(), answer[1].cast<std::vector<int32_t>>()};
+    } catch (py::error_already_set& error) {
+      if (!error.matches(py::module_::import("tcsexam_fast._native").attr("Undecided"))) throw;
+      throw Undecided(py::str(error.value()));
+    }
+  };
+}
+
+py::dict statistics_to_python(const cec::Statistics& statistics) {
+  return py::dict(
+      "gates"_a = statistics.gates, "gates_after_hashing"_a = statistics.gates_after_hashing,
+      "gates_left"_a = statistics.gates_left, "sweeps"_a = statistics.sweeps,
+      "patterns"_a = statistics.patterns, "window_merges"_a = statistics.window_merges,
+      "sat_merges"_a = statistics.sat_merges, "sat_refutations"_a = statistics.sat_refutations,
+      "sat_failures"_a = statistics.sat_failures, "conflicts"_a = statistics.conflicts,
+      "exhaustive_proofs"_a = statistics.exhaustive_proofs,
+      "proof_steps"_a = statistics.proof_steps, "work"_a = statistics.work,
+      "hashing_s"_a = statistics.hashing_s, "simulation_s"_a = statistics.simulation_s,
+      "sweeping_s"_a = statistics.sweeping_s, "sat_s"_a = statistics.sat_s,
+      "exhaustive_s"_a = statistics.exhaustive_s,
+      "outside_solver_s"_a = statistics.outside_solver_s,
+      "proof_writing_s"_a = statistics.proof_writing_s);
+}
+
+py::dict result_to_python(const cec::Result& result, const Aig& a) {
+  const bool differs = result.status == cec::Status::kDifferent;
+  const char* status = result.status == cec::Status::kEquivalent ? "equivalent"
+                       : differs                                 ? "different"
+                                                                 : "undecided";
+  return py::dict(
+      "status"_a = status, "output"_a = differs ? std::optional(result.output) : std::nullopt,
+      "counterexample"_a = differs ? std::optional(cec::counterexample_text(result)) : std::nullopt,
+      "open_outputs"_a = py::tuple(py::cast(result.open_outputs)),
+      "reason"_a = to_python(cec::describe(result, a)),
+      "statistics"_a = statistics_to_python(result.statistics));
+}
+
+py::dict compare(const CircuitPair& pair, const Control& control,
+                 std::optional<uint64_t> memory_bytes, const py::object& solve,
+                 const std::vector<int>& certificate, const std::set<std::string>& without) {
+  cec::Options options;
+  options.methods = {.simulation = !without.contains("simulation"),
+                     .windows = !without.contains("windows"),
+                     .sat = !without.contains("sat"),
+                     .exhaustive = !without.contains("exhaustive")};
+  options.memory_limit_bytes = memory_bytes;
+  options.outside_solver = outside_solver(solve);
+  if (!certificate.empty()) {
+    options.formula_sink = sink_to(certificate.at(0));
+    options.proof_sink = sink_to(certificate.at(1));
+  }
+  const cec::Result result = [&] {
+    const py::gil_scoped_release released;
+    return cec::check_equivalence(pair.a, pair.b, options, control);
+  }();
+  return result_to_python(result, pair.a);
+}
+
+uint64_t check_circuit_answer(const Instance& instance, const Text& answer, const Control& control,
+                              const py::object& solve) {
+  const cec::OutsideSolver solver = outside_solver(solve);
+  const py::gil_scoped_release released;
+  return dynamic_cast<const cec::CircuitInstance&>(instance).check_circuit(answer, control, solver);
+}
+
+const Binding binding([](py::module_& module) {
+  py::class_<CircuitPair>(module, "CircuitPair")
+      .def(py::init([](const Text& a, const Text& b, bool by_name) {
+             const py::gil_scoped_release released;
+             return std::make_unique<CircuitPair>(a, b, by_name);
+           }),
+           "a"_a, "b"_a, "by_name"_a = false)
+      .def("compare", &compare, "control"_a, "memory_bytes"_a, "solve"_a, "certificate"_a,
+           "without"_a = std::set<std::string>());
+  module.def("check_circuit_answer", &check_circuit_answer);
+});
+
+}  // namespace
+}  // namespace tcsexam

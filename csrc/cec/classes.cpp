@@ -1,0 +1,147 @@
+#include "cec/classes.h"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+namespace tcsexam::cec {
+
+std::vector<uint8_t> phases_of(const Network& network) {
+  std::vector<uint8_t> phases(network.num_nodes());
+  const auto value = [&](Literal literal) {
+    return phases[node_of(literal)] ^ is_negated(literal);
+  };
+  for (uint32_t node = network.first_gate(); node < network.num_nodes(); ++node) {
+    phases[node] = value(network.gates[node].left) & value(network.gates[node].right);
+  }
+  return phases;
+}
+
+Classes::Classes(const Network& network, const ClassKeys& keys)
+    : network_(network),
+      phases_(phases_of(network)),
+      states_(network.num_nodes(), kWaiting),
+      class_of_(network.num_nodes(), kAlone),
+      classes_(1) {
+  std::fill_n(states_.begin(), network.first_gate(), kKept);
+  group(keys);
+  for (uint32_t index = 1; index < classes_.size(); ++index) {
+    describe(index);
+    live_.push_back(index);
+  }
+  num_candidates_ = members_.size();
+}
+
+// Counts each class's members in its `end`, then lays the classes out side by side.
+void Classes::group(const ClassKeys& keys) {
+  std::vector<uint32_t> firsts(std::bit_ceil(keys.size() * 3 / 2), kNone);
+  const size_t mask = firsts.size() - 1;
+  for (uint32_t node = 0; node < keys.size(); ++node) {
+    size_t place = keys[node] & mask;
+    while (firsts[place] != kNone && keys[firsts[place]] != keys[node]) place = (place + 1) & mask;
+    const uint32_t first = firsts[place];
+    if (first == kNone) {
+      firsts[place] = node;
+      continue;
+    }
+    if (class_of_[first] == kAlone) {
+      class_of_[first] = static_cast<uint32_t>(classes_.size());
+      classes_.push_back({.end = 1});
+    }
+    class_of_[node] = class_of_[first];
+    ++classes_[class_of_[node]].end;
+  }
+  uint32_t total = 0;
+  for (Class& group : classes_) {
+    group.begin = total;
+    total += std::exchange(group.end, total);
+  }
+  members_.resize(total);
+  for (uint32_t node = 0; node < keys.size(); ++node) {
+    if (class_of_[node] != kAlone) members_[classes_[class_of_[node]].end++] = node;
+  }
+}
+
+size_t Classes::refine(const Simulator& simulator) {
+  size_t num_new = 0;
+  const size_t num_live = live_.size();
+  for (size_t place = 0; place < num_live; ++place) num_new += split(live_[place], simulator);
+  num_candidates_ = 0;
+  std::erase_if(live_, [&](uint32_t index) {
+    const uint32_t size = classes_[index].end - classes_[index].begin;
+    if (size > 1) num_candidates_ += size;
+    return size <= 1;
+  });
+  return num_new;
+}
+
+// Those that agree with the first member stay, and the others form classes behind them.
+size_t Classes::split(uint32_t index, const Simulator& simulator) {
+  const auto value_of = [&](uint32_t node) {
+    return simulator.value(literal_of(node, phases_[node]));
+  };
+  const Class whole = classes_[index];
+  const Block first = value_of(members_[whole.begin]);
+  uint32_t end = whole.begin + 1;
+  leaving_.clear();
+  for (uint32_t place = end; place < whole.end; ++place) {
+    const uint32_t node = members_[place];
+    if (states_[node] == kRemoved) continue;
+    const Block value = value_of(node);
+    if ((value ^ first).any()) {
+      leaving_.emplace_back(value.hash(), node);
+    } else {
+      members_[end++] = node;
+    }
+  }
+  classes_[index].end = end;
+  if (leaving_.empty()) return 0;
+  describe(index);
+
+  std::ranges::sort(leaving_);
+  size_t num_new = 0;
+  for (auto next = leaving_.begin(); next != leaving_.end(); ++num_new) {
+    const auto part = static_cast<uint32_t>(classes_.size());
+    const uint32_t begin = end;
+    for (const uint64_t hash = next->first; next != leaving_.end() && next->first == hash; ++next) {
+      members_[end++] = next->second;
+      class_of_[next->second] = part;
+    }
+    classes_.push_back({.begin = begin, .end = end});
+    describe(part);
+    live_.push_back(part);
+  }
+  return num_new;
+}
+
+void Classes::describe(uint32_t index) {
+  Class& group = classes_[index];
+  group = {.begin = group.begin, .end = group.end};
+  const uint8_t first_sides = network_.sides[members_[group.begin]];
+  for (uint32_t place = group.begin; place < group.end; ++place) {
+    const uint32_t node = members_[place];
+    group.joins_sides |= network_.sides[node] != first_sides;
+    if (states_[node] == kKept) keep(node);
+  }
+}
+
+void Classes::keep(uint32_t node) {
+  states_[node] = kKept;
+  if (class_of_[node] == kAlone) return;
+  Class& group = classes_[class_of_[node]];
+  if (group.leader == kNone) group.leader = node;
+  group.latest = node;
+}
+
+ClassKeys Classes::keys_of(std::span<const uint32_t> origins) const {
+  constexpr uint64_t kOddMultiplier = 0x9E3779B97F4A7C15;  // Spreads keys, and keeps them distinct.
+  ClassKeys keys;
+  keys.reserve(origins.size());
+  for (const uint32_t node : origins) {
+    const uint64_t label = class_of_[node] == kAlone ? classes_.size() + node : class_of_[node];
+    keys.push_back(label * kOddMultiplier);
+  }
+  return keys;
+}
+
+}  // namespace tcsexam::cec

@@ -1,0 +1,34 @@
+// Decides output pairs by simulating every value of the inputs that they depend on.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "cec/context.h"
+#include "circuit/exhaustive.h"
+
+namespace tcsexam::cec {
+
+class Enumeration {
+ public:
+  // Empty if the pairs depend on too many inputs.
+  static std::optional<Enumeration> of(const Network& network);
+
+  // Known beforehand, in the unit of Statistics::work.
+  uint64_t work() const;
+  // Returns if all pairs are equal, and throws Difference if not.
+  void run(Context& context) const;
+
+ private:
+  Enumeration(const Aig& circuit, std::vector<uint32_t> support, uint32_t num_inputs)
+      : plan_(circuit, InputOrder::kCheapest),
+        support_(std::move(support)),
+        num_inputs_(num_inputs) {}
+
+  ExhaustivePlan plan_;
+  std::vector<uint32_t> support_;  // The network's input for each of the plan's.
+  uint32_t num_inputs_;
+};
+
+}  // namespace tcsexam::cec

@@ -1,0 +1,77 @@
+// What goes into the equivalence engine, and what comes out.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tcsexam::cec {
+
+using TextSink = std::function<void(std::string_view)>;
+
+// What another SAT solver made of a formula. A model is checked before it is believed.
+struct OutsideAnswer {
+  std::optional<bool> satisfiable;  // Empty if its conflicts ran out.
+  std::vector<int32_t> model;       // DIMACS literals.
+};
+
+// Takes DIMACS clauses, each closed by a zero, and a number of conflicts.
+using OutsideSolver = std::function<OutsideAnswer(const std::vector<int32_t>&, uint64_t)>;
+
+// Tests switch methods off, so that each is seen to be sound alone. Hashing always runs.
+struct Methods {
+  bool simulation = true;  // Without it, all nodes start in one class.
+  bool windows = true;
+  bool sat = true;
+  bool exhaustive = true;
+};
+
+struct Options {
+  Methods methods;
+  std::optional<uint64_t> memory_limit_bytes;
+  OutsideSolver outside_solver;  // For what sweeping leaves. May be empty.
+  // If set, only methods that leave a proof may merge, and an equivalence is written to both.
+  TextSink formula_sink;
+  TextSink proof_sink;
+};
+
+struct Statistics {
+  uint64_t gates = 0;  // Of both circuits.
+  uint64_t gates_after_hashing = 0;
+  uint64_t gates_left = 0;
+  uint64_t sweeps = 0;
+  uint64_t patterns = 0;
+  uint64_t window_merges = 0;
+  uint64_t sat_merges = 0;
+  uint64_t sat_refutations = 0;
+  uint64_t sat_failures = 0;
+  uint64_t conflicts = 0;
+  uint64_t exhaustive_proofs = 0;
+  uint64_t proof_steps = 0;
+  uint64_t work = 0;  // In the solver's ticks. This is what the budget limits.
+
+  // Wall time. Sweeping is windows, rehashing and bookkeeping.
+  double hashing_s = 0;
+  double simulation_s = 0;
+  double sweeping_s = 0;
+  double sat_s = 0;
+  double exhaustive_s = 0;
+  double outside_solver_s = 0;
+  double proof_writing_s = 0;
+};
+
+enum class Status { kEquivalent, kDifferent, kUndecided };
+
+struct Result {
+  Status status = Status::kUndecided;
+  uint32_t output = 0;                 // If different: the first one that differs on...
+  std::vector<bool> counterexample;    // ...these inputs.
+  std::string reason;                  // If undecided: the limit that was reached.
+  std::vector<uint32_t> open_outputs;  // If undecided.
+  Statistics statistics;
+};
+
+}  // namespace tcsexam::cec

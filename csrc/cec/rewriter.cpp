@@ -1,0 +1,175 @@
+#include "cec/rewriter.h"
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+
+namespace tcsexam::cec {
+
+Rewriter::Rewriter(const Network& source, Certificate* certificate)
+    : source_(source),
+      certificate_(certificate),
+      images_(source.num_nodes()),
+      owners_(source.first_gate()),
+      table_(std::bit_ceil(size_t{source.num_gates()} * 3 / 2 + 1)) {
+  const uint32_t first_gate = source.first_gate();
+  target_.num_inputs = source.num_inputs;
+  const auto prepare = [&](auto& array, auto value) {
+    array.reserve(source.num_nodes());
+    array.resize(first_gate, value);
+  };
+  prepare(target_.gates, Gate{kFalse, kFalse});
+  prepare(target_.sides, kBothSides);
+  prepare(target_.levels, 0);
+  prepare(target_.fanouts, 0);
+  prepare(owners_, 0);
+  std::iota(owners_.begin(), owners_.end(), 0);
+  for (uint32_t node = 0; node < first_gate; ++node) images_[node] = literal_of(node);
+  if (certificate) {
+    deriver_.emplace(certificate->log(0));
+    links_.resize(source.num_nodes());
+    prepare(target_.definitions, Definition{});
+  }
+}
+
+void Rewriter::translate(uint32_t node) {
+  const Literal left = image(source_.gates[node].left);
+  const Literal right = image(source_.gates[node].right);
+  const auto [low, high] = std::minmax(left, right);
+  if (low == kFalse || low == (high ^ 1)) {
+    images_[node] = kFalse;
+  } else if (low == kTrue || low == high) {
+    images_[node] = high;
+  } else if (uint32_t& slot = slot_of({low, high}); slot != 0) {
+    images_[node] = literal_of(slot);
+  } else {
+    slot = add_gate(node, {low, high});
+    images_[node] = literal_of(slot);
+    if (deriver_) define_gate(node);
+    return;
+  }
+  target_.sides[node_of(images_[node])] |= source_.sides[node];
+  if (deriver_) link_image(node);
+}
+
+void Rewriter::merge(uint32_t node, Literal literal, Link link) {
+  const uint32_t replaced = node_of(images_[node]);
+  --target_.fanouts[node_of(target_.gates[replaced].left)];
+  --target_.fanouts[node_of(target_.gates[replaced].right)];
+  target_.sides[node_of(literal)] |= target_.sides[replaced];
+  images_[node] = literal;
+  if (deriver_) links_[node] = link;
+}
+
+void Rewriter::follow_owner(uint32_t node) {
+  const Literal former = images_[node];
+  const uint32_t owner = owners_[node_of(former)];
+  const Literal current = images_[owner] ^ is_negated(former);
+  if (current == former) return;
+  target_.sides[node_of(current)] |= source_.sides[node];
+  if (deriver_) {
+    deriver_->clear();
+    assume_image(literal_of(node));
+    assume_image(literal_of(owner));
+    links_[node] = derive_link(*deriver_, source_.named(literal_of(node)), target_.named(current));
+  }
+  images_[node] = current;
+}
+
+Rewriter::Result Rewriter::finish() && {
+  for (OutputPair pair : source_.outputs) {
+    if (deriver_) restate_output(pair);
+    pair.a = image(pair.a);
+    pair.b = image(pair.b);
+    if (pair.a != pair.b) target_.outputs.push_back(pair);
+  }
+  std::vector<uint32_t> origins = drop_unused_gates(target_);
+  for (uint32_t& origin : origins) origin = owners_[origin];
+  return {std::move(target_), std::move(origins)};
+}
+
+uint32_t& Rewriter::slot_of(Gate gate) {
+  constexpr uint64_t kMultiplier = 0x9E3779B97F4A7C15;
+  const uint64_t key = uint64_t{gate.left} << 32 | gate.right;
+  for (size_t place = (key ^ key >> 29) * kMultiplier >> 32;; ++place) {
+    uint32_t& slot = table_[place & (table_.size() - 1)];
+    if (slot == 0) return slot;
+    const Gate& other = target_.gates[slot];
+    if (other.left == gate.left && other.right == gate.right) return slot;
+  }
+}
+
+uint32_t Rewriter::add_gate(uint32_t node, Gate gate) {
+  const uint32_t left = node_of(gate.left);
+  const uint32_t right = node_of(gate.right);
+  ++target_.fanouts[left];
+  ++target_.fanouts[right];
+  target_.gates.push_back(gate);
+  target_.sides.push_back(source_.sides[node]);
+  target_.levels.push_back(1 + std::max(target_.levels[left], target_.levels[right]));
+  target_.fanouts.push_back(0);
+  owners_.push_back(node);
+  return target_.num_nodes() - 1;
+}
+
+void Rewriter::assume_image(Literal literal) {
+  const Literal positive = literal_of(node_of(literal));
+  const Link link = links_[node_of(literal)];
+  assume_link(*deriver_, link, source_.named(positive), target_.named(image(positive)));
+}
+
+// The new gate keeps the name of its owner. Its clauses are restated where a fan-in has moved.
+void Rewriter::define_gate(uint32_t node) {
+  const auto [left, right] = source_.gates[node];
+  Definition definition = source_.definitions[node];
+  const bool left_moved = links_[node_of(left)].forward != sat::kNoStep;
+  const bool right_moved = links_[node_of(right)].forward != sat::kNoStep;
+  if (left_moved || right_moved) {
+    deriver_->clear();
+    assume_image(left);
+    assume_image(right);
+    assume_gate(*deriver_, source_, node);
+    const Literal gate = literal_of(definition.name);
+    const Literal new_left = target_.named(image(left));
+    const Literal new_right = target_.named(image(right));
+    if (left_moved) definition.clauses[0] = deriver_->derive({gate ^ 1, new_left});
+    if (right_moved) definition.clauses[1] = deriver_->derive({gate ^ 1, new_right});
+    definition.clauses[2] = deriver_->derive({gate, new_left ^ 1, new_right ^ 1});
+  }
+  if (image(left) > image(right)) std::swap(definition.clauses[0], definition.clauses[1]);
+  target_.definitions.push_back(definition);
+}
+
+// The image was there already: a constant, a fan-in, or a gate with the same fan-ins.
+void Rewriter::link_image(uint32_t node) {
+  const Literal found = images_[node];
+  deriver_->clear();
+  assume_gate(*deriver_, source_, node);
+  assume_image(source_.gates[node].left);
+  assume_image(source_.gates[node].right);
+  if (target_.is_gate(node_of(found))) assume_gate(*deriver_, target_, node_of(found));
+  assume_constant(*deriver_);
+  links_[node] = derive_link(*deriver_, source_.named(literal_of(node)), target_.named(found));
+}
+
+void Rewriter::restate_output(OutputPair& pair) {
+  const Literal same = certificate_->difference(pair.index) ^ 1;
+  const Literal old_a = source_.named(pair.a);
+  const Literal old_b = source_.named(pair.b);
+  const Literal a = target_.named(image(pair.a));
+  const Literal b = target_.named(image(pair.b));
+  if (a == (b ^ 1)) return;  // The circuits differ everywhere, and no proof will be written.
+  deriver_->clear();
+  deriver_->assume(pair.clauses[0], {same, old_a, old_b});
+  deriver_->assume(pair.clauses[1], {same, old_a ^ 1, old_b ^ 1});
+  assume_image(pair.a);
+  assume_image(pair.b);
+  if (a == b) {
+    certificate_->close_output(pair.index, deriver_->derive({same}));
+  } else if (a != old_a || b != old_b) {
+    pair.clauses[0] = deriver_->derive({same, a, b});
+    pair.clauses[1] = deriver_->derive({same, a ^ 1, b ^ 1});
+  }
+}
+
+}  // namespace tcsexam::cec

@@ -1,0 +1,174 @@
+#include "cec/sat_prover.h"
+
+#include <algorithm>
+
+namespace tcsexam::cec {
+namespace {
+
+constexpr uint64_t kTicksPerLoadedCell = 40;
+constexpr size_t kCellsBetweenPolls = 4096;
+
+}  // namespace
+
+SatProver::SatProver(const Graph& graph, sat::ProofLog* log, const std::function<void()>& poll)
+    : graph_(graph), log_(log), poll_(poll), cell_finder_(graph) {
+  if (log) deriver_.emplace(*log);
+  restart_solver();
+}
+
+size_t SatProver::memory_bytes() const {
+  return solver_->memory_bytes() + variables_.capacity() * sizeof(sat::Variable);
+}
+
+Comparison SatProver::compare(Literal x, Literal y, QueryLimits limits) {
+  if (nodes_.size() > 20000 + 2 * largest_window_) restart_solver();
+  variables_.resize(graph_.num_nodes(), kNotLoaded);
+  const sat::Effort limit{effort_.conflicts + limits.conflicts, effort_.ticks + limits.ticks};
+  solver_->deactivate_all();
+  near_.clear();
+  far_.clear();
+  num_opened_ = 0;
+
+  const bool against_constant = node_of(y) == 0;
+  std::vector<Literal> assumptions{solver_literal(x ^ (y == kTrue))};
+  if (!against_constant) assumptions.push_back(solver_literal(y ^ 1));
+  for (const Literal root : assumptions) reach(node_of(root));
+  near_.insert(near_.end(), far_.begin(), far_.end());
+  far_.clear();
+  grow_window(64);
+
+  Comparison result;
+  result.finding = exclude(assumptions, limit, limits.window_cells);
+  result.link.forward = solver_->refutation();
+  if (result.finding == Finding::kEqual && against_constant) {
+    if (log_) result.link = link_to_constant(x, y, solver_->refutation());
+  } else if (result.finding == Finding::kEqual) {
+    for (Literal& assumption : assumptions) assumption ^= 1;
+    result.finding = exclude(assumptions, limit, limits.window_cells);
+    result.link.backward = solver_->refutation();
+  }
+  if (result.finding == Finding::kUnequal) result.pattern = pattern_of_model();
+  largest_window_ = std::max(largest_window_, near_.size() + far_.size());
+  return result;
+}
+
+void SatProver::restart_solver() {
+  for (const uint32_t node : nodes_) variables_[node] = kNotLoaded;
+  nodes_.clear();
+  largest_window_ = 0;
+  solver_.emplace(log_, effort_, poll_);
+}
+
+Literal SatProver::solver_literal(Literal literal) {
+  sat::Variable& variable = variables_[node_of(literal)];
+  if (variable == kNotLoaded) {
+    variable = solver_->add_variable(log_ ? node_of(graph_.named(literal)) : 0);
+    nodes_.push_back(node_of(literal));
+  }
+  return literal_of(variable, is_negated(literal));
+}
+
+void SatProver::load_cell(sat::Variable variable) {
+  const CellShape& shape = cell_finder_.cell_of(nodes_[variable]);
+  sat::Cell cell{shape.function, static_cast<uint32_t>(shape.leaves.size())};
+  for (uint32_t index = 0; index < cell.size; ++index) {
+    cell.fanins[index] = node_of(solver_literal(literal_of(shape.leaves[index])));
+  }
+  solver_->define(variable, cell);
+  if (deriver_) {
+    deriver_->clear();
+    for (auto gate = shape.gates.rbegin(); gate != shape.gates.rend(); ++gate) {
+      assume_gate(*deriver_, graph_, *gate);
+    }
+  }
+  const auto [entry, is_new] = covers_.try_emplace(cell.function);
+  if (is_new) entry->second = {sat::cover_of(cell.function), sat::cover_of(~cell.function)};
+  add_cubes(entry->second.on, literal_of(variable), cell);
+  add_cubes(entry->second.off, literal_of(variable, true), cell);
+  effort_.ticks += kTicksPerLoadedCell;
+}
+
+// Each cube implies `output`.
+void SatProver::add_cubes(const std::vector<sat::Cube>& cubes, Literal output,
+                          const sat::Cell& cell) {
+  for (const sat::Cube cube : cubes) {
+    clause_.assign(1, output);
+    for (uint32_t index = 0; index < cell.size; ++index) {
+      if (cube.positive >> index & 1) clause_.push_back(literal_of(cell.fanins[index], true));
+      if (cube.negative >> index & 1) clause_.push_back(literal_of(cell.fanins[index]));
+    }
+    sat::StepId id = sat::kNoStep;
+    if (deriver_) {
+      named_clause_.clear();
+      for (const Literal literal : clause_) {
+        const uint32_t node = nodes_[node_of(literal)];
+        named_clause_.push_back(graph_.named(literal_of(node, is_negated(literal))));
+      }
+      id = deriver_->derive(named_clause_);
+    }
+    solver_->add_clause(clause_, id);
+  }
+}
+
+void SatProver::reach(sat::Variable variable) {
+  if (solver_->is_active(variable)) return;
+  solver_->activate(variable);
+  const uint32_t node = nodes_[variable];
+  if (!graph_.is_gate(node)) return;
+  (graph_.sides[node] == kBothSides ? far_ : near_).push_back(variable);
+}
+
+// Opens the near gates breadth first, until there are none or that many cells are open.
+void SatProver::grow_window(size_t num_cells) {
+  while (num_opened_ < std::min(near_.size(), num_cells)) {
+    const sat::Variable variable = near_[num_opened_++];
+    if (num_opened_ % kCellsBetweenPolls == 0) poll_();
+    if (solver_->cell(variable).size == 0) load_cell(variable);
+    solver_->open(variable);
+    const sat::Cell& cell = solver_->cell(variable);
+    for (uint32_t index = 0; index < cell.size; ++index) reach(cell.fanins[index]);
+  }
+}
+
+// kEqual means that the assumptions cannot hold together.
+Finding SatProver::exclude(std::span<const Literal> assumptions, sat::Effort limit,
+                           size_t max_cells) {
+  while (true) {
+    const sat::Answer answer = solver_->solve(assumptions, limit);
+    if (answer == sat::Answer::kUnsatisfiable) return Finding::kEqual;
+    if (answer == sat::Answer::kUnknown) return Finding::kUnknown;
+    if (model_rests_on_inputs()) return Finding::kUnequal;
+    if (num_opened_ >= max_cells) return Finding::kUnknown;
+    size_t num_cells = 4 * num_opened_ + 8;
+    if (num_opened_ > (size_t)500) num_cells = max_cells;
+    do {
+      near_.insert(near_.end(), far_.begin(), far_.end());
+      far_.clear();
+      grow_window(num_cells);
+    } while (num_opened_ < num_cells && !far_.empty());
+  }
+}
+
+bool SatProver::model_rests_on_inputs() const {
+  return std::ranges::all_of(solver_->model(), [&](Literal literal) {
+    return solver_->is_open(node_of(literal)) || !graph_.is_gate(nodes_[node_of(literal)]);
+  });
+}
+
+Pattern SatProver::pattern_of_model() const {
+  Pattern pattern;
+  for (const Literal literal : solver_->model()) {
+    const uint32_t node = nodes_[node_of(literal)];
+    if (!graph_.is_gate(node)) pattern.push_back(literal_of(node, is_negated(literal)));
+  }
+  return pattern;
+}
+
+Link SatProver::link_to_constant(Literal x, Literal constant, sat::StepId unit) {
+  deriver_->clear();
+  assume_constant(*deriver_);
+  deriver_->assume(unit, {graph_.named(x) ^ (constant == kFalse)});
+  return derive_link(*deriver_, graph_.named(x), constant);
+}
+
+}  // namespace tcsexam::cec

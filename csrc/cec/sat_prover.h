@@ -1,0 +1,86 @@
+// Decides by SAT whether two nodes are equal, looking at as little of their cones as it can.
+//
+// The solver first sees only the gates down to the nearest points that both circuits share, with
+// those points free. Unsatisfiable there is a proof. Satisfiable is a counterexample only if the
+// model rests on inputs alone; otherwise the window grows. Cells and lemmas stay loaded from one
+// query to the next.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "cec/cells.h"
+#include "cec/certificate.h"
+#include "cec/patterns.h"
+#include "cec/rewriter.h"
+#include "sat/solver.h"
+
+namespace tcsexam::cec {
+
+enum class Finding { kEqual, kUnequal, kUnknown };
+
+struct Comparison {
+  Finding finding = Finding::kUnknown;
+  Link link;        // If equal and certifying.
+  Pattern pattern;  // If unequal.
+};
+
+struct QueryLimits {
+  uint64_t conflicts;
+  uint64_t ticks = UINT64_MAX / 2;
+  size_t window_cells = SIZE_MAX;
+};
+
+class SatProver {
+ public:
+  // `log` may be null.
+  SatProver(const Graph& graph, sat::ProofLog* log, const std::function<void()>& poll);
+
+  // `x` is a gate, and `y` belongs to another node.
+  Comparison compare(Literal x, Literal y, QueryLimits limits);
+
+  const sat::Effort& effort() const { return effort_; }
+  size_t memory_bytes() const;
+
+ private:
+  static constexpr sat::Variable kNotLoaded = UINT32_MAX;
+
+  struct Covers {
+    std::vector<sat::Cube> on;
+    std::vector<sat::Cube> off;
+  };
+
+  void restart_solver();
+  Literal solver_literal(Literal literal);
+  void load_cell(sat::Variable variable);
+  void add_cubes(const std::vector<sat::Cube>& cubes, Literal output, const sat::Cell& cell);
+  void reach(sat::Variable variable);
+  void grow_window(size_t num_cells);
+  Finding exclude(std::span<const Literal> assumptions, sat::Effort limit, size_t max_cells);
+  bool model_rests_on_inputs() const;
+  Pattern pattern_of_model() const;
+  Link link_to_constant(Literal x, Literal constant, sat::StepId unit);
+
+  const Graph& graph_;
+  sat::ProofLog* log_;
+  const std::function<void()>& poll_;
+  std::optional<sat::Deriver> deriver_;
+  CellFinder cell_finder_;
+  std::unordered_map<sat::TruthTable, Covers> covers_;
+  sat::Effort effort_;
+  std::optional<sat::Solver> solver_;
+  std::vector<sat::Variable> variables_;  // By node.
+  std::vector<uint32_t> nodes_;           // By variable.
+  size_t largest_window_ = 0;
+
+  // The window's frontier, as queues: gates of one circuit, and gates of both.
+  std::vector<sat::Variable> near_;
+  std::vector<sat::Variable> far_;
+  size_t num_opened_ = 0;
+  std::vector<Literal> clause_;
+  std::vector<Literal> named_clause_;
+};
+
+}  // namespace tcsexam::cec

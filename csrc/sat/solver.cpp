@@ -1,0 +1,264 @@
+#include "sat/solver.h"
+
+#include <algorithm>
+#include <new>
+#include <stdexcept>
+
+namespace tcsexam::sat {
+namespace {
+
+constexpr size_t kMaxArenaWords = size_t{1} << 31;
+constexpr uint64_t kTicksBetweenPolls = 1 << 16;
+constexpr size_t kFirstWatches = 6;
+constexpr uint32_t kLastingGlue = 2;
+constexpr size_t kLearnedLimitStep = 300;
+
+// Restarts when the latest lemmas span more levels than is usual in this query.
+class RestartPolicy {
+ public:
+  void record(uint32_t glue) {
+    ++num_lemmas_;
+    ++since_restart_;
+    recent_ += (glue - recent_) / std::min(num_lemmas_, kRecentLemmas);
+    usual_ += (glue - usual_) / std::min(num_lemmas_, kUsualLemmas);
+  }
+
+  bool take_restart() {
+    if (since_restart_ < 30 || recent_ < 110 * 0.01 * usual_) return false;
+    since_restart_ = 0;
+    return true;
+  }
+
+ private:
+  static constexpr double kRecentLemmas = 32;
+  static constexpr double kUsualLemmas = 4096;
+
+  double num_lemmas_ = 0;
+  double recent_ = 0;
+  double usual_ = 0;
+  int64_t since_restart_ = 0;
+};
+
+}  // namespace
+
+Variable Solver::add_variable(uint32_t name) {
+  const auto variable = static_cast<Variable>(variables_.size());
+  variables_.emplace_back();
+  cells_.emplace_back();
+  names_.push_back(name);
+  units_.push_back(kNoClause);
+  values_.insert(values_.end(), 2, kInactive);
+  watches_.resize(values_.size());
+  unjustified_.add_variable();
+  return variable;
+}
+
+size_t Solver::memory_bytes() const {
+  constexpr size_t kBytesPerVariable = 256;  // With its watch lists.
+  return 2 * arena_.capacity() * sizeof(uint32_t) + num_variables() * kBytesPerVariable;
+}
+
+void Solver::add_clause(std::span<const Literal> literals, StepId id) {
+  store(literals, id, 0);
+}
+
+Solver::ClauseRef Solver::store(std::span<const Literal> literals, StepId id, uint32_t glue) {
+  if (arena_.size() + kHeaderWords + literals.size() >= kMaxArenaWords) throw std::bad_alloc();
+  const auto clause = static_cast<ClauseRef>(arena_.size());
+  arena_.insert(arena_.end(), {static_cast<uint32_t>(literals.size()), id, 2 * glue + kUsedFlag});
+  arena_.insert(arena_.end(), literals.begin(), literals.end());
+  watch(clause);
+  if (glue > kLastingGlue) learned_.push_back(clause);
+  return clause;
+}
+
+void Solver::watch(ClauseRef clause) {
+  const std::span<Literal> literals = literals_of(clause);
+  if (literals.size() == 1) {
+    const Variable variable = node_of(literals[0]);
+    units_[variable] = clause;
+    if (!variables_[variable].has_unit && is_active(variable))
+      active_with_unit_.push_back(variable);
+    variables_[variable].has_unit = true;
+    return;
+  }
+  for (const int side : {0, 1}) {
+    std::vector<Watch>& watches = watches_[literals[side]];
+    if (watches.capacity() == 0) watches.reserve(kFirstWatches);
+    watches.push_back({literals[1 - side], literals.size() == 2, clause});
+  }
+}
+
+void Solver::activate(Variable variable) {
+  values_[literal_of(variable)] = values_[literal_of(variable, true)] = kUnassigned;
+  active_.push_back(variable);
+  if (variables_[variable].has_unit) active_with_unit_.push_back(variable);
+}
+
+void Solver::deactivate_all() {
+  for (const Variable variable : active_) {
+    values_[literal_of(variable)] = values_[literal_of(variable, true)] = kInactive;
+    variables_[variable].is_open = false;
+  }
+  effort_.ticks += active_.size();
+  active_.clear();
+  active_with_unit_.clear();
+}
+
+Answer Solver::solve(std::span<const Literal> assumptions, Effort limit) {
+  Answer answer;
+  do {
+    if (learned_.size() >= learned_limit_) reduce_learned();
+    for (const Variable variable : active_with_unit_) {
+      assign(literals_of(units_[variable])[0], units_[variable]);
+    }
+    answer = search(assumptions, limit);
+    if (answer == Answer::kSatisfiable) model_ = trail_;
+    unjustified_.clear();
+    justified_.clear();
+    level_starts_.clear();
+    unassign_from(0);
+  } while (answer == Answer::kUnknown && effort_.conflicts < limit.conflicts &&
+           effort_.ticks < limit.ticks);
+  return answer;
+}
+
+// Also stops, without an answer, when it is time to drop learned clauses.
+Answer Solver::search(std::span<const Literal> assumptions, Effort limit) {
+  RestartPolicy restarts;
+  uint64_t next_poll = effort_.ticks + kTicksBetweenPolls;
+  while (true) {
+    if (effort_.ticks >= next_poll) {
+      poll_();
+      next_poll = effort_.ticks + kTicksBetweenPolls;
+    }
+    if (const ClauseRef conflict = propagate(); conflict != kNoClause) {
+      if (level() == 0) throw std::logic_error("the clauses of a circuit contradict each other");
+      restarts.record(learn_from(conflict));
+    } else if (level() < assumptions.size()) {
+      const Literal assumption = assumptions[level()];
+      if (values_[assumption] == kIsFalse) {
+        explain_failure(assumptions);
+        return Answer::kUnsatisfiable;
+      }
+      level_starts_.push_back(trail_.size());
+      if (values_[assumption] == kUnassigned) assign(assumption, kNoClause);
+    } else if (effort_.conflicts >= limit.conflicts || effort_.ticks >= limit.ticks ||
+               learned_.size() >= learned_limit_) {
+      return Answer::kUnknown;
+    } else if (restarts.take_restart()) {
+      backtrack(static_cast<uint32_t>(assumptions.size()));
+    } else if (!decide()) {
+      return Answer::kSatisfiable;
+    }
+  }
+}
+
+Solver::ClauseRef Solver::propagate() {
+  const Value* const values = values_.data();
+  uint32_t* const arena = arena_.data();
+  ClauseRef conflict = kNoClause;
+  uint64_t ticks = 0;
+  while (conflict == kNoClause && num_propagated_ < trail_.size()) {
+    const Literal falsified = trail_[num_propagated_++] ^ 1;
+    std::vector<Watch>& watches = watches_[falsified];
+    Watch* kept = watches.data();
+    const Watch* next = kept;
+    const Watch* const end = next + watches.size();
+    ticks += 2 + watches.size() / 4;
+    while (next != end) {
+      const Watch current = *kept++ = *next++;
+      const Value blocker_value = values[current.blocker];
+      if (blocker_value > 0) continue;
+      if (current.is_binary) {
+        if (blocker_value == kIsFalse) {
+          conflict = current.clause;
+          break;
+        }
+        assign(current.blocker, current.clause);
+        continue;
+      }
+      ++ticks;
+      Literal* const literals = arena + current.clause + kHeaderWords;
+      const Literal other = literals[0] ^ literals[1] ^ falsified;
+      const Value other_value = values[other];
+      if (other_value > 0) {
+        kept[-1].blocker = other;
+        continue;
+      }
+      Literal* const literals_end = literals + arena[current.clause + kSize];
+      Literal* candidate = literals + 2;
+      while (candidate != literals_end && values[*candidate] == kIsFalse) ++candidate;
+      if (candidate == literals_end) {
+        if (other_value == kIsFalse) {
+          conflict = current.clause;
+          break;
+        }
+        assign(other, current.clause);
+      } else if (values[*candidate] == kIsTrue) {
+        kept[-1].blocker = *candidate;
+      } else {
+        literals[0] = other;
+        literals[1] = *candidate;
+        *candidate = falsified;
+        watches_[literals[1]].push_back({other, false, current.clause});
+        --kept;
+      }
+    }
+    while (next != end) *kept++ = *next++;
+    watches.resize(kept - watches.data());
+  }
+  effort_.ticks += ticks;
+  return conflict;
+}
+
+void Solver::backtrack(uint32_t target_level) {
+  if (target_level >= level()) return;
+  unassign_from(level_starts_[target_level]);
+  level_starts_.resize(target_level);
+  for (; !justified_.empty() && justified_.back().level > target_level; justified_.pop_back()) {
+    const Variable variable = justified_.back().variable;
+    if (values_[literal_of(variable)] != kUnassigned) enqueue(variable);
+  }
+}
+
+void Solver::unassign_from(size_t place) {
+  for (size_t index = place; index < trail_.size(); ++index) {
+    const Literal literal = trail_[index];
+    values_[literal] = values_[literal ^ 1] = kUnassigned;
+    variables_[node_of(literal)].saved_negated = is_negated(literal);
+  }
+  trail_.resize(place);
+  num_propagated_ = place;
+  num_enqueued_ = std::min(num_enqueued_, place);
+}
+
+// Drops the worse half of the learned clauses and packs the arena. Nothing is assigned.
+void Solver::reduce_learned() {
+  const auto badness = [&](ClauseRef clause) {
+    const uint32_t quality = arena_[clause + kQuality];
+    return std::tuple(!(quality & kUsedFlag), quality, arena_[clause + kSize], ~clause);
+  };
+  const auto middle = learned_.begin() + learned_.size() / 2;
+  std::ranges::nth_element(learned_, middle, {}, badness);
+  constexpr uint32_t kDropped = UINT32_MAX;
+  std::for_each(middle, learned_.end(), [&](ClauseRef ref) { arena_[ref + kQuality] = kDropped; });
+
+  learned_.clear();
+  for (std::vector<Watch>& watches : watches_) watches.clear();
+  ClauseRef packed = 1;
+  for (size_t clause = 1, words; clause < arena_.size(); clause += words) {
+    words = kHeaderWords + arena_[clause + kSize];
+    if (arena_[clause + kQuality] == kDropped) continue;
+    if (packed != clause) std::copy_n(&arena_[clause], words, &arena_[packed]);
+    arena_[packed + kQuality] &= ~kUsedFlag;
+    if (arena_[packed + kQuality] > 2 * kLastingGlue) learned_.push_back(packed);
+    watch(packed);
+    packed += words;
+  }
+  arena_.resize(packed);
+  effort_.ticks += packed / 4;
+  learned_limit_ += kLearnedLimitStep;
+}
+
+}  // namespace tcsexam::sat

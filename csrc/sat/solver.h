@@ -1,0 +1,182 @@
+// An incremental, conflict-driven SAT solver that knows its formula to be a circuit.
+//
+// It is made for very many small queries on one large circuit, and differs from a general solver in
+// two ways.
+//
+// - A query sees only the variables that were activated for it. A clause with an inactive variable
+//   counts as satisfied. Ignoring clauses can lose a refutation but cannot invent one. Nothing
+//   stays assigned between queries, so the cost of one does not grow with what was loaded before.
+// - A variable may be the output of a cell, a function of up to six other variables. Decisions go
+//   only to cells whose value their fan-ins do not force yet. When there is none, the assignment
+//   extends to the whole circuit, whatever the unassigned inputs are.
+//
+// Queries are assumptions, so every learned clause follows from the added ones and is kept.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "circuit/aig.h"
+#include "sat/heap.h"
+#include "sat/proof.h"
+#include "sat/truth_table.h"
+
+namespace tcsexam::sat {
+
+using Variable = uint32_t;
+
+struct Cell {
+  TruthTable function = 0;
+  uint32_t size = 0;  // Zero for a variable that no cell defines.
+  std::array<Variable, kTableVariables> fanins{};
+};
+
+enum class Answer { kSatisfiable, kUnsatisfiable, kUnknown };
+
+// Both only grow. A tick is about one visit to a clause.
+struct Effort {
+  uint64_t conflicts = 0;
+  uint64_t ticks = 0;
+};
+
+class Solver {
+ public:
+  // `log` may be null. `poll` is called now and then, and may throw; the solver is then unusable.
+  Solver(ProofLog* log, Effort& effort, const std::function<void()>& poll)
+      : log_(log), effort_(effort), poll_(poll) {}
+
+  // `name` is the variable's number in the proof.
+  Variable add_variable(uint32_t name);
+  size_t num_variables() const { return variables_.size(); }
+  size_t memory_bytes() const;
+
+  // The caller also adds the cell's clauses, each of at least two distinct variables.
+  void define(Variable variable, const Cell& cell) { cells_[variable] = cell; }
+  void add_clause(std::span<const Literal> literals, StepId id);
+  const Cell& cell(Variable variable) const { return cells_[variable]; }
+
+  // A variable takes part in queries once active; its cell is justified only once opened, which
+  // needs all its fan-ins active.
+  void activate(Variable variable);
+  void open(Variable variable) { variables_[variable].is_open = true; }
+  bool is_active(Variable variable) const { return values_[literal_of(variable)] != kInactive; }
+  bool is_open(Variable variable) const { return variables_[variable].is_open; }
+  void deactivate_all();
+
+  // The assumptions are on distinct active variables. Gives up when the effort reaches `limit`.
+  Answer solve(std::span<const Literal> assumptions, Effort limit);
+
+  // After kSatisfiable: the literals that were true.
+  std::span<const Literal> model() const { return model_; }
+  // After kUnsatisfiable, with a log: the clause of the negated assumptions.
+  StepId refutation() const { return refutation_; }
+
+ private:
+  using ClauseRef = uint32_t;  // An offset into the arena.
+  static constexpr ClauseRef kNoClause = 0;
+
+  // A positive value satisfies a clause.
+  enum Value : int8_t { kIsFalse = -1, kUnassigned = 0, kIsTrue = 1, kInactive = 2 };
+  enum Mark : uint8_t { kUnmarked, kInClause, kImplied, kNotImplied, kCited };
+
+  // A clause is these words of the arena, followed by its literals.
+  enum Header : uint32_t { kSize, kStep, kQuality, kHeaderWords };
+  static constexpr uint32_t kUsedFlag = 1;  // The quality is twice the glue, plus this.
+
+  struct Watch {
+    Literal blocker;
+    uint32_t is_binary : 1;
+    ClauseRef clause : 31;
+  };
+  struct VariableState {
+    ClauseRef reason = kNoClause;
+    uint32_t level = 0;
+    float activity = 0;
+    Mark mark = kUnmarked;
+    bool saved_negated = true;
+    bool is_open = false;
+    bool has_unit = false;
+  };
+  struct Justified {
+    Variable variable;
+    uint32_t level;
+  };
+
+  // solver.cpp: clauses, propagation and the search loop.
+  ClauseRef store(std::span<const Literal> literals, StepId id, uint32_t glue);
+  void watch(ClauseRef clause);
+  std::span<Literal> literals_of(ClauseRef clause) {
+    return {&arena_[clause + kHeaderWords], arena_[clause + kSize]};
+  }
+  uint32_t level() const { return static_cast<uint32_t>(level_starts_.size()); }
+  void assign(Literal literal, ClauseRef reason) {
+    values_[literal] = kIsTrue;
+    values_[literal ^ 1] = kIsFalse;
+    VariableState& state = variables_[node_of(literal)];
+    state.reason = reason;
+    state.level = level();
+    trail_.push_back(literal);
+  }
+  Answer search(std::span<const Literal> assumptions, Effort limit);
+  ClauseRef propagate();
+  void backtrack(uint32_t target_level);
+  void unassign_from(size_t place);
+  void reduce_learned();
+
+  // decide.cpp
+  bool decide();
+  TruthTable open_rows(const Cell& cell) const;
+  bool is_justified(Variable variable) const;
+  void enqueue(Variable variable);
+  Literal choose_fanin(Variable variable) const;
+  void bump(Variable variable);
+
+  // analyze.cpp
+  uint32_t learn_from(ClauseRef conflict);
+  void resolve_to_first_implication_point(ClauseRef conflict);
+  bool is_implied(Variable variable, uint32_t depth);
+  uint32_t count_levels();
+  void explain_failure(std::span<const Literal> assumptions);
+  StepId log_lemma(ClauseRef conflict);
+  void set_mark(Variable variable, Mark mark);
+  void clear_marks();
+
+  ProofLog* log_;
+  Effort& effort_;
+  const std::function<void()>& poll_;
+
+  std::vector<uint32_t> arena_{0};
+  std::vector<ClauseRef> learned_;
+  size_t learned_limit_ = 2000;
+  std::vector<std::vector<Watch>> watches_;  // By literal; visited when it becomes false.
+  std::vector<Value> values_;                // By literal.
+  std::vector<VariableState> variables_;
+  std::vector<Cell> cells_;
+  std::vector<uint32_t> names_;
+  std::vector<ClauseRef> units_;  // By variable.
+  std::vector<Variable> active_;
+  std::vector<Variable> active_with_unit_;
+
+  std::vector<Literal> trail_;
+  std::vector<size_t> level_starts_;
+  size_t num_propagated_ = 0;
+  size_t num_enqueued_ = 0;
+  Heap unjustified_;
+  std::vector<Justified> justified_;  // Taken from the heap, to return when `level` is undone.
+  float bump_ = 1;
+
+  std::vector<Literal> lemma_;
+  std::vector<Variable> marked_;
+  std::vector<uint64_t> level_stamps_;
+  uint64_t stamp_ = 0;
+  std::vector<Literal> named_lemma_;
+  std::vector<StepId> hints_;
+  std::vector<std::pair<ClauseRef, uint32_t>> citing_;
+  std::vector<Literal> model_;
+  StepId refutation_ = kNoStep;
+};
+
+}  // namespace tcsexam::sat

@@ -1,0 +1,1 @@
+"""Equivalence checking of combinational circuits."""

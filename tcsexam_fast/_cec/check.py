@@ -1,0 +1,79 @@
+"""The public function `cec`."""
+
+import contextlib
+import functools
+import os
+import time
+from pathlib import Path
+from typing import Literal
+
+from .. import _files, _host, _native
+from .._errors import InputError, require_positive
+from .._files import PathLike, Source
+from .._native import Cancellation, Control, Rejection
+from .outside import solve_in_child
+from .result import CecResult, CecStatistics
+
+CERTIFICATE_FILES = ("miter.cnf", "proof.lrat")
+
+
+def cec(
+    a: Source,
+    b: Source,
+    *,
+    threads: int | None = None,
+    timeout: float | None = None,
+    proof: PathLike | None = None,
+    budget: float = 1.0,
+    match: Literal["position", "name"] = "position",
+    memory_mb: float | None = None,
+    cancel: Cancellation | None = None,
+) -> CecResult:
+    """Decide whether two combinational circuits, in AIGER or BLIF, compute the same function.
+
+    The result is undecided when `budget`, `timeout` (seconds) or `memory_mb` (by default the
+    host's) runs out. If the circuits are equivalent, the folder `proof` gets a certificate; if not,
+    it is left without one. Raises InputError for a bad file or option, and Cancelled.
+    """
+    for name, value in {"timeout": timeout, "budget": budget, "memory_mb": memory_mb}.items():
+        require_positive(name, value)
+    if match not in ("position", "name"):
+        raise InputError(f'match must be "position" or "name", not {match!r}')
+    control = Control(budget, _host.thread_count(threads), timeout, cancel)
+    memory_bytes = int(min(memory_mb or _host.memory_mb(), _host.memory_mb()) * _host.MEGABYTE)
+
+    started = time.perf_counter()
+    try:
+        texts = _files.read(a, "first circuit"), _files.read(b, "second circuit")
+        pair = _native.CircuitPair(*texts, by_name=match == "name")
+    except Rejection as error:
+        raise InputError(str(error)) from None
+    del texts
+    reading_s = time.perf_counter() - started
+
+    outside = functools.partial(solve_in_child, control=control, memory_bytes=memory_bytes)
+    if proof is None:
+        found = pair.compare(control, memory_bytes, outside, [])
+    else:
+        with contextlib.ExitStack() as closing, contextlib.ExitStack() as removal:
+            descriptors = _open_certificate(proof, closing, removal)
+            found = pair.compare(control, memory_bytes, outside, descriptors)
+            if found["status"] == "equivalent":
+                removal.pop_all()
+    statistics = CecStatistics(reading_s=reading_s, **found.pop("statistics"))
+    return CecResult(match=match, statistics=statistics, **found)
+
+
+def _open_certificate(
+    folder: PathLike, closing: contextlib.ExitStack, removal: contextlib.ExitStack
+) -> list[int]:
+    descriptors = []
+    try:
+        os.makedirs(folder, exist_ok=True)
+        for name in CERTIFICATE_FILES:
+            path = Path(folder, name)
+            descriptors.append(closing.enter_context(path.open("wb")).fileno())
+            removal.callback(path.unlink, missing_ok=True)
+    except (OSError, TypeError, ValueError) as error:
+        raise InputError(f"cannot write a certificate to {folder}: {error}") from None
+    return descriptors

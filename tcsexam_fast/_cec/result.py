@@ -1,0 +1,55 @@
+"""What `cec` returns."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True, slots=True)
+class CecStatistics:
+    """Where the work went. Counts are the same on any number of threads; times are wall seconds."""
+
+    gates: int
+    gates_after_hashing: int
+    gates_left: int
+    sweeps: int
+    patterns: int
+    window_merges: int
+    sat_merges: int
+    sat_refutations: int
+    sat_failures: int
+    conflicts: int
+    exhaustive_proofs: int
+    proof_steps: int
+    work: int
+    reading_s: float
+    hashing_s: float
+    simulation_s: float
+    sweeping_s: float
+    sat_s: float
+    exhaustive_s: float
+    outside_solver_s: float
+    proof_writing_s: float
+
+
+@dataclass(frozen=True, slots=True)
+class CecResult:
+    """The verdict on two circuits. Ports are counted from 0, in the order of the first circuit."""
+
+    status: Literal["equivalent", "different", "undecided"]
+    output: int | None
+    """If different: the first output that differs on the counterexample."""
+    counterexample: str | None
+    """If different: a 0 or 1 for each input, input 0 first."""
+    open_outputs: tuple[int, ...]
+    """If undecided: the outputs that are not proved equal."""
+    reason: str
+    match: Literal["position", "name"]
+    statistics: CecStatistics
+
+    @property
+    def equivalent(self) -> bool:
+        return self.status == "equivalent"
+
+    def __bool__(self) -> bool:
+        """True only for a proved equivalence, so that `if cec(a, b)` cannot mislead."""
+        return self.equivalent

@@ -1,0 +1,63 @@
+"""Decide whether two combinational circuits are equivalent."""
+
+import argparse
+
+from .._cec.check import cec
+from .._cec.result import CecResult
+from ._arguments import add_budget, add_threads
+from ._output import Exit, json_fields, print_json, print_table, printable
+
+_EXITS = {"equivalent": Exit.ACCEPTED, "different": Exit.REJECTED, "undecided": Exit.NO_VERDICT}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("a", metavar="A", help="a circuit in AIGER or BLIF")
+    parser.add_argument("b", metavar="B", help="the other circuit")
+    parser.add_argument(
+        "--match",
+        choices=("position", "name"),
+        default="position",
+        help="how ports correspond (default: position)",
+    )
+    parser.add_argument("--proof", metavar="DIR", help="write a certificate of equivalence there")
+    parser.add_argument("--timeout", type=float, metavar="S", help="give up after so many seconds")
+    parser.add_argument("--memory-mb", type=float, metavar="MB", help="give up at so much memory")
+    parser.add_argument("--statistics", action="store_true", help="show where the time went")
+    add_budget(parser)
+    add_threads(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    result = cec(
+        arguments.a,
+        arguments.b,
+        threads=arguments.threads,
+        timeout=arguments.timeout,
+        proof=arguments.proof,
+        budget=arguments.budget,
+        match=arguments.match,
+        memory_mb=arguments.memory_mb,
+    )
+    if arguments.json:
+        print_json(result)
+    else:
+        _print_verdict(result, arguments.proof)
+        if arguments.statistics:
+            _print_statistics(result)
+    return _EXITS[result.status]
+
+
+def _print_verdict(result: CecResult, proof: str | None) -> None:
+    print(printable(f"{result.status}: {result.reason} (ports matched by {result.match})"))
+    if result.counterexample is not None:
+        print(f"counterexample, input 0 first: {result.counterexample}")
+    if result.equivalent and proof is not None:
+        print(printable(f"certificate: {proof}"))
+
+
+def _print_statistics(result: CecResult) -> None:
+    rows = [
+        (name, f"{value:.3f}" if isinstance(value, float) else f"{value:,}")
+        for name, value in json_fields(result.statistics).items()
+    ]
+    print_table(("statistic", "value"), rows, "<>")
