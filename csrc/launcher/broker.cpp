@@ -1,6 +1,7 @@
 #include "broker.h"
 
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/time.h>
@@ -22,6 +23,7 @@ constexpr std::string_view kOwnProcess = "/proc/self";
 constexpr uint64_t kRedZoneBytes = 128;  // Below the stack pointer, but still the program's.
 constexpr mode_t kPermissionBits = 01777;
 constexpr int kNone = -1;
+constexpr int64_t kPlentyBytes = int64_t{1} << 60;
 
 // Which arguments of a call hold what.
 struct FileCall {
@@ -88,20 +90,36 @@ int apply_change(const StoppedCall& call, const FileCall& form, const char* path
   return call.read(value, &times, sizeof times) ? utime(path, &times) : -1;
 }
 
-// Whether a call on a process aims inside the tree. Zero names the caller or its group.
-bool aims_inside(const StoppedCall& call, const ProcessTree& tree) {
+// Lets a call on a process through only if it aims inside the tree. Zero names the caller or its
+// group. A zombie's id may have gone to an outsider, so a call on it is only said to succeed.
+void guard_target(StoppedCall& call, const ProcessTree& tree) {
   const bool sets_priority = call.number() == SYS_setpriority;
-  if (sets_priority && call.int_argument(0) != PRIO_PROCESS) return false;
+  if (sets_priority && call.int_argument(0) != PRIO_PROCESS) return call.skip(-EPERM);
   const int target = call.int_argument(sets_priority ? 1 : 0);
-  if (call.number() == SYS_kill && target < -1 && target != INT_MIN) return tree.has_group(-target);
-  return target == 0 || tree.has(target);
+  if (target == 0 || tree.has(target)) return;
+  const bool aims_at_group = call.number() == SYS_kill && target < -1 && target != INT_MIN;
+  if (aims_at_group && tree.has_group(-target)) return;
+  call.skip(tree.has_zombie(target) ? 0 : -ESRCH);
+}
+
+// An anonymous shared mapping, or one of /dev/zero, which is the same.
+bool maps_unnamed_shared(const StoppedCall& call) {
+  const int flags = call.int_argument(3);
+  if (call.number() != SYS_mmap || !(flags & MAP_SHARED)) return false;
+  if (flags & MAP_ANONYMOUS) return true;
+  const std::string file =
+      process_path(call.thread(), "fd/" + std::to_string(call.int_argument(4)));
+  struct stat status;
+  return stat(file.c_str(), &status) == 0 && S_ISCHR(status.st_mode);
 }
 
 }  // namespace
 
 Broker::Broker(const Setup& setup, const Job& job)
-    : writable_folders_{job.app, setup.output, setup.temporary, setup.shared_memory},
-      shared_memory_(setup.shared_memory) {}
+    : shared_memory_(setup.shared_memory), memory_limit_bytes_(job.limits.memory_bytes) {
+  if (setup.mode != Mode::kLandlock) return;
+  writable_folders_ = {job.app, setup.output, setup.temporary, setup.shared_memory};
+}
 
 bool Broker::begin(StoppedCall call, const ProcessTree& tree) {
   switch (call.number()) {
@@ -126,7 +144,7 @@ bool Broker::begin(StoppedCall call, const ProcessTree& tree) {
       break;
   }
   if (call.number() == SYS_setpriority || std::ranges::count(kCallsOnProcess, call.number()) > 0) {
-    if (!aims_inside(call, tree)) call.skip(-ESRCH);
+    guard_target(call, tree);
   } else {
     call.skip(change_file(call));
   }
@@ -135,9 +153,17 @@ bool Broker::begin(StoppedCall call, const ProcessTree& tree) {
 
 void Broker::finish(const StoppedCall& entry, StoppedCall exit) {
   if (entry.number() == SYS_mmap || entry.number() == SYS_mremap) {
-    allocation_failed_ |= exit.result() == -ENOMEM;
+    note_mapping(entry, exit.result());
   } else {
     exit.restore_arguments(entry);
+  }
+}
+
+void Broker::note_mapping(const StoppedCall& entry, long result) {
+  const uint64_t length = entry.argument(entry.number() == SYS_mmap ? 1 : 2);
+  allocation_failed_ |= result == -ENOMEM && length >= static_cast<uint64_t>(memory_limit_bytes_);
+  if (result > 0 && maps_unnamed_shared(entry) && unnamed_shared_bytes_ < kPlentyBytes) {
+    unnamed_shared_bytes_ += static_cast<int64_t>(length);
   }
 }
 

@@ -27,10 +27,13 @@ class Broker {
 
   // The host refused a mapping as large as the memory limit.
   bool allocation_failed() const { return allocation_failed_; }
+  // The length of all shared mappings that the program has made of no file.
+  int64_t unnamed_shared_bytes() const { return unnamed_shared_bytes_; }
   // The program opened, for reading and writing, what may be a file that was there before.
   bool opened_for_update() const { return opened_for_update_; }
 
  private:
+  void note_mapping(const StoppedCall& entry, long result);
   bool redirect_open(StoppedCall& call, int path_argument);
   bool redirect(StoppedCall& call, std::initializer_list<int> path_arguments) const;
   long change_file(const StoppedCall& call) const;
@@ -38,6 +41,8 @@ class Broker {
 
   std::vector<std::string> writable_folders_;
   std::string shared_memory_;
+  int64_t memory_limit_bytes_;
+  int64_t unnamed_shared_bytes_ = 0;
   bool allocation_failed_ = false;
   bool opened_for_update_ = false;
 };

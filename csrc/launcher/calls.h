@@ -34,7 +34,7 @@ inline constexpr int kHarmlessCalls[] = {
     SYS_mlockall, SYS_munlockall, SYS_membarrier, SYS_get_mempolicy, SYS_set_mempolicy, SYS_mbind,
     // Processes and threads
     SYS_execve, SYS_execveat, SYS_exit, SYS_exit_group, SYS_wait4, SYS_waitid, SYS_futex,
-    kFutexWaitvCall, SYS_set_tid_address, SYS_set_robust_list, SYS_rseq, SYS_prctl, SYS_personality,
+    kFutexWaitvCall, SYS_set_tid_address, SYS_set_robust_list, SYS_rseq, SYS_personality,
     SYS_getpid, SYS_getppid, SYS_gettid, SYS_getpgid, SYS_setpgid, SYS_getsid, SYS_setsid,
     SYS_getrlimit, SYS_setrlimit, SYS_getrusage, SYS_getpriority, SYS_getcpu, SYS_sched_yield,
     SYS_sched_getaffinity, SYS_sched_getparam, SYS_sched_getscheduler, SYS_sched_getattr,

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
+#include <cmath>
 #include <set>
 
 namespace tcsexam {
@@ -16,7 +16,7 @@ constexpr int64_t kEndlessBytes = int64_t{1} << 60;
 constexpr int64_t kEntryBytes = 4096;  // Charged for each name, so that empty files are not free,
 constexpr int64_t kFreeEntries = 64;   // but not for the first few, so that the limit is exact.
 constexpr double kPausePerCost = 50;   // Walks share a core with the program.
-constexpr double kLongestPauseS = 1;
+constexpr double kLongestPauseS = 2;
 
 enum class Tidying { kNone, kModes, kModesAndSpecialFiles };
 
@@ -27,8 +27,8 @@ int64_t add_sizes(int64_t left, int64_t right) {
 class Walk {
  public:
   // The file `counted_elsewhere`, if given, is left out.
-  explicit Walk(Tidying tidying, const struct stat* counted_elsewhere = nullptr)
-      : tidying_(tidying), counted_elsewhere_(counted_elsewhere) {}
+  Walk(Tidying tidying, double deadline_s, const struct stat* counted_elsewhere = nullptr)
+      : tidying_(tidying), deadline_s_(deadline_s), counted_elsewhere_(counted_elsewhere) {}
 
   int64_t size_of(const std::string& folder) {
     visit(AT_FDCWD, folder, 0);
@@ -37,6 +37,7 @@ class Walk {
 
  private:
   void visit(int parent, const std::string& name, int depth) {
+    if (monotonic_s() > deadline_s_) return;
     struct stat status;
     if (fstatat(parent, name.c_str(), &status, AT_SYMLINK_NOFOLLOW) < 0) return;
     ++entries_;
@@ -57,8 +58,9 @@ class Walk {
     const Descriptor place(
         openat(parent, name.c_str(), O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
     if (!place.is_open()) return;
-    constexpr mode_t kSearchable = S_IRUSR | S_IXUSR;  // A closed folder would hide its content.
-    if ((mode & kSearchable) != kSearchable) chmod(place.path().c_str(), mode | kSearchable);
+    // A closed folder would hide its content, and the caller must be able to write at the top.
+    const mode_t needed = depth == 0 && tidying_ != Tidying::kNone ? S_IRWXU : S_IRUSR | S_IXUSR;
+    if ((mode & needed) != needed) chmod(place.path().c_str(), mode | needed);
     const Descriptor folder(openat(place.get(), ".", O_RDONLY | O_CLOEXEC));
     for (const std::string& entry : list_folder(folder)) visit(folder.get(), entry, depth + 1);
   }
@@ -74,6 +76,7 @@ class Walk {
   }
 
   const Tidying tidying_;
+  const double deadline_s_;
   const struct stat* counted_elsewhere_;
   int64_t bytes_ = 0;
   int64_t entries_ = 0;
@@ -105,21 +108,27 @@ int64_t nameless_bytes(const std::vector<Member>& members, const std::string& fo
 FileMeter::FileMeter(const Setup& setup, const Job& job, const Descriptor& standard_output)
     : setup_(setup), job_(job), standard_output_(standard_output) {
   if (job.app_use == AppUse::kOverlay) return;
-  const int64_t bytes = Walk(Tidying::kNone).size_of(job.app);
+  const double start_cpu_s = own_cpu_s();
+  const int64_t bytes = Walk(Tidying::kNone, INFINITY).size_of(job.app);
   app_bytes_before_ = bytes < kEndlessBytes ? bytes : 0;
+  pause_after_work(start_cpu_s);
 }
 
-void FileMeter::sample(const std::vector<Member>& members) {
-  const double start_s = monotonic_s();
-  if (start_s < next_sample_s_) return;
-  measure(false);
+void FileMeter::sample(const std::vector<Member>& members, double deadline_s) {
+  if (monotonic_s() < next_sample_s_) return;
+  const double start_cpu_s = own_cpu_s();
+  measure(false, deadline_s);
   temporary_bytes_ = add_sizes(temporary_bytes_, nameless_bytes(members, setup_.output));
-  const double end_s = monotonic_s();
-  next_sample_s_ = end_s + std::min(kPausePerCost * (end_s - start_s), kLongestPauseS);
+  pause_after_work(start_cpu_s);
+}
+
+void FileMeter::pause_after_work(double start_cpu_s) {
+  const double pause_s = kPausePerCost * (own_cpu_s() - start_cpu_s);
+  next_sample_s_ = monotonic_s() + std::min(pause_s, kLongestPauseS);
 }
 
 void FileMeter::settle() {
-  measure(true);
+  measure(true, INFINITY);
   if (!standard_output_.is_open()) return;
   struct stat status;
   if (fstat(standard_output_.get(), &status) < 0 || !S_ISREG(status.st_mode)) return;
@@ -129,13 +138,15 @@ void FileMeter::settle() {
   }
 }
 
-void FileMeter::measure(bool settling) {
+void FileMeter::measure(bool settling, double deadline_s) {
   struct stat stream{};
   if (standard_output_.is_open()) fstat(standard_output_.get(), &stream);
   const Tidying tidying = settling ? Tidying::kModes : Tidying::kNone;
-  int64_t output_bytes = add_sizes(Walk(tidying, &stream).size_of(setup_.output), stream.st_size);
+  int64_t output_bytes =
+      add_sizes(Walk(tidying, deadline_s, &stream).size_of(setup_.output), stream.st_size);
   const auto app_growth = [&](Tidying app_tidying) {
-    return std::max<int64_t>(Walk(app_tidying).size_of(job_.app) - app_bytes_before_, 0);
+    return std::max<int64_t>(Walk(app_tidying, deadline_s).size_of(job_.app) - app_bytes_before_,
+                             0);
   };
   if (job_.app_use == AppUse::kKeep) {
     output_bytes += app_growth(settling ? Tidying::kModesAndSpecialFiles : Tidying::kNone);
@@ -144,8 +155,8 @@ void FileMeter::measure(bool settling) {
 
   temporary_bytes_ = job_.app_use == AppUse::kCopy ? app_growth(Tidying::kNone) : 0;
   if (setup_.mode != Mode::kNamespaces) {
-    temporary_bytes_ += Walk(Tidying::kNone).size_of(setup_.temporary);
-    temporary_bytes_ += Walk(Tidying::kNone).size_of(setup_.shared_memory);
+    temporary_bytes_ += Walk(Tidying::kNone, deadline_s).size_of(setup_.temporary);
+    temporary_bytes_ += Walk(Tidying::kNone, deadline_s).size_of(setup_.shared_memory);
   }
 }
 

@@ -18,7 +18,8 @@ class FileMeter {
   // `standard_output` is the file that the program writes as such, or is closed.
   FileMeter(const Setup& setup, const Job& job, const Descriptor& standard_output);
 
-  void sample(const std::vector<Member>& members);
+  // Gives up at `deadline_s` on the monotonic clock, when the run has other business.
+  void sample(const std::vector<Member>& members, double deadline_s);
 
   // The last measurement, when the program is dead. It also makes what remains safe to handle:
   // readable by its owner, with no set-id bit, and in a kept app with no pipe, socket or device.
@@ -30,7 +31,8 @@ class FileMeter {
   int64_t temporary_bytes() const { return temporary_bytes_; }
 
  private:
-  void measure(bool settling);
+  void measure(bool settling, double deadline_s);
+  void pause_after_work(double start_cpu_s);
 
   const Setup& setup_;
   const Job& job_;

@@ -5,9 +5,12 @@
 #include <linux/seccomp.h>
 #include <sched.h>
 #include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstddef>
 #include <initializer_list>
@@ -96,6 +99,14 @@ Filter broker_if_large(int argument, int64_t bytes) {
           jump(BPF_JGE, threshold, 1, 0), give(kAllow),           give(kBroker)};
 }
 
+// The broker also keeps count of shared mappings.
+Filter mmap_rule(int64_t memory_bytes) {
+  Filter code{load_low_half(3), jump(BPF_JSET, MAP_SHARED, 0, 1), give(kBroker)};
+  for (const sock_filter& instruction : broker_if_large(1, memory_bytes))
+    code.push_back(instruction);
+  return code;
+}
+
 // No task may escape the tracer or enter a namespace. Memory is counted on the understanding that
 // a vfork child shares its parent's.
 Filter clone_rule() {
@@ -131,8 +142,13 @@ void add_common_rules(Rules& rules, int64_t memory_bytes) {
   rules[SYS_prlimit64] = one_of(0, {0}, kAllow, kBroker);  // Every program starts with this one.
   rules[SYS_setpriority] = {give(kBroker)};
   rules[SYS_clone] = clone_rule();
-  rules[SYS_mmap] = broker_if_large(1, memory_bytes);
+  rules[SYS_mmap] = mmap_rule(memory_bytes);
   rules[SYS_mremap] = broker_if_large(2, memory_bytes);
+  // A filter of the program's own could send any call to the broker, and a process that cannot be
+  // dumped cannot be measured.
+  rules[SYS_prctl] = match(
+      0, {{kAllBits, PR_SET_SECCOMP, fail_with(EINVAL)}, {kAllBits, PR_SET_DUMPABLE, fail_with(0)}},
+      kAllow);
   // These would have the kernel send signals, or make others wait to open a file.
   rules[SYS_fcntl] =
       one_of(1, {F_SETOWN, F_SETOWN_EX, F_SETLEASE, F_NOTIFY}, fail_with(EPERM), kAllow);

@@ -76,7 +76,7 @@ void MemoryMeter::sample(const std::vector<Member>& members, int64_t stored_byte
 
   // A process that exits during a walk leaves its share to those read later, and so a page can be
   // counted more than once. A second walk must agree before the limit counts as passed.
-  const double start_s = monotonic_s();
+  const double start_cpu_s = own_cpu_s();
   const auto walk = [&] {
     int64_t total = unshared_bytes;
     for (const Member& member : members) {
@@ -88,8 +88,16 @@ void MemoryMeter::sample(const std::vector<Member>& members, int64_t stored_byte
   if (walked_bytes_ > limit_bytes_) walked_bytes_ = std::min(walked_bytes_, walk());
   walked_bound_bytes_ = bound_bytes;
   walk_end_s_ = monotonic_s();
-  walk_cost_s_ = walk_end_s_ - start_s;
+  walk_cost_s_ = own_cpu_s() - start_cpu_s;
   raise_peak(walked_bytes_);
+}
+
+void MemoryMeter::sample_unmapped(int64_t unnamed_shared_bytes) {
+  if (unnamed_shared_bytes == 0) return;
+  const int64_t host_bytes = bytes_after(read_text("/proc/meminfo"), "\nShmem:");
+  least_host_shared_bytes_ = std::min(least_host_shared_bytes_, host_bytes);
+  const int64_t bytes = std::min(unnamed_shared_bytes, host_bytes - least_host_shared_bytes_);
+  if (bytes > limit_bytes_) raise_peak(bytes);
 }
 
 bool MemoryMeter::is_walk_due(int64_t bound_bytes) const {

@@ -5,6 +5,10 @@
 // upper bound. Where pages may be shared, that bound never convicts: a walk of the page tables,
 // which splits each page among its users, decides. A process's high-water mark, read at every
 // sample and at its exit, catches a burst between samples.
+//
+// Pages of a shared mapping live on when no page table holds them, and then only the host's total
+// shows them. That total includes the neighbours, so it convicts only a program whose own shared
+// mappings, too, add up to more than the limit.
 #pragma once
 
 #include <cstdint>
@@ -25,6 +29,7 @@ class MemoryMeter {
 
   // Gives up at `deadline_s` on the monotonic clock, when the run has other business.
   void sample(const std::vector<Member>& members, int64_t stored_bytes, double deadline_s);
+  void sample_unmapped(int64_t unnamed_shared_bytes);
   void note_exit(const Member& member) { read_status(member); }
   void note_resident_peak(int64_t kilobytes);
   void forget(int process) { most_mapped_bytes_.erase(process); }
@@ -44,6 +49,7 @@ class MemoryMeter {
 
   const int64_t limit_bytes_;
   int64_t peak_bytes_ = 0;
+  int64_t least_host_shared_bytes_ = INT64_MAX;
   std::map<int, int64_t> most_mapped_bytes_;  // Pages of files, which a high-water mark includes.
   int64_t walked_bytes_ = 0;                  // What the last walk found,
   int64_t walked_bound_bytes_ = 0;            // and the bound at that time.

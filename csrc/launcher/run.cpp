@@ -73,7 +73,7 @@ class Run {
     while (true) {
       if (!wait_until(std::min(next_sample_s, next_deadline_s()))) return false;
       const bool any_task_left = tree_.handle_events();
-      report_.wall_s = monotonic_s() - tree_.start_s();
+      report_.wall_s = std::max(monotonic_s() - tree_.start_s(), 0.0);
       if (!any_task_left || (tree_.first_status() && !report_.terminated)) return true;
       if (report_.wall_s >= job_.limits.wall_s) return true;
       if (report_.wall_s >= job_.limits.term_s && !report_.terminated) {
@@ -142,15 +142,15 @@ class Run {
 
   // Returns the time of the next one.
   double sample() {
-    const double start_s = monotonic_s();
+    const double start_cpu_s = own_cpu_s();
     tree_.rediscover();
     const std::vector<Member> members = tree_.address_spaces();
-    files_.sample(members);
+    files_.sample(members, next_deadline_s());
+    memory_.sample_unmapped(broker_.unnamed_shared_bytes());
     memory_.sample(members, stored_bytes(), next_deadline_s());
     report_.cpu_s = tree_.cpu_s();
-    const double end_s = monotonic_s();
-    return end_s + std::clamp(kPausePerSampleCost * (end_s - start_s), kSampleIntervalS,
-                              kLongestSampleIntervalS);
+    const double pause_s = kPausePerSampleCost * (own_cpu_s() - start_cpu_s);
+    return monotonic_s() + std::clamp(pause_s, kSampleIntervalS, kLongestSampleIntervalS);
   }
 
   int64_t stored_bytes() const {

@@ -57,4 +57,8 @@ std::string process_path(int id, std::string_view file);
 bool lies_within(std::string_view path, std::string_view folder);
 double monotonic_s();
 
+// The launcher's own CPU time, by which it rations its measurements: unlike the wall time that they
+// take, it does not depend on how busy the program keeps the core.
+double own_cpu_s();
+
 }  // namespace tcsexam

@@ -21,6 +21,8 @@ constexpr long kTraceOptions = PTRACE_O_EXITKILL | PTRACE_O_TRACEFORK | PTRACE_O
                                PTRACE_O_TRACEVFORKDONE | PTRACE_O_TRACECLONE | PTRACE_O_TRACEEXEC |
                                PTRACE_O_TRACEEXIT | PTRACE_O_TRACESECCOMP | PTRACE_O_TRACESYSGOOD;
 constexpr int kCallReturnSignal = SIGTRAP | 0x80;
+constexpr double kSetupAllowanceS = 30;
+constexpr double kAnnouncementAllowanceS = 0.5;  // The maker may be killed before it reports.
 constexpr int kEventShift = 8;
 constexpr int kSignalMask = 0xff;
 constexpr size_t kMostEventsAtOnce = 256;  // Then the limits get their turn.
@@ -90,7 +92,7 @@ ProcessTree::ProcessTree(int first, bool traced, int64_t most_tasks, Broker& bro
       most_tasks_(most_tasks),
       broker_(broker),
       memory_(memory),
-      start_s_(monotonic_s()) {
+      start_s_(monotonic_s() + (traced ? kSetupAllowanceS : 0)) {
   tasks_[first].process = first;
 }
 
@@ -122,6 +124,7 @@ ProcessTree::Task& ProcessTree::admit(int id) {
     place->second.process =
         leads ? id
               : static_cast<int>(number_after(read_text(process_path(id, "status")), "\nTgid:"));
+    place->second.counts_from_s = monotonic_s() + kAnnouncementAllowanceS;
     zombies_.erase(id);
     check_task_count();
   }
@@ -153,7 +156,11 @@ void ProcessTree::bury(int id) {
   tasks_.erase(id);
   zombies_.erase(id);
   memory_.forget(id);
-  if (is_process && kill(id, 0) == 0) zombies_.insert(id);
+  if (!is_process) return;
+  // A thread that executed a program, and was killed before it reported that, has no death of its
+  // own.
+  std::erase_if(tasks_, [&](const auto& other) { return other.second.process == id; });
+  if (kill(id, 0) == 0) zombies_.insert(id);
 }
 
 void ProcessTree::resume(const Stop& stop) {
@@ -186,7 +193,8 @@ void ProcessTree::note_event(int id, Task& task, int event) {
   if (event == PTRACE_EVENT_FORK || event == PTRACE_EVENT_VFORK || event == PTRACE_EVENT_CLONE) {
     const int child = event_message(id);
     if (event == PTRACE_EVENT_VFORK) task.vfork_child = child;
-    if (peek_event(P_PID, child, WNOHANG)) admit(child);  // Unless it has come and gone.
+    const bool is_gone = !peek_event(P_PID, child, WNOHANG);
+    if (!is_gone) admit(child).counts_from_s = 0;
   } else if (event == PTRACE_EVENT_VFORK_DONE) {
     task.vfork_child = 0;
   } else if (event == PTRACE_EVENT_EXEC) {
@@ -204,6 +212,7 @@ void ProcessTree::note_event(int id, Task& task, int event) {
 
 void ProcessTree::note_execution(int process, int former_thread) {
   if (former_thread != process) tasks_.erase(former_thread);  // It took over the leader's id.
+  memory_.forget(process);
   if (executed_) return;
   executed_ = true;
   start_s_ = monotonic_s();
@@ -225,8 +234,8 @@ void ProcessTree::rediscover() {
 
 // A task that is born meanwhile starts stopped, and is killed when it reports that.
 void ProcessTree::kill_all() {
+  if (!traced_) tasks_.clear();  // Their ids may have gone to others.
   for (const auto& [id, task] : tasks_) {
-    if (!traced_) break;
     kill(id, SIGKILL);
     ptrace(PTRACE_CONT, id, nullptr, nullptr);
   }
@@ -247,6 +256,10 @@ void ProcessTree::kill_all() {
   tasks_.clear();
 }
 
+bool ProcessTree::has_zombie(int process) const {
+  return zombies_.contains(process) && kill(process, 0) == 0;
+}
+
 // The program has a session of its own, so none of its groups has an outsider in it.
 bool ProcessTree::has_group(int group) const {
   return std::ranges::any_of(tasks_, [&](auto& task) { return getpgid(task.first) == group; });
@@ -256,8 +269,10 @@ std::vector<Member> ProcessTree::address_spaces() const {
   std::set<int> seen;
   for (const auto& [id, task] : tasks_) seen.insert(task.vfork_child);
   std::vector<Member> members;
+  const double now_s = monotonic_s();
   for (const auto& [id, task] : tasks_) {
-    if (!task.exiting && seen.insert(task.process).second) members.push_back({task.process, id});
+    if (task.exiting || now_s < task.counts_from_s) continue;
+    if (seen.insert(task.process).second) members.push_back({task.process, id});
   }
   return members;
 }

@@ -37,14 +37,16 @@ class ProcessTree {
   // Returns when every task is dead and gone.
   void kill_all();
 
-  bool has(int task) const { return tasks_.contains(task) || zombies_.contains(task); }
+  bool has(int task) const { return tasks_.contains(task); }
+  bool has_zombie(int process) const;
   bool has_group(int group) const;
   bool has_too_many_tasks() const { return too_many_tasks_; }
 
   // One live thread of each address space.
   std::vector<Member> address_spaces() const;
 
-  // Time counts from the moment at which the program was executed.
+  // Time counts from the moment at which the program was executed. Until then that moment is put
+  // in the future, so that setting up has an allowance of its own.
   double start_s() const { return start_s_; }
   double cpu_s() const;
   // The first process's wait status, once it has ended.
@@ -53,7 +55,8 @@ class ProcessTree {
  private:
   struct Task {
     int process = 0;
-    int vfork_child = 0;  // It borrows this task's memory.
+    int vfork_child = 0;       // It borrows this task's memory.
+    double counts_from_s = 0;  // Its memory is left out until its maker has said what it is.
     bool exiting = false;
     std::optional<StoppedCall> call;  // The broker waits for it to return.
   };

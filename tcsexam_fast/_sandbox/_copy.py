@@ -70,7 +70,7 @@ class WorkingCopy:
         place: _Place,
         before: dict[_Place, tuple[_Signature, _Signature]],
     ) -> None:
-        wanted = _statuses(original) if len(place) <= _DEEPEST_NESTING else {}
+        wanted = _statuses(original) if len(place) < _DEEPEST_NESTING else {}
         present = _statuses(copy)
         for name in present.keys() - wanted.keys():
             remove_tree(name, dir_fd=copy)
