@@ -17,6 +17,8 @@ if _TYPE_CHECKING:
     from ._check import check as check
     from ._check import check_many as check_many
     from ._check import load_instance as load_instance
+    from ._doctor import Diagnosis as Diagnosis
+    from ._doctor import doctor as doctor
     from ._errors import InputError as InputError
     from ._errors import JudgeError as JudgeError
     from ._native import Cancellation as Cancellation
@@ -33,6 +35,7 @@ _HOMES = {
     "Cancelled": "_native",
     "CecResult": "_cec.result",
     "CecStatistics": "_cec.result",
+    "Diagnosis": "_doctor",
     "Generated": "_solver.generate",
     "InputError": "_errors",
     "Instance": "_solver.checking",
@@ -43,6 +46,7 @@ _HOMES = {
     "check": "_check",
     "check_batch": "_batch",
     "check_many": "_check",
+    "doctor": "_doctor",
     "generate": "_solver.generate",
     "load_instance": "_check",
     "tasks": "_catalogue",

@@ -26,11 +26,15 @@ def require_memory_controller(parent: str) -> None:
         )
 
 
+def _make_child(parent: str) -> Path:
+    return Path(tempfile.mkdtemp(prefix="tcsexam-", dir=parent))
+
+
 class RunCgroup:
     """The cgroup of one run."""
 
     def __init__(self, parent: str, memory_bytes: int) -> None:
-        self.path = Path(tempfile.mkdtemp(prefix="tcsexam-", dir=parent))
+        self.path = _make_child(parent)
         self._memory_bytes = memory_bytes
 
     def __enter__(self) -> Self:

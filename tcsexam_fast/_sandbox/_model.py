@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from .._errors import JudgeError
+
 StrPath = str | os.PathLike[str]
 Mode = Literal["namespaces", "landlock", "none"]
 Ending = Literal[
@@ -18,10 +20,8 @@ Ending = Literal[
     "not_executable",
 ]
 
-MEGABYTE = 1 << 20
 
-
-class SandboxError(Exception):
+class SandboxError(JudgeError):
     """A fault of ours or of the host, never of the program."""
 
 

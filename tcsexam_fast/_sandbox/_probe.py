@@ -6,6 +6,7 @@ import os
 import tempfile
 from pathlib import Path
 
+from .._host import usable_cores
 from ._cgroup import require_memory_controller
 from ._channel import landlock_abi
 from ._model import Job, Limits, Mode, Protection, SandboxError, StrPath
@@ -95,7 +96,7 @@ def _run_trial(protection: Protection) -> list[str]:
         app.mkdir()
         sentinel = Path(folder, "sentinel")
         sentinel.write_text("word\n")
-        with Sandbox(protection, os.sched_getaffinity(0), folder) as sandbox:
+        with Sandbox(protection, usable_cores(), folder) as sandbox:
             answer = sandbox.output_dir / "answer"
             argv = ["/bin/sh", "-c", _TRIAL_SCRIPT, "trial", str(sentinel), str(os.getpid())]
             usage = sandbox.run(Job(argv, {}, app, _TRIAL_LIMITS, stdout=answer))

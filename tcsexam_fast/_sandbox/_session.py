@@ -11,12 +11,12 @@ from pathlib import Path
 from types import TracebackType
 from typing import Self, cast
 
+from .._host import MEGABYTE
 from ._cgroup import RunCgroup
 from ._channel import Channel, encode
 from ._copy import WorkingCopy
 from ._files import SANDBOX_PREFIX, empty_folder, remove_tree
 from ._model import (
-    MEGABYTE,
     Cancelled,
     Ending,
     Inside,
