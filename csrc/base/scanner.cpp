@@ -123,7 +123,31 @@ int64_t Scanner::unusual_integer(const char* what, int64_t least, int64_t most) 
   return static_cast<int64_t>(*value);
 }
 
+// Up to 15 digits and a power of ten are exact doubles, so their quotient is correctly rounded.
 double Scanner::real(const char* what) {
+  constexpr int kMaxExactDigits = 15;
+  static constexpr int64_t kPowersOfTen[] = {1,       10,        100,        1'000,      10'000,
+                                             100'000, 1'000'000, 10'000'000, 100'000'000};
+  skip_blanks();
+  const bool negative = *cursor_ == '-';
+  const char* next = cursor_ + negative;
+  const int whole_length = count_digits(load_digits(next));
+  if (whole_length == 0) return unusual_real(what);
+  int64_t digits = value_of_digits(load_digits(next), whole_length);
+  next += whole_length;
+
+  const int places = *next == '.' ? count_digits(load_digits(next + 1)) : 0;
+  if (places > 0) {
+    digits = digits * kPowersOfTen[places] + value_of_digits(load_digits(next + 1), places);
+    next += 1 + places;
+  }
+  if (kind_at(next) == kToken || whole_length + places > kMaxExactDigits) return unusual_real(what);
+  cursor_ = next;
+  const double magnitude = static_cast<double>(digits) / static_cast<double>(kPowersOfTen[places]);
+  return negative ? -magnitude : magnitude;
+}
+
+double Scanner::unusual_real(const char* what) {
   const std::string_view token = peek_token();
   const std::optional<double> value = parse_real(token);
   if (!value) fail_wanting(concat(what, " (a finite number)"));

@@ -118,6 +118,7 @@ class Scanner {
   }
   std::string_view peek_token();
   int64_t unusual_integer(const char* what, int64_t least, int64_t most);
+  double unusual_real(const char* what);
 
   const Text& text_;
   const char* cursor_;
@@ -125,28 +126,44 @@ class Scanner {
   std::array<Kind, 256> kinds_{};  // The padding's zero bytes are kToken, and so stop every skip.
 };
 
+constexpr uint64_t kEachByte = 0x0101010101010101;
+
+// Eight bytes as a machine word in which each digit has become its value.
+inline uint64_t load_digits(const char* start) {
+  static_assert(std::endian::native == std::endian::little);
+  uint64_t bytes;
+  std::memcpy(&bytes, start, sizeof bytes);
+  return bytes ^ '0' * kEachByte;
+}
+
+// How many digits such a word begins with.
+inline int count_digits(uint64_t digits) {
+  const uint64_t above_nine = ((digits + (0x7f - 9) * kEachByte) | digits) & (0x80 * kEachByte);
+  return std::countr_zero(above_nine) / 8;
+}
+
+// The number that its first `length` digits spell, for a length from 1 to 8.
+inline int64_t value_of_digits(uint64_t digits, int length) {
+  digits <<= 64 - 8 * length;
+  digits = (digits * (10 << 8 | 1) >> 8) & 0x00ff00ff00ff00ff;
+  digits = (digits * (100 << 16 | 1) >> 16) & 0x0000ffff0000ffff;
+  return static_cast<int64_t>(digits * (uint64_t{10000} << 32 | 1) >> 32);
+}
+
 // Up to eight plain digits are converted at once within a machine word.
 [[gnu::always_inline]] inline int64_t Scanner::integer(const char* what, int64_t least,
                                                        int64_t most) {
-  static_assert(std::endian::native == std::endian::little);
-  constexpr uint64_t kEachByte = 0x0101010101010101;
   const char* start = cursor_;
   while (kind_at(start) == kBlank) ++start;
   const bool negative = least < 0 && *start == '-';
   start += negative;
 
-  uint64_t digits;
-  std::memcpy(&digits, start, sizeof digits);
-  digits ^= '0' * kEachByte;
-  const uint64_t above_nine = ((digits + (0x7f - 9) * kEachByte) | digits) & (0x80 * kEachByte);
-  const int length = std::countr_zero(above_nine) / 8;
+  const uint64_t digits = load_digits(start);
+  const int length = count_digits(digits);
   if (length == 0 || kind_at(start + length) == kToken) [[unlikely]] {
     return unusual_integer(what, least, most);
   }
-  digits <<= 64 - 8 * length;
-  digits = (digits * (10 << 8 | 1) >> 8) & 0x00ff00ff00ff00ff;
-  digits = (digits * (100 << 16 | 1) >> 16) & 0x0000ffff0000ffff;
-  const auto magnitude = static_cast<int64_t>(digits * (uint64_t{10000} << 32 | 1) >> 32);
+  const int64_t magnitude = value_of_digits(digits, length);
   const int64_t value = negative ? -magnitude : magnitude;
   if (value < least || value > most) [[unlikely]] {
     return unusual_integer(what, least, most);
