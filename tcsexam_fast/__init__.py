@@ -26,6 +26,9 @@ if _TYPE_CHECKING:
     from ._solver.checking import Instance as Instance
     from ._solver.generate import Generated as Generated
     from ._solver.generate import generate as generate
+    from ._solver.grade import grade as grade
+    from ._solver.results import Grading as Grading
+    from ._solver.results import Record as Record
     from ._verdict import Verdict as Verdict
 
 __version__ = "0.1.0"
@@ -37,9 +40,11 @@ _HOMES = {
     "CecStatistics": "_cec.result",
     "Diagnosis": "_doctor",
     "Generated": "_solver.generate",
+    "Grading": "_solver.results",
     "InputError": "_errors",
     "Instance": "_solver.checking",
     "JudgeError": "_errors",
+    "Record": "_solver.results",
     "TaskInfo": "_catalogue",
     "Verdict": "_verdict",
     "cec": "_cec.check",
@@ -48,6 +53,7 @@ _HOMES = {
     "check_many": "_check",
     "doctor": "_doctor",
     "generate": "_solver.generate",
+    "grade": "_solver.grade",
     "load_instance": "_check",
     "tasks": "_catalogue",
 }

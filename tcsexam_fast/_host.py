@@ -23,8 +23,30 @@ def memory_mb() -> int:
     return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // MEGABYTE
 
 
+def description() -> dict[str, str | int]:
+    """This machine, as a stored run records it."""
+    system = os.uname()
+    with open("/proc/cpuinfo", errors="replace") as lines:
+        models = (line.partition(":")[2].strip() for line in lines if line.startswith("model name"))
+        processor = next(models, system.machine)
+    return {
+        "system": f"{system.sysname} {system.release} {system.machine}",
+        "processor": processor,
+        "cores": len(usable_cores()),
+        "memory_mb": memory_mb(),
+    }
+
+
 def cache_folder() -> Path:
     """Where results that can be made again are kept. It may not exist yet."""
     if chosen := os.environ.get("TCSEXAM_CACHE"):
         return Path(chosen)
     return Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "tcsexam-fast")
+
+
+def runs_folder() -> Path:
+    """Where a run goes when the caller names no place. It may not exist yet."""
+    if chosen := os.environ.get("TCSEXAM_RUNS"):
+        return Path(chosen)
+    state = os.environ.get("XDG_STATE_HOME") or os.path.expanduser("~/.local/state")
+    return Path(state, "tcsexam-fast", "runs")

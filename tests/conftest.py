@@ -39,9 +39,10 @@ def pytest_make_collect_report():
 
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
-    """Keeps tests away from the user's own cache."""
+    """Keeps tests away from the user's own cache and runs."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("TCSEXAM_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("TCSEXAM_RUNS", str(tmp_path_factory.mktemp("runs")))
         yield
 
 

@@ -21,3 +21,17 @@ def add_budget(parser: argparse.ArgumentParser) -> None:
 
 def add_threads(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--threads", type=int, metavar="N", help="default: one for each core")
+
+
+def add_sandbox(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--relocate",
+        action="store_true",
+        help="on a host without namespaces, build a folder somewhere other than /app",
+    )
+    parser.add_argument(
+        "--no-sandbox", action="store_true", help="keep the limits, but trust the submission"
+    )
+    parser.add_argument(
+        "--cgroup", metavar="DIR", help="a cgroup (version 2) of yours, for exact memory limits"
+    )

@@ -7,9 +7,10 @@ from ._files import NotAFile, open_answer, remove_tree
 from ._model import Cancelled, Ending, Inside, Job, Limits, Protection, SandboxError, Usage
 from ._probe import choose_protection
 from ._session import Sandbox
-from ._view import exposes, python_runtime
+from ._view import SYSTEM_PATH, exposes, python_runtime
 
 __all__ = [
+    "SYSTEM_PATH",
     "Cancelled",
     "Ending",
     "Inside",

@@ -16,7 +16,7 @@ from pathlib import Path
 from ._model import StrPath
 
 _PACKAGE = Path(__file__).resolve().parents[1]
-_SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
+SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
 _SYSTEM_PATTERNS = (
     "/usr",
     "/bin",
@@ -110,7 +110,7 @@ class View:
 
     def environment(self) -> dict[str, str]:
         """The variables by which programs find what is shown."""
-        folders = list(_SYSTEM_PATH)
+        folders = list(SYSTEM_PATH)
         python_folder = os.path.dirname(sys.executable)
         if self.shows(os.path.realpath(python_folder)):
             folders.insert(0, python_folder)

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 from hypothesis import settings
 
-from tcsexam_fast import check, check_many, load_instance, tasks
+from tcsexam_fast import check, check_many, grade, load_instance, tasks
 from tcsexam_fast._catalogue import find_solver_task
 from tests.solver.kit import SOLVER_TASKS, damage, generated, plain_module, plain_value
 
@@ -116,3 +116,13 @@ def test_rubbish_is_never_accepted(task):
         verdict = check(task, made.files, rubbish)
         assert verdict.status in ("invalid", "unsolved") and verdict.reason, (verdict, rubbish[:9])
         assert check(task, (rubbish,) * len(made.files), made.answer).status == "judge_failed"
+
+
+def test_baseline_is_graded_out_of_the_box(task):
+    grading = grade(task, "baseline")
+    statuses = {record.status for record in grading.records}
+    may_fail = {"unsolved"} if find_solver_task(task).scoring.kind == "solve" else set()
+    assert statuses - may_fail == {"ok"}, (grading.records, grading.build_log)
+    solved = [record.status == "ok" for record in grading.records]
+    assert grading.baseline_score == sum(solved) / len(solved)
+    assert grading.reward in (None, 0)

@@ -1,0 +1,42 @@
+"""Reads the JSON files that callers hand in."""
+
+import json
+import math
+from typing import Any
+
+from ._errors import InputError
+from ._files import PathLike, read_string
+
+_MAX_BYTES = 1 << 30
+
+
+def read_json(path: PathLike, role: str) -> Any:
+    """A repeated key is an error, since one of its values would be lost in silence."""
+    content = read_string(path, role, _MAX_BYTES)
+    try:
+        return json.loads(content, object_pairs_hook=_without_repeats)
+    except json.JSONDecodeError as error:
+        raise InputError(f"{path}, line {error.lineno}: not JSON: {error.msg}") from None
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def as_number(value: object) -> int | float | None:
+    """A finite number, also from a string that spells one. None for anything else."""
+    if isinstance(value, bool) or not isinstance(value, int | float | str):
+        return None
+    try:
+        if isinstance(value, str):
+            value = int(value) if value.strip().lstrip("+-").isdigit() else float(value)
+        return value if math.isfinite(value) else None
+    except (ValueError, OverflowError):
+        return None
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in fields:
+            raise ValueError(f"the key {key!r} occurs twice in one object")
+        fields[key] = value
+    return fields

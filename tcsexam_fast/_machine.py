@@ -1,0 +1,127 @@
+"""Lends out the host's cores, each group with a sandbox pinned to it.
+
+Whoever holds a lease does all its work there, one step after another: staging, the timed run, the
+check. So no two timed runs share a core, and no check shares one with a timed run.
+"""
+
+import os
+import tempfile
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import Self, TypeVar
+
+from . import _host, _sandbox
+from ._errors import InputError, JudgeError
+from ._files import PathLike
+from ._native import Cancellation, Cancelled
+from ._parallel import POLL_S
+from ._sandbox import Sandbox
+
+Item = TypeVar("Item")
+
+
+class Machine:
+    """A context manager. When it exits, no program that it started is alive."""
+
+    def __init__(
+        self,
+        *,
+        no_sandbox: bool = False,
+        cgroup: PathLike | None = None,
+        cancel: Cancellation | None = None,
+    ) -> None:
+        try:
+            self.protection = _sandbox.choose_protection(no_sandbox, cgroup)
+        except _sandbox.SandboxError as error:
+            raise JudgeError(str(error)) from None
+        self.cores = _host.usable_cores()
+        self.python, self.readable = _sandbox.python_runtime()
+        self.stop = Cancellation()
+        self._cancel = cancel
+        self._free = list(self.cores)
+        self._sandboxes: dict[tuple[int, ...], Sandbox] = {}
+        self._turn = threading.Lock()
+        self._changed = threading.Condition()
+
+    def __enter__(self) -> Self:
+        self.scratch = Path(tempfile.mkdtemp(prefix="tcsexam-")).resolve()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        for sandbox in self._sandboxes.values():
+            sandbox.close()
+        _sandbox.remove_tree(self.scratch)
+
+    def new_folder(self, purpose: str) -> Path:
+        return Path(tempfile.mkdtemp(prefix=f"{purpose}-", dir=self.scratch))
+
+    def require_hidden(self, role: str, path: PathLike) -> None:
+        """Refuse data that lies where every sandboxed program could read it."""
+        if self.protection.mode != "none" and _sandbox.exposes(path, self.readable):
+            raise InputError(
+                f"a solver could read the {role} at {path}, since it sees the system's programs "
+                "and libraries and this Python; move them elsewhere"
+            )
+
+    @contextmanager
+    def lease(self, num_cores: int) -> Iterator[Sandbox]:
+        """Wait for cores, and pin this thread to them. Only for threads that `each` started."""
+        num_cores = min(num_cores, len(self.cores))
+        # Holding the turn while waiting keeps small requests from starving a large one.
+        with self._turn, self._changed:
+            self._changed.wait_for(lambda: len(self._free) >= num_cores or self.stop.cancelled)
+            if self.stop.cancelled:
+                raise Cancelled("cancelled")
+            cores, self._free = tuple(self._free[:num_cores]), self._free[num_cores:]
+            if cores not in self._sandboxes:
+                self._sandboxes[cores] = Sandbox(self.protection, cores, self.scratch)
+        try:
+            os.sched_setaffinity(0, cores)
+            yield self._sandboxes[cores]
+        finally:
+            os.sched_setaffinity(0, self.cores)
+            with self._changed:
+                self._free = sorted([*self._free, *cores])
+                self._changed.notify_all()
+
+    def each(self, work: Callable[[Item], None], items: Iterable[Item], workers: int) -> None:
+        """Do the work for every item, starting them in order. Any exception stops the machine."""
+        remaining = iter(items)
+        drawing = threading.Lock()
+
+        def work_through() -> None:
+            while not self.stop.cancelled:
+                with drawing:
+                    drawn = list(islice(remaining, 1))
+                if not drawn:
+                    return
+                work(drawn[0])
+            raise Cancelled("cancelled")
+
+        with ThreadPoolExecutor(workers) as pool:
+            try:
+                running = {pool.submit(work_through) for _ in range(workers)}
+                while running:
+                    if self._cancel and self._cancel.cancelled:
+                        raise Cancelled("cancelled")
+                    done, running = wait(running, POLL_S, FIRST_EXCEPTION)
+                    for future in done:
+                        future.result()
+            except BaseException as error:
+                self._halt()
+                if isinstance(error, _sandbox.Cancelled):
+                    raise Cancelled("cancelled") from None
+                if isinstance(error, _sandbox.SandboxError | OSError):
+                    raise JudgeError(str(error)) from error
+                raise
+
+    def _halt(self) -> None:
+        self.stop.cancel()
+        with self._changed:
+            for sandbox in self._sandboxes.values():
+                sandbox.cancel()
+            self._changed.notify_all()

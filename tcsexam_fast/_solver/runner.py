@@ -1,0 +1,164 @@
+"""Runs one built solver on one instance, and checks what it left."""
+
+import dataclasses
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from .. import _files, _sandbox
+from .._errors import InputError, JudgeError
+from .._graders import Checker
+from .._machine import Machine
+from .._native import Control, Rejection, Text
+from .._sandbox import Job, Limits, Sandbox
+from .._verdict import Verdict
+from . import checking
+from .build import Program
+from .endings import PassResult, combined_verdict, pass_verdict
+from .instances import Member
+from .invocation import answers_on_stdout, deadlines, invocation
+from .task import Pass, SolverTask
+
+_STDERR_LETTERS = 1000
+
+
+@dataclass(frozen=True, slots=True)
+class Runner:
+    task: SolverTask
+    folder: Path
+    """Where the instances lie."""
+    program: Program
+    machine: Machine
+    memory_mb: int
+    budget: float
+
+    def run(
+        self, member: Member, limit_s: float, keep_in: Path | None
+    ) -> tuple[Verdict, list[PassResult]]:
+        """`keep_in` is a folder for copies of the answers."""
+        with self.machine.lease(self.task.run.cores) as sandbox:
+            try:
+                passes = self._run_passes(sandbox, member, limit_s, keep_in)
+            except _sandbox.Cancelled:
+                raise
+            except (JudgeError, InputError, _sandbox.SandboxError) as error:
+                return Verdict("judge_failed", reason=str(error)), []
+        return combined_verdict(self.task, passes, member.anchors), passes
+
+    def _run_passes(
+        self, sandbox: Sandbox, member: Member, limit_s: float, keep_in: Path | None
+    ) -> list[PassResult]:
+        passes = []
+        for one_pass in self.task.time.passes:
+            sandbox.clear()
+            checker = self._stage(sandbox, member)
+            scaled_s = limit_s * one_pass.scale
+            passes.append(self._run_pass(sandbox, member, checker, one_pass, scaled_s, keep_in))
+        return passes
+
+    def _stage(self, sandbox: Sandbox, member: Member) -> Checker:
+        """Parse the instance, so that a broken one costs no run, and lay it out as plain text."""
+        texts: list[Text] = []
+
+        def read_files() -> list[Text]:
+            texts.extend(_files.read(self.folder / file, "instance") for file in member.files)
+            return texts
+
+        checker = checking.parse(self.task, read_files)
+        contents = [checker.for_solver() or texts[0], *texts[1:]]
+        for pattern, content in zip(self.task.instance.files, contents, strict=True):
+            (sandbox.input_dir / pattern.format(name=member.name)).write_bytes(content)
+        return checker
+
+    def _run_pass(
+        self,
+        sandbox: Sandbox,
+        member: Member,
+        checker: Checker,
+        one_pass: Pass,
+        limit_s: float,
+        keep_in: Path | None,
+    ) -> PassResult:
+        task, rules = self.task, self.task.run
+        inside = sandbox.inside
+        call = invocation(task, member.name, one_pass, limit_s, inside.input, inside.output)
+        outputs = [sandbox.output_dir / name for name in call.answer_files]
+        for path in outputs if rules.answer_exists else ():
+            path.touch()
+        term_s, kill_s = deadlines(task, limit_s)
+        first_file = sandbox.input_dir / task.instance.files[0].format(name=member.name)
+        usage = sandbox.run(
+            Job(
+                argv=[*self.program.argv, *call.arguments],
+                environment=self.program.environment | call.environment,
+                app=self.program.app,
+                limits=Limits(
+                    wall_s=kill_s,
+                    term_s=term_s,
+                    memory_mb=self.memory_mb,
+                    output_bytes=checking.answer_limit_bytes(task),
+                    processes=rules.processes,
+                ),
+                stdin=first_file if rules.stdin else None,
+                stdout=outputs[0] if answers_on_stdout(task) else None,
+                readable=self.program.readable,
+            )
+        )
+        usage = dataclasses.replace(usage, stderr_tail=usage.stderr_tail[-_STDERR_LETTERS:])
+
+        left = read_outputs(task, outputs)
+        if keep_in and not isinstance(left, Verdict):
+            (keep_in / one_pass.label).mkdir(parents=True, exist_ok=True)
+            for text in left:
+                (keep_in / one_pass.label / text.name).write_bytes(text)
+        control = Control(self.budget, len(sandbox.cores), None, self.machine.stop)
+        verdict = pass_verdict(
+            task,
+            usage,
+            limit_s,
+            member.anchors.best_known,
+            lambda: check_outputs(task, checker, left, dict(member.params), control),
+        )
+        return PassResult(one_pass.label, limit_s, usage, verdict)
+
+
+def read_outputs(task: SolverTask, paths: Sequence[Path]) -> list[Text] | Verdict:
+    """The answer and its attachments as they were left, or the verdict on what lies there."""
+    texts = []
+    for path in paths:
+        try:
+            descriptor = _sandbox.open_answer(path)
+        except FileNotFoundError:
+            return Verdict("invalid", reason=f"the solver left no file {path.name}")
+        except _sandbox.NotAFile as error:
+            return Verdict("invalid", reason=str(error))
+        try:
+            texts.append(Text.read(path.name, descriptor, checking.answer_limit_bytes(task)))
+        except Rejection as error:
+            return Verdict("invalid", reason=str(error))
+        except MemoryError:
+            return Verdict("undecided", reason=f"{path.name} does not fit into memory")
+        finally:
+            os.close(descriptor)
+    return texts
+
+
+def check_outputs(
+    task: SolverTask,
+    checker: Checker,
+    left: list[Text] | Verdict,
+    params: dict[str, str],
+    control: Control,
+) -> Verdict:
+    if isinstance(left, Verdict):
+        return left
+    limit = checking.answer_limit_bytes(task)
+    return checking.judge(
+        task,
+        checker,
+        lambda: [_files.decode(text, limit) for text in left],
+        params,
+        control,
+        allow_customary=False,
+    )
