@@ -148,7 +148,8 @@ def _require_hidden(
     paths = (os.path.join(instances.folder, file) for m in instances.members for file in m.files)
     linked = {os.path.realpath(path) for path in paths if os.path.islink(path)}
     secrets: list[tuple[str, PathLike | None]] = [
-        *(("instances", path) for path in (instances.folder, *linked)),
+        ("instances", instances.folder),
+        *(("instances", path) for path in linked),
         ("anchors", instances.anchors_file),
         ("fixed reference", reference),
         ("run", out),
