@@ -1,15 +1,57 @@
-# Without PYTHON, everything runs in a local environment that is made on first use.
+# Everything runs in .venv, which is made on first use. To use an environment of your own that has
+# the dependencies, set PYTHON.
 VENV := .venv
 PYTHON ?= $(VENV)/bin/python
 BIN = $(dir $(PYTHON))
-CPP_FILES = $(shell git ls-files -co --exclude-standard '*.cpp' '*.h')
+CPP_FILES = $(shell find csrc examples graders tasks tests -name '*.cpp' -o -name '*.h')
 
-.PHONY: build format
+# The stamp that says an extra is installed, where the environment is ours to keep.
+installed = $(if $(filter $(VENV)/bin/python,$(PYTHON)),$(VENV)/installed-$(1))
 
-build:
+.PHONY: demo test build lint format bench release-check clean
+
+demo: build
+	@sh scripts/demo.sh $(PYTHON)
+
+test: build $(call installed,test)
+	$(PYTHON) -m pytest --quiet --numprocesses=auto --maxprocesses=4 --dist=worksteal -p no:benchmark
+
+build: $(call installed,core)
 	$(PYTHON) setup.py --quiet build_ext --inplace
 
-format:
+lint: $(call installed,lint) $(call installed,test)
+	$(BIN)ruff check .
+	$(BIN)ruff format --check .
+	$(PYTHON) scripts/check_types.py
+	@$(BIN)clang-format --dry-run --Werror $(CPP_FILES)
+
+format: $(call installed,lint)
 	$(BIN)ruff check --quiet --fix-only .
 	$(BIN)ruff format --quiet .
-	$(BIN)clang-format -i $(CPP_FILES)
+	@$(BIN)clang-format -i $(CPP_FILES)
+
+bench: build $(call installed,test)
+	$(PYTHON) -m pytest benchmarks
+
+release-check: $(call installed,core)
+	sh scripts/release-check.sh $(PYTHON)
+
+clean:
+	rm -rf build dist *.egg-info tcsexam_fast/_launcher
+	find tcsexam_fast -name '*.so' -delete
+
+# Without build isolation, pip and `make build` share their object files.
+BUILD_REQUIREMENTS = import tomllib; \
+	print(*tomllib.load(open("pyproject.toml", "rb"))["build-system"]["requires"], sep="\n")
+
+$(VENV)/installed-core: pyproject.toml
+	test -x $(PYTHON) || python3 -m venv $(VENV)
+	$(PYTHON) -c '$(BUILD_REQUIREMENTS)' > $(VENV)/build-requirements.txt
+	$(PYTHON) -m pip install --quiet --requirement $(VENV)/build-requirements.txt
+	$(PYTHON) setup.py --quiet build_ext --inplace
+	$(PYTHON) -m pip install --quiet --no-build-isolation --editable .
+	touch $@
+
+$(VENV)/installed-%: $(VENV)/installed-core
+	$(PYTHON) -m pip install --quiet --no-build-isolation --editable '.[$*]'
+	touch $@

@@ -3,6 +3,7 @@
 import os
 import shlex
 import subprocess
+import sys
 import sysconfig
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -37,7 +38,7 @@ def make(target: Path, command: list[str], inputs: list[str], record: Path) -> N
             return
     except FileNotFoundError:
         pass
-    print(f"building {target.name}", flush=True)
+    print(f"building {target.name}\n", end="", flush=True)
     target.parent.mkdir(parents=True, exist_ok=True)
     record.unlink(missing_ok=True)
     subprocess.run(command, check=True)
@@ -48,6 +49,8 @@ class BuildNative(build_ext):
     """Compiles each source once, then links the extension modules and the launcher."""
 
     def run(self) -> None:
+        # pip would name a new temporary folder each time, and so compile everything again.
+        self.build_temp = f"build/temp.{sysconfig.get_platform()}-{sys.implementation.cache_tag}"
         launcher = find("csrc/launcher/*.cpp")
         sources = {source for module in self.extensions for source in module.sources}
         with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:

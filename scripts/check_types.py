@@ -1,0 +1,23 @@
+"""Runs mypy, strictly, on all Python that is shipped.
+
+The scripts of different tasks share their file names, which mypy takes for one module. So they are
+checked as copies, each under a name of its own.
+"""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+
+def main() -> int:
+    with tempfile.TemporaryDirectory() as folder:
+        for script in [*Path("tasks").rglob("*.py"), *Path("examples").rglob("*.py")]:
+            shutil.copyfile(script, Path(folder, "__".join(script.parts).replace("-", "_")))
+        sources = ["setup.py", "scripts", "tcsexam_fast", folder]
+        return subprocess.call([sys.executable, "-m", "mypy", *sources])
+
+
+if __name__ == "__main__":
+    sys.exit(main())
