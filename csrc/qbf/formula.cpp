@@ -1,0 +1,123 @@
+#include "qbf/formula.h"
+
+#include <bit>
+
+#include "qbf/literal_set.h"
+
+namespace tcsexam::qbf {
+namespace {
+
+// Tables are indexed by variable, so a small file may not name a huge one.
+constexpr int64_t kUnusedVariables = 1 << 24;
+constexpr int64_t kMostVariables = 1 << 30;
+constexpr size_t kMostBytes = size_t{1} << 32;
+
+}  // namespace
+
+std::string describe(std::span<const Literal> literals) {
+  constexpr size_t kShown = 12;
+  std::string text = "(";
+  for (const Literal literal : literals.first(std::min(literals.size(), kShown))) {
+    text += concat(text.size() > 1 ? " " : "", to_number(literal));
+  }
+  return text + (literals.size() > kShown ? " ...)" : ")");
+}
+
+Formula::Formula(const Text& text) {
+  const size_t size = text.bytes().size();
+  if (size >= kMostBytes) reject(text.name(), ": larger than the limit of ", kMostBytes, " bytes");
+  Scanner in(text, Layout::kLines);
+  in.next_line('c');
+  in.expect("p");
+  in.expect("cnf");
+  in.integer("the number of variables", 0, kMaxInt64);
+  in.integer("the number of clauses", 0, kMaxInt64);
+  in.end_line();
+  const int64_t most = std::min<int64_t>(kUnusedVariables + size, kMostVariables);
+  read_prefix(in, most);
+  read_matrix(in, most);
+  index_clauses();
+}
+
+void Formula::read_prefix(Scanner& in, int64_t most) {
+  Level level = 2;  // Above the free variables, so that 0 can mean "not yet bound".
+  while (in.next_line('c')) {
+    const bool universal = in.accept("a");
+    if (!universal && !in.accept("e")) return;
+    if (level % 2 != universal) ++level;
+    while (const size_t variable = in.has_token() ? in.integer("a variable", 0, most) : 0) {
+      if (variable >= levels_.size()) levels_.resize(variable + 1, 0);
+      if (levels_[variable] != 0) in.fail("the variable ", variable, " is quantified twice");
+      levels_[variable] = level;
+    }
+    in.end_line();
+  }
+}
+
+void Formula::read_matrix(Scanner& in, int64_t most) {
+  literals_.reserve(in.room_for(kMaxInt64));
+  LiteralSet seen;
+  seen.set_bound(literal_bound());
+  bool tautology = false;
+  const auto close_clause = [&] {
+    if (tautology) {
+      literals_.resize(starts_.back());
+    } else {
+      starts_.push_back(literals_.size());
+    }
+    tautology = false;
+    seen.clear();
+  };
+  while (in.next_line('c') && in.peek() != '%') {
+    do {
+      const Literal literal = to_literal(in.integer("a literal", -most, most));
+      if (literal == 0) {
+        close_clause();
+        continue;
+      }
+      if (literal >= literal_bound()) {
+        levels_.resize(literal / 2 + 1, 0);
+        seen.set_bound(literal_bound());
+      }
+      tautology |= seen.contains(negation(literal));
+      if (seen.insert(literal)) literals_.push_back(literal);
+    } while (in.has_token());
+  }
+  if (literals_.size() > starts_.back()) close_clause();
+}
+
+// Equal clauses share one entry, so that repeats cannot make a long run in the table.
+void Formula::index_clauses() {
+  constexpr size_t kAhead = 8;
+  table_.assign(std::bit_ceil(num_clauses() + num_clauses() / 2 + 1), {0, kNoClause});
+  std::array<uint32_t, kAhead> hashes{};
+  LiteralSet members;
+  members.set_bound(literal_bound());
+  for (size_t next = 0; next < num_clauses() + kAhead; ++next) {
+    uint32_t& code = hashes[next % kAhead];
+    if (next >= kAhead) {
+      const uint32_t index = next - kAhead;
+      members.clear();
+      for (const Literal literal : clause(index)) members.insert(literal);
+      const auto contains = [&](Literal literal) { return members.contains(literal); };
+      table_[find_place(code, clause(index).size(), contains)] = {code, index};
+    }
+    if (next < num_clauses()) {
+      code = hash(clause(next));
+      __builtin_prefetch(&table_[code & (table_.size() - 1)]);
+    }
+  }
+}
+
+// A sum, so that the order of the literals does not matter.
+uint32_t Formula::hash(std::span<const Literal> literals) {
+  constexpr uint64_t kOddMultiplier = 0x9e3779b97f4a7c15;
+  uint64_t sum = 0;
+  for (const Literal literal : literals) {
+    const uint64_t spread = literal * kOddMultiplier;
+    sum += (spread ^ spread >> 32) * kOddMultiplier;
+  }
+  return sum >> 32;
+}
+
+}  // namespace tcsexam::qbf

@@ -1,0 +1,87 @@
+// A quantified Boolean formula in prenex conjunctive normal form, read from QDIMACS.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+#include <string>
+
+#include "base/big_vector.h"
+#include "base/scanner.h"
+
+namespace tcsexam::qbf {
+
+// Twice the variable, plus 1 if it is negated.
+using Literal = uint32_t;
+
+// A place in the prefix, rising inwards. Existential levels are even and universal ones odd.
+// Variables that the prefix leaves out are at level 0.
+using Level = uint32_t;
+
+inline Literal to_literal(int64_t number) {
+  return static_cast<Literal>(2 * std::abs(number) + (number < 0));
+}
+inline Literal negation(Literal literal) {
+  return literal ^ 1;
+}
+inline int64_t to_number(Literal literal) {
+  return literal % 2 ? -int64_t{literal / 2} : literal / 2;
+}
+// The first few literals in parentheses, for a message.
+std::string describe(std::span<const Literal> literals);
+
+class Formula {
+ public:
+  // Throws Rejection. The header's counts are not used.
+  explicit Formula(const Text& text);
+
+  // The largest variable that occurs in the prefix or the matrix.
+  uint32_t last_variable() const { return levels_.size() - 1; }
+  size_t literal_bound() const { return 2 * levels_.size(); }
+  Level level(Literal literal) const { return levels_[literal / 2]; }
+
+  // The matrix has no repeated literals and no tautologies: both are dropped on reading.
+  size_t num_clauses() const { return starts_.size() - 1; }
+  size_t num_literals() const { return literals_.size(); }
+  std::span<const Literal> clause(size_t index) const {
+    return {literals_.data() + starts_[index], literals_.data() + starts_[index + 1]};
+  }
+
+  // Whether the matrix has a clause with just these literals. They must be distinct, and
+  // `contains` must tell whether a literal is among them.
+  template <typename Contains>
+  bool has_clause(std::span<const Literal> literals, Contains contains) const {
+    return table_[find_place(hash(literals), literals.size(), contains)].clause != kNoClause;
+  }
+
+ private:
+  static constexpr uint32_t kNoClause = UINT32_MAX;
+  struct Entry {
+    uint32_t hash;
+    uint32_t clause;
+  };
+
+  void read_prefix(Scanner& in, int64_t most);
+  void read_matrix(Scanner& in, int64_t most);
+  void index_clauses();
+  static uint32_t hash(std::span<const Literal> literals);
+
+  // The entry of an equal clause, or else the free one where it would go.
+  template <typename Contains>
+  size_t find_place(uint32_t hash, size_t size, Contains contains) const {
+    for (size_t place = hash;; ++place) {
+      place &= table_.size() - 1;
+      if (table_[place].clause == kNoClause) return place;
+      if (table_[place].hash != hash) continue;
+      const std::span<const Literal> candidate = clause(table_[place].clause);
+      if (candidate.size() == size && std::ranges::all_of(candidate, contains)) return place;
+    }
+  }
+
+  std::vector<Level> levels_{0};
+  BigVector<Literal> literals_;
+  BigVector<uint32_t> starts_{0};
+  BigVector<Entry> table_;
+};
+
+}  // namespace tcsexam::qbf
