@@ -189,9 +189,9 @@ def is_true(prefix, clauses):
 
 
 def nearby_formula(random, prefix, clauses):
-    """The same matrix under another prefix, or the same prefix with one clause more or less."""
+    """The same matrix under another prefix, or the same prefix with one clause replaced."""
     if random.random() < 0.3:
-        return prefix, random.sample(clauses, len(clauses))[1:] + [[random.choice(prefix)[1]]]
+        return prefix, [*random.sample(clauses, len(clauses))[1:], [random.choice(prefix)[1]]]
     prefix = list(prefix)
     kind, variable = prefix.pop(random.randrange(len(prefix)))
     prefix.insert(random.randint(0, len(prefix)), (random.choice((kind, "a", "e")), variable))

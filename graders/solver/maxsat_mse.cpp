@@ -1,0 +1,243 @@
+// Weighted partial MaxSAT. The value is the weight of the soft clauses that the assignment fails.
+//
+// Instances are WCNF with a header, or in the later form that has none and marks hard clauses `h`.
+// Solvers are promised the first, so the second is rewritten for them.
+#include <algorithm>
+
+#include "base/scanner.h"
+#include "grading/grader.h"
+
+namespace tcsexam {
+namespace {
+
+constexpr int64_t kMostVariables = (1 << 30) - 1;
+constexpr Int128 kMostWeight = std::numeric_limits<uint64_t>::max();
+constexpr Int128 kMostTop = Int128{1} << 99;
+
+// Clauses lie end to end. A literal is 2 * variable + negated, and variable 0 is never true.
+class Clauses {
+ public:
+  void reserve(size_t count) { codes_.reserve(count); }
+  void add_literal(int64_t number) { codes_.push_back(2 * std::abs(number) + (number < 0)); }
+  // Marks the last literal, after giving an empty clause one that is never true.
+  void close() {
+    if (codes_.empty() || codes_.back() & kLast) codes_.push_back(0);
+    codes_.back() |= kLast;
+  }
+
+  // Calls visit(clause, failed) for each literal, where `failed` holds at the last literal of a
+  // clause that has no true one. There is no branch that depends on the assignment.
+  template <typename Visit>
+  void evaluate(const std::vector<uint8_t>& truth, Visit visit) const {
+    size_t clause = 0;
+    uint32_t satisfied = 0;
+    for (const uint32_t code : codes_) {
+      const uint32_t last = code / kLast;
+      satisfied |= truth[code & ~kLast];
+      visit(clause, last & ~satisfied);
+      satisfied &= ~last;
+      clause += last;
+    }
+  }
+
+  // Calls visit(clause, text) for each clause in a range, with its literals as WCNF has them.
+  template <typename Visit>
+  void spell(size_t first, size_t stop, Visit visit) const {
+    size_t clause = 0;
+    std::string text;
+    for (const uint32_t code : codes_) {
+      const uint32_t variable = (code & ~kLast) / 2;
+      if (clause >= first && variable != 0) text += concat(code % 2 ? "-" : "", variable, " ");
+      if (!(code & kLast)) continue;
+      if (clause >= first) visit(clause, text + "0");
+      if (++clause == stop) return;
+      text.clear();
+    }
+  }
+
+ private:
+  static constexpr uint32_t kLast = uint32_t{1} << 31;
+
+  BigVector<uint32_t> codes_;
+};
+
+// Where the last line of one kind goes on after its letter. Indented lines count only if there is
+// no other, since a log may quote them.
+struct LastLine {
+  void offer(const char* position, bool is_indented) {
+    if (rest != nullptr && is_indented && !indented) return;
+    rest = position;
+    indented = is_indented;
+  }
+
+  const char* rest = nullptr;
+  bool indented = false;
+};
+
+struct AnswerLines {
+  explicit AnswerLines(Scanner& in) {
+    for (const char* start = in.position(); in.next_line(); in.skip_line()) {
+      const bool indented = in.position() != start && in.position()[-1] != '\n';
+      const std::string_view kind = in.word("a word");
+      if (kind.size() != 1 || !in.has_token()) continue;
+      const char* rest = in.position();
+      if (kind == "s") status.offer(rest, indented);
+      if (kind == "v") values.offer(rest, indented);
+      if (kind == "o" && parse_integer(in.word("a cost"))) cost.offer(rest, indented);
+    }
+  }
+
+  LastLine status, cost, values;
+};
+
+class MaxSat final : public Instance {
+ public:
+  explicit MaxSat(const InstanceFiles& files) {
+    Scanner in(*files[0], Layout::kLines);
+    if (!in.next_line('c')) in.fail_wanting("the line `p wcnf` or a clause");
+    hard_.reserve(in.room_for(kMaxInt64));
+    soft_.reserve(in.room_for(kMaxInt64));
+    has_header_ = in.accept("p");
+    if (has_header_) read_header(in);
+    while (in.next_line('c')) read_clause(in);
+  }
+
+  Outcome check(const Answer& answer, const Control&) const override {
+    Scanner in(answer.text, Layout::kLines);
+    const AnswerLines lines(in);
+    if (lines.status.rest != nullptr) {
+      in.seek(lines.status.rest);
+      if (in.skip_line() == "UNSATISFIABLE") {
+        in.fail_at(lines.status.rest, "the status is UNSATISFIABLE, wanted an assignment");
+      }
+    }
+    if (lines.values.rest == nullptr) reject(answer.text.name(), ": no `v` line has an assignment");
+    if (lines.cost.rest == nullptr) reject(answer.text.name(), ": no `o` line has a cost");
+
+    in.seek(lines.values.rest);
+    const std::vector<uint8_t> truth = read_assignment(in);
+    require_hard_clauses(truth, in);
+    Int128 cost = 0;
+    soft_.evaluate(truth,
+                   [&](size_t clause, uint64_t failed) { cost += weights_[clause] & -failed; });
+    in.seek(lines.cost.rest);
+    const std::string_view declared = in.word("a cost");
+    if (parse_integer(declared) != cost) {
+      in.fail("the cost is declared as ", quote(declared), ", but the assignment costs ", cost);
+    }
+    return cost;
+  }
+
+  std::optional<std::string> for_solver() const override {
+    if (has_header_) return std::nullopt;
+    Int128 total = 0;
+    for (const uint64_t weight : weights_) total += weight;
+    const std::string top = to_text(total + 1);
+    std::string text =
+        concat("p wcnf ", num_variables_, " ", num_hard_ + weights_.size(), " ", top, "\n");
+    hard_.spell(0, num_hard_,
+                [&](size_t, const std::string& literals) { text += top + " " + literals + "\n"; });
+    soft_.spell(0, weights_.size(), [&](size_t clause, const std::string& literals) {
+      text += to_text(weights_[clause]) + " " + literals + "\n";
+    });
+    return text;
+  }
+
+ private:
+  void read_header(Scanner& in) {
+    in.expect("wcnf");
+    num_variables_ = in.integer("the number of variables", 0, kMostVariables);
+    in.integer("the number of clauses", 0, kMaxInt64);
+    top_ = read_weight(in, "the top weight", kMostTop);
+    hard_mark_ = to_text(top_) + " ";
+    in.end_line();
+  }
+
+  static Int128 read_weight(Scanner& in, const char* what, Int128 most) {
+    const std::string_view token = in.word(what);
+    const std::optional<Int128> weight = parse_integer(token);
+    if (!weight || *weight < 0 || *weight > most) {
+      in.fail("found ", quote(token), ", wanted ", what, " (0 to ", most, ")");
+    }
+    return *weight;
+  }
+
+  // Whether the clause is hard. If not, its weight is recorded.
+  bool read_kind(Scanner& in) {
+    if (in.rest().starts_with(hard_mark_)) {
+      in.seek(in.position() + hard_mark_.size());
+      return true;
+    }
+    if (!has_header_ && in.peek() == 'h' && in.accept("h")) return true;
+    const Int128 weight = read_weight(in, "a weight", has_header_ ? kMostTop : kMostWeight);
+    if (weight >= top_) return true;
+    if (weight > kMostWeight) in.fail("a soft weight is above the limit of ", kMostWeight);
+    weights_.push_back(weight);
+    return false;
+  }
+
+  void read_clause(Scanner& in) {
+    const bool hard = read_kind(in);
+    Clauses& clauses = hard ? hard_ : soft_;
+    num_hard_ += hard;
+    while (in.has_token()) {
+      const int64_t number = in.integer("a literal", -kMostVariables, kMostVariables);
+      if (number == 0) break;
+      if (std::abs(number) > num_variables_) {
+        if (has_header_) continue;  // No assignment can make it true.
+        num_variables_ = std::abs(number);
+      }
+      clauses.add_literal(number);
+    }
+    clauses.close();
+    if (in.peek() == 'c') {
+      in.skip_line();
+    } else {
+      in.end_line();
+    }
+  }
+
+  // Whether each literal is true. It grows with the line, whatever the header promised.
+  std::vector<uint8_t> read_assignment(Scanner& in) const {
+    std::vector<uint8_t> truth(2 * (1 + in.room_for(num_variables_, 1)), 0);
+    int64_t count = 0;
+    while (in.has_token()) {
+      const std::string_view digits = in.word("an assignment");
+      for (const char digit : digits) {
+        if (digit != '0' && digit != '1') {
+          in.fail("found ", quote({&digit, 1}), " for variable ", count + 1, ", wanted 0 or 1");
+        }
+        if (++count <= num_variables_) truth[2 * count + (digit == '0')] = 1;
+      }
+    }
+    if (count != num_variables_) {
+      in.fail("the assignment has ", count, " values, wanted ", num_variables_);
+    }
+    return truth;
+  }
+
+  void require_hard_clauses(const std::vector<uint8_t>& truth, const Scanner& in) const {
+    constexpr size_t kShownBytes = 80;
+    hard_.evaluate(truth, [&](size_t clause, uint32_t failed) {
+      if (!failed) return;
+      hard_.spell(clause, clause + 1, [&](size_t, const std::string& literals) {
+        in.fail("hard clause ", clause + 1, " is false: ", literals.substr(0, kShownBytes),
+                literals.size() > kShownBytes ? "..." : "");
+      });
+    });
+  }
+
+  bool has_header_;
+  int64_t num_variables_ = 0;
+  Int128 top_ = kMostTop;
+  std::string hard_mark_ = "h ";  // How nearly every hard clause starts.
+  size_t num_hard_ = 0;
+  Clauses hard_;
+  Clauses soft_;
+  BigVector<uint64_t> weights_;
+};
+
+const Registration<MaxSat> registration("maxsat-mse");
+
+}  // namespace
+}  // namespace tcsexam
