@@ -30,6 +30,7 @@ if _TYPE_CHECKING:
     from ._solver.results import Grading as Grading
     from ._solver.results import Record as Record
     from ._verdict import Verdict as Verdict
+    from ._verify_proof import verify_proof as verify_proof
 
 __version__ = "0.1.0"
 
@@ -56,6 +57,7 @@ _HOMES = {
     "grade": "_solver.grade",
     "load_instance": "_check",
     "tasks": "_catalogue",
+    "verify_proof": "_verify_proof",
 }
 
 if not _TYPE_CHECKING:

@@ -65,9 +65,8 @@ def decode(text: Text, max_bytes: int = MAX_FILE_BYTES) -> Text:
     head = text.head(_HEAD_BYTES)
     if not head.startswith(_MAGICS):
         return text
-    for magic, module in _MODULE_OF_MAGIC.items():
-        if head.startswith(magic):
-            text = Text(text.name, _unpack(text, import_module(module).open, max_bytes))
+    if head.startswith(tuple(_MODULE_OF_MAGIC)):
+        text = Text(text.name, _unpack(text, max_bytes))
     if text.head(2) in _UTF16_MARKS:
         try:
             text = Text(text.name, bytes(text).decode("utf-16").encode())
@@ -89,16 +88,30 @@ def read_string(source: Source, role: str, max_bytes: int = MAX_FILE_BYTES) -> s
         raise InputError(f"{text.name}, line {line}: not UTF-8; save the file as UTF-8") from None
 
 
-def _unpack(text: Text, opener: Callable[[io.BytesIO], io.BufferedIOBase], max_bytes: int) -> bytes:
+def unpacking_reader(file: io.BufferedReader, name: str) -> Callable[[int], bytes]:
+    """A `read(count)` that undoes compression as it goes, for files that may outgrow memory."""
+    head = file.peek(_HEAD_BYTES)
+    modules = [module for magic, module in _MODULE_OF_MAGIC.items() if head.startswith(magic)]
+    if not modules:
+        return file.read
+    stream: io.BufferedIOBase = import_module(modules[0]).open(file)
+
+    def read_unpacked(count: int) -> bytes:
+        try:
+            return stream.read(count)
+        except MemoryError:
+            raise
+        except Exception as error:  # Each of the three modules has exceptions of its own.
+            raise Rejection(f"{name}: damaged compressed data: {error}") from None
+
+    return read_unpacked
+
+
+def _unpack(text: Text, max_bytes: int) -> bytes:
     unpacked = io.BytesIO()
-    try:
-        with opener(io.BytesIO(text)) as stream:
-            while unpacked.tell() <= max_bytes and (chunk := stream.read(_CHUNK_BYTES)):
-                unpacked.write(chunk)
-    except MemoryError:
-        raise
-    except Exception as error:  # Each of the three modules has exceptions of its own.
-        raise Rejection(f"{text.name}: damaged compressed data: {error}") from None
+    read_chunk = unpacking_reader(io.BufferedReader(io.BytesIO(text)), text.name)
+    while unpacked.tell() <= max_bytes and (chunk := read_chunk(_CHUNK_BYTES)):
+        unpacked.write(chunk)
     if unpacked.tell() > max_bytes:
         raise Rejection(f"{text.name}: unpacks to more than the limit of {max_bytes} bytes")
     return unpacked.getvalue()

@@ -35,3 +35,14 @@ def add_sandbox(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--cgroup", metavar="DIR", help="a cgroup (version 2) of yours, for exact memory limits"
     )
+
+
+def add_circuit_pair(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("a", metavar="A", help="a combinational circuit, in AIGER or BLIF")
+    parser.add_argument("b", metavar="B", help="the circuit to compare it with")
+    parser.add_argument(
+        "--match",
+        choices=("position", "name"),
+        default="position",
+        help="how ports correspond (default: position)",
+    )

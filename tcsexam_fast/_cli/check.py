@@ -4,16 +4,13 @@ import argparse
 import os
 import sys
 from collections.abc import Iterator
-from typing import Any
 
 from .._check import check
 from .._errors import InputError
 from .._files import read_string
-from .._verdict import Verdict
 from ._arguments import add_budget, add_task, add_threads
-from ._output import Exit, json_fields, print_json, printable
-
-_ALWAYS_SHOWN = ("status", "value", "reason")
+from ._output import Exit, print_json
+from ._verdicts import print_verdict, shown_fields
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -45,11 +42,7 @@ def run(arguments: argparse.Namespace) -> int:
         budget=arguments.budget,
         threads=arguments.threads,
     )
-    if arguments.json:
-        print_json(_shown_fields(verdict))
-    else:
-        print(_sentence(verdict))
-    return _exit_status(verdict)
+    return print_verdict(verdict, as_json=arguments.json)
 
 
 def _run_batch(arguments: argparse.Namespace) -> int:
@@ -61,7 +54,7 @@ def _run_batch(arguments: argparse.Namespace) -> int:
     lines = _stdin_lines() if from_stdin else read_string(arguments.batch, "batch").split("\n")
     faults = set()
     for echoed, verdict in check_batch(lines, budget=arguments.budget, threads=arguments.threads):
-        print_json({"id": echoed} | _shown_fields(verdict))
+        print_json({"id": echoed} | shown_fields(verdict))
         if verdict.status == "judge_failed":
             faults.add(
                 Exit.BAD_INPUT if verdict.reason.startswith(BAD_REQUEST) else Exit.NO_VERDICT
@@ -80,21 +73,3 @@ def _params(pairs: list[str]) -> dict[str, str]:
         if "=" not in pair:
             raise InputError(f"--param takes NAME=VALUE, not {pair!r}")
     return {name.strip(): value.strip() for name, value in (pair.split("=", 1) for pair in pairs)}
-
-
-def _shown_fields(verdict: Verdict) -> dict[str, Any]:
-    fields = json_fields(verdict).items()
-    return {name: value for name, value in fields if value is not None or name in _ALWAYS_SHOWN}
-
-
-def _sentence(verdict: Verdict) -> str:
-    fields = _shown_fields(verdict)
-    status, reason = fields.pop("status"), fields.pop("reason")
-    parts = [f"{name} {value}" for name, value in fields.items() if value is not None]
-    return printable(f"{status}: {'; '.join([*parts, reason] if reason else parts)}")
-
-
-def _exit_status(verdict: Verdict) -> Exit:
-    if verdict.status in ("undecided", "judge_failed"):
-        return Exit.NO_VERDICT
-    return Exit.ACCEPTED if verdict.ok else Exit.REJECTED
