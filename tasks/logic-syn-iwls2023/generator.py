@@ -1,0 +1,11 @@
+"""Truth tables of adders, multipliers, comparators, ALUs and control logic, in turn."""
+
+import numpy as np
+
+from tcsexam_fast import Generated
+from tcsexam_fast._generating.circuit_families import FAMILIES
+
+
+def generate(rng: np.random.Generator, size: int, index: int) -> Generated:
+    builder, outputs = FAMILIES[index % len(FAMILIES)].build(size, rng.bytes(32), wasteful=False)
+    return Generated(files=(builder.truth_table(outputs),), answer=(builder.aiger(outputs),))
