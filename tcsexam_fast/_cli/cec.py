@@ -4,21 +4,14 @@ import argparse
 
 from .._cec.check import cec
 from .._cec.result import CecResult
-from ._arguments import add_budget, add_threads
+from ._arguments import add_budget, add_circuit_pair, add_threads
 from ._output import Exit, json_fields, print_json, print_table, printable
 
 _EXITS = {"equivalent": Exit.ACCEPTED, "different": Exit.REJECTED, "undecided": Exit.NO_VERDICT}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("a", metavar="A", help="a circuit in AIGER or BLIF")
-    parser.add_argument("b", metavar="B", help="the other circuit")
-    parser.add_argument(
-        "--match",
-        choices=("position", "name"),
-        default="position",
-        help="how ports correspond (default: position)",
-    )
+    add_circuit_pair(parser)
     parser.add_argument("--proof", metavar="DIR", help="write a certificate of equivalence there")
     parser.add_argument("--timeout", type=float, metavar="S", help="give up after so many seconds")
     parser.add_argument("--memory-mb", type=float, metavar="MB", help="give up at so much memory")
