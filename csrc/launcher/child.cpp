@@ -61,6 +61,7 @@ void drop_capabilities() {
 void require_reach(const Job& job) {
   require(access(job.app.c_str(), F_OK), "reach, without capabilities,", job.app);
   for (const ViewStep& step : job.view) {
+    if (step.kind != ViewStep::Kind::kList) continue;
     if (access(step.path.c_str(), F_OK) < 0 && errno == EACCES) {
       require(-1, "reach, without capabilities,", step.path);
     }

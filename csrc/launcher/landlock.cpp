@@ -1,10 +1,10 @@
 #include "landlock.h"
 
 #include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <cstdint>
 
 #include "system.h"
@@ -31,14 +31,12 @@ constexpr int kAbiWithRefer = 2;
 constexpr int kAbiWithTruncate = 3;
 constexpr int kAbiWithScopes = 6;
 
-constexpr uint64_t kFileRights = kExecute | kWriteFile | kReadFile | kTruncate;
-constexpr uint64_t kRead = kExecute | kReadFile | kReadFolder;
+constexpr uint64_t kUseFile = kExecute | kReadFile;
+constexpr uint64_t kChangeFile = kWriteFile | kTruncate;
 constexpr uint64_t kWrite = ~kMakeDevices;
 
-// "/proc/self" is the first process's folder: a rule cannot name those of later ones.
 constexpr const char* kReadableFiles[] = {"/dev/random",   "/dev/urandom", "/proc/cpuinfo",
-                                          "/proc/meminfo", "/proc/stat",   "/proc/filesystems",
-                                          "/proc/self"};
+                                          "/proc/meminfo", "/proc/stat",   "/proc/filesystems"};
 constexpr const char* kWritableDevices[] = {"/dev/null", "/dev/zero", "/dev/full"};
 
 class Ruleset {
@@ -53,17 +51,14 @@ class Ruleset {
                                 "create a Landlock ruleset"));
   }
 
+  // A right that only folders have makes the rule void for a file. Pipes need no rule.
   void allow(int file, uint64_t rights) const {
-    struct stat status;
-    require(fstat(file, &status), "inspect a file for Landlock");
-    if (S_ISFIFO(status.st_mode)) return;  // Landlock has no say over pipes.
-    if (!S_ISDIR(status.st_mode)) rights &= kFileRights;
-    if (rights == 0) return;
     const struct __attribute__((packed)) {
       uint64_t rights;
       int32_t file;
     } rule{rights & handled_, file};
-    require(syscall(kAddRuleCall, rules_.get(), kPathBeneath, &rule, 0), "add a Landlock rule");
+    const long result = syscall(kAddRuleCall, rules_.get(), kPathBeneath, &rule, 0);
+    if (result < 0 && errno != EINVAL && errno != EBADFD) require(result, "add a Landlock rule");
   }
 
   void allow_if_present(const std::string& path, uint64_t rights) const {
@@ -87,18 +82,20 @@ int landlock_abi() {
 void enforce_landlock(const Setup& setup, const Job& job) {
   const Ruleset rules(setup.landlock_abi);
   for (const ViewStep& step : job.view) {
-    if (step.kind == ViewStep::Kind::kShow) rules.allow_if_present(step.path, kRead);
+    if (step.kind == ViewStep::Kind::kShow) rules.allow_if_present(step.path, kUseFile);
     if (step.kind == ViewStep::Kind::kList) rules.allow_if_present(step.path, kReadFolder);
   }
-  for (const char* path : kReadableFiles) rules.allow_if_present(path, kRead);
-  for (const char* path : kWritableDevices) rules.allow_if_present(path, kFileRights);
+  for (const char* path : kReadableFiles) rules.allow_if_present(path, kReadFile);
+  // This is the first process's folder: a rule cannot name those of later ones.
+  rules.allow_if_present("/proc/self", kReadFile | kReadFolder);
+  for (const char* path : kWritableDevices) rules.allow_if_present(path, kReadFile | kChangeFile);
   for (const auto& path : {job.app, setup.output, setup.temporary, setup.shared_memory}) {
     rules.allow(open_required(path, O_PATH).get(), kWrite);
   }
-  rules.allow(open_required(setup.input, O_PATH).get(), kRead);
+  rules.allow(open_required(setup.input, O_PATH).get(), kUseFile | kReadFolder);
   // For programs that open /dev/stdin or /dev/stdout.
   rules.allow(STDIN_FILENO, kReadFile);
-  rules.allow(STDOUT_FILENO, kWriteFile | kTruncate);
+  rules.allow(STDOUT_FILENO, kChangeFile);
   rules.enforce();
 }
 
