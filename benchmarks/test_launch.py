@@ -1,0 +1,81 @@
+"""The cost of running an empty program in the sandbox, beside `bwrap --unshare-all`.
+
+Both sides are started from this process, on the same core and in turns, so that a busy machine
+slows them alike. Ours is all that a grading pays for an instance: a disposable app, Python shown,
+the limits, the measurements and `clear`. bwrap only gets /usr, /proc, /dev and a private /tmp.
+"""
+
+import os
+import statistics
+import subprocess
+import time
+
+import pytest
+
+from tcsexam_fast._sandbox import Job, Sandbox, python_runtime
+from tests.sandbox.kit import CONFINING, LIMITS, protection_for
+
+PROGRAM = "/bin/true"
+ROUNDS = 300
+MOST_SHARE_OF_BWRAP = 0.5
+
+
+@pytest.fixture
+def core():
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, [max(cores)])
+    yield max(cores)
+    os.sched_setaffinity(0, cores)
+
+
+def bwrap_command(bwrap):
+    command = [bwrap, "--unshare-all", "--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"]
+    for path in ("/usr", "/bin", "/lib", "/lib64"):
+        if os.path.islink(path):
+            command += ["--symlink", os.readlink(path), path]
+        elif os.path.exists(path):
+            command += ["--ro-bind", path, path]
+    return [*command, PROGRAM]
+
+
+def seconds_to_run(command):
+    start = time.perf_counter()
+    subprocess.run(command, check=True)
+    return time.perf_counter() - start
+
+
+@pytest.mark.parametrize("held_gb", [0, 2], ids=["small caller", "2 GB caller"])
+@pytest.mark.parametrize("mode", CONFINING)
+def test_launch(benchmark, need_program, capsys, tmp_path, core, mode, held_gb):
+    peers = {"bwrap": bwrap_command(need_program("bwrap")), "bare": [PROGRAM]}
+    peer_times = {name: [] for name in peers}
+    held = b"x" * (held_gb << 30)
+    (tmp_path / "app").mkdir()
+    job = Job([PROGRAM], {}, tmp_path / "app", LIMITS, readable=python_runtime()[1])
+
+    def run_peers():
+        for name, command in peers.items():
+            peer_times[name].append(seconds_to_run(command))
+
+    with Sandbox(protection_for(mode), [core], tmp_path) as sandbox:
+
+        def launch():
+            usage = sandbox.run(job)
+            sandbox.clear()
+            assert (usage.ending, usage.exit_code) == ("exited", 0)
+            assert usage.peak_mb < 10
+
+        launch()
+        benchmark.pedantic(launch, setup=run_peers, rounds=ROUNDS)
+    del held
+    if benchmark.disabled:
+        return
+    ours_ms = benchmark.stats.stats.median * 1000
+    bwrap_ms, bare_ms = (statistics.median(times) * 1000 for times in peer_times.values())
+    benchmark.extra_info.update(bwrap_ms=bwrap_ms, bare_ms=bare_ms, share=ours_ms / bwrap_ms)
+    with capsys.disabled():
+        print(
+            f"\n{mode}, caller holds {held_gb} GB: {ours_ms:.2f} ms, {ours_ms / bwrap_ms:.2f} of "
+            f"bwrap's {bwrap_ms:.2f} ms (bare spawn {bare_ms:.2f} ms)"
+        )
+    assert ours_ms <= MOST_SHARE_OF_BWRAP * bwrap_ms
