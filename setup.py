@@ -59,7 +59,15 @@ class BuildNative(build_ext):
             target = Path(self.get_ext_fullpath(module.name))
             self.link(target, list(map(str, module.sources)), ["-shared"])
         if launcher:
-            self.link(self.launcher_path(), launcher, [])
+            self.link_launcher(launcher)
+
+    def link_launcher(self, sources: list[str]) -> None:
+        """A static program forks faster, but not every system has the libraries for one."""
+        try:
+            self.link(self.launcher_path(), sources, ["-static"])
+        except subprocess.CalledProcessError:
+            print(f"linking {LAUNCHER} dynamically instead", flush=True)
+            self.link(self.launcher_path(), sources, [])
 
     def launcher_path(self) -> Path:
         return Path(self.get_ext_fullpath(f"{PACKAGE}._native")).with_name(LAUNCHER)
