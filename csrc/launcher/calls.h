@@ -75,7 +75,7 @@ inline constexpr int kBrokeredFileCalls[] = {
 #endif
 };
 
-// Harmless with a network namespace and a root of the program's own; refused without.
+// Harmless where local sockets cannot reach outside; refused elsewhere.
 inline constexpr int kSocketAddressCalls[] = {
     SYS_bind, SYS_connect, SYS_listen, SYS_accept, SYS_accept4,
 };

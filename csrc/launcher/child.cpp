@@ -164,7 +164,7 @@ std::string execute(const Job& job) {
 Child::Child(Launcher& launcher, const Job& job, const Streams& streams) {
   const bool confined = launcher.setup.mode != Mode::kNone;
   if (confined && launcher.filter_memory_bytes != job.limits.memory_bytes) {
-    launcher.filter = build_filter(launcher.setup.mode, job.limits.memory_bytes);
+    launcher.filter = build_filter(launcher.setup, job.limits.memory_bytes);
     launcher.filter_memory_bytes = job.limits.memory_bytes;
   }
   Pipe traced;

@@ -15,7 +15,8 @@ constexpr int kDeepestNesting = 128;  // Anything deeper counts as too large.
 constexpr int64_t kEndlessBytes = int64_t{1} << 60;
 constexpr int64_t kEntryBytes = 4096;  // Charged for each name, so that empty files are not free,
 constexpr int64_t kFreeEntries = 64;   // but not for the first few, so that the limit is exact.
-constexpr double kPausePerCost = 50;   // Walks share a core with the program.
+constexpr double kPausePerCost = 100;  // Walks share a core with the program.
+constexpr double kShortestPauseS = 0.05;
 constexpr double kLongestPauseS = 2;
 
 enum class Tidying { kNone, kModes, kModesAndSpecialFiles };
@@ -83,12 +84,14 @@ class Walk {
 };
 
 // Files on the device of `folder` that have lost their names but are still open for writing.
-int64_t nameless_bytes(const std::vector<Member>& members, const std::string& folder) {
+int64_t nameless_bytes(const std::vector<Member>& members, const std::string& folder,
+                       double deadline_s) {
   struct stat home;
   if (stat(folder.c_str(), &home) < 0) return 0;
   std::set<ino_t> seen;
   int64_t total = 0;
   for (const Member& member : members) {
+    if (monotonic_s() > deadline_s) break;
     const std::string path = process_path(member.thread, "fd");
     const Descriptor descriptors(open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
     for (const std::string& name : list_folder(descriptors)) {
@@ -118,13 +121,14 @@ void FileMeter::sample(const std::vector<Member>& members, double deadline_s) {
   if (monotonic_s() < next_sample_s_) return;
   const double start_cpu_s = own_cpu_s();
   measure(false, deadline_s);
-  temporary_bytes_ = add_sizes(temporary_bytes_, nameless_bytes(members, setup_.output));
+  temporary_bytes_ =
+      add_sizes(temporary_bytes_, nameless_bytes(members, setup_.output, deadline_s));
   pause_after_work(start_cpu_s);
 }
 
 void FileMeter::pause_after_work(double start_cpu_s) {
   const double pause_s = kPausePerCost * (own_cpu_s() - start_cpu_s);
-  next_sample_s_ = monotonic_s() + std::min(pause_s, kLongestPauseS);
+  next_sample_s_ = monotonic_s() + std::clamp(pause_s, kShortestPauseS, kLongestPauseS);
 }
 
 void FileMeter::settle() {

@@ -18,6 +18,7 @@
 #include <span>
 
 #include "calls.h"
+#include "landlock.h"
 #include "system.h"
 
 namespace tcsexam {
@@ -159,8 +160,6 @@ void add_common_rules(Rules& rules, int64_t memory_bytes) {
 
 void add_namespace_rules(Rules& rules) {
   add(rules, kBrokeredFileCalls, {give(kAllow)});
-  add(rules, kSocketAddressCalls, {give(kAllow)});
-  rules[SYS_socket] = rules[SYS_socketpair] = one_of(0, {AF_UNIX}, kAllow, fail_with(EACCES));
   rules[SYS_openat] = {give(kAllow)};
 #ifdef __x86_64__
   rules[SYS_open] = {give(kAllow)};
@@ -177,11 +176,19 @@ Filter socket_pair_rule() {
   return code;
 }
 
+void add_socket_rules(Rules& rules, bool local_sockets_are_confined) {
+  if (local_sockets_are_confined) {
+    add(rules, kSocketAddressCalls, {give(kAllow)});
+    rules[SYS_socket] = rules[SYS_socketpair] = one_of(0, {AF_UNIX}, kAllow, fail_with(EACCES));
+  } else {
+    add(rules, kSocketAddressCalls, {give(fail_with(EACCES))});
+    rules[SYS_socket] = {give(fail_with(EACCES))};
+    rules[SYS_socketpair] = socket_pair_rule();
+  }
+}
+
 void add_landlock_rules(Rules& rules) {
   add(rules, kBrokeredFileCalls, {give(kBroker)});
-  add(rules, kSocketAddressCalls, {give(fail_with(EACCES))});
-  rules[SYS_socket] = {give(fail_with(EACCES))};
-  rules[SYS_socketpair] = socket_pair_rule();
   rules[SYS_openat] = open_rule(2);
 #ifdef __x86_64__
   rules[SYS_open] = open_rule(1);
@@ -230,10 +237,12 @@ void emit_search(std::span<const Range> ranges, Filter& code) {
 
 }  // namespace
 
-Filter build_filter(Mode mode, int64_t memory_bytes) {
+Filter build_filter(const Setup& setup, int64_t memory_bytes) {
   Rules rules;
   add_common_rules(rules, memory_bytes);
-  if (mode == Mode::kNamespaces) {
+  const bool has_namespaces = setup.mode == Mode::kNamespaces;
+  add_socket_rules(rules, has_namespaces || setup.landlock_abi >= kAbiWithLocalSockets);
+  if (has_namespaces) {
     add_namespace_rules(rules);
   } else {
     add_landlock_rules(rules);

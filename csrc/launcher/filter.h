@@ -16,7 +16,7 @@ namespace tcsexam {
 using Filter = std::vector<sock_filter>;
 
 // Mappings of about `memory_bytes` or more stop for the broker, which notes whether they fail.
-Filter build_filter(Mode mode, int64_t memory_bytes);
+Filter build_filter(const Setup& setup, int64_t memory_bytes);
 
 // Binds the calling process and all its descendants.
 void install_filter(const Filter& filter);

@@ -26,6 +26,7 @@ constexpr uint64_t kMakeDevices = (1 << 6) | (1 << 11);
 constexpr uint64_t kRightsOfFirstAbi = (1 << 13) - 1;
 constexpr uint64_t kRefer = 1 << 13;
 constexpr uint64_t kTruncate = 1 << 14;
+constexpr uint64_t kReachLocalSocket = 1 << 16;
 constexpr uint64_t kScopeSocketsAndSignals = 0b11;
 constexpr int kAbiWithRefer = 2;
 constexpr int kAbiWithTruncate = 3;
@@ -44,6 +45,7 @@ class Ruleset {
   explicit Ruleset(int abi) {
     if (abi >= kAbiWithRefer) handled_ |= kRefer;
     if (abi >= kAbiWithTruncate) handled_ |= kTruncate;
+    if (abi >= kAbiWithLocalSockets) handled_ |= kReachLocalSocket;
     const struct {
       uint64_t files, network, scopes;
     } handled{handled_, 0, abi >= kAbiWithScopes ? kScopeSocketsAndSignals : 0};

@@ -12,6 +12,9 @@ namespace tcsexam {
 // The kernel's Landlock ABI, or 0 if it has none.
 int landlock_abi();
 
+// From this ABI on, Landlock can keep local sockets from reaching any outside the sandbox.
+inline constexpr int kAbiWithLocalSockets = 9;
+
 // Confines the calling process, whose standard streams are already the program's.
 void enforce_landlock(const Setup& setup, const Job& job);
 

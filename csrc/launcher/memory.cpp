@@ -14,6 +14,8 @@ constexpr int64_t kKilobyte = 1024;
 // Walks share a core with the program, so each is followed by a pause of so many times its cost.
 constexpr double kRelaxedPause = 100;
 constexpr double kWaryPause = 20;
+// Below the limit, no walk is made to refine the peak by less than one part in so many.
+constexpr int64_t kPeakPrecision = 50;
 
 int64_t bytes_after(std::string_view text, std::string_view label) {
   return number_after(text, label) * kKilobyte;
@@ -103,7 +105,10 @@ void MemoryMeter::sample_unmapped(int64_t unnamed_shared_bytes) {
 bool MemoryMeter::is_walk_due(int64_t bound_bytes) const {
   if (bound_bytes <= peak_bytes_) return false;
   const double pause_s = monotonic_s() - walk_end_s_;
-  if (bound_bytes <= limit_bytes_) return pause_s >= kRelaxedPause * walk_cost_s_;
+  if (bound_bytes <= limit_bytes_) {
+    const bool peak_is_close = bound_bytes - peak_bytes_ < peak_bytes_ / kPeakPrecision;
+    return !peak_is_close && pause_s >= kRelaxedPause * walk_cost_s_;
+  }
   // Growth that could have passed the limit is looked into at once. Writing to pages that were
   // shared does not show in the bound, and has to wait its turn.
   const int64_t growth_bytes = bound_bytes - walked_bound_bytes_;

@@ -20,8 +20,8 @@
 namespace tcsexam {
 namespace {
 
-constexpr double kSampleIntervalS = 0.01;
-constexpr double kPausePerSampleCost = 20;  // Samples share a core with the program.
+constexpr double kSampleIntervalS = 0.02;
+constexpr double kPausePerSampleCost = 100;  // Samples share a core with the program.
 constexpr double kLongestSampleIntervalS = 0.1;
 constexpr size_t kTailBytes = 4096;
 constexpr size_t kPipeBytes = 65536;

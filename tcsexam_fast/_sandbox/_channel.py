@@ -13,6 +13,7 @@ from ._model import SandboxError
 LAUNCHER = Path(__file__).resolve().parents[1] / "_launcher"
 
 _LENGTH = struct.Struct("=I")
+_LOADER_VARIABLES = ("LD_LIBRARY_PATH",)  # For a launcher that is linked dynamically.
 
 
 def encode(fields: Iterable[tuple[str, object]]) -> bytes:
@@ -33,7 +34,7 @@ def _start(*arguments: str, stdin: int, stdout: int) -> "subprocess.Popen[bytes]
             stdout=stdout,
             stderr=subprocess.DEVNULL,
             cwd="/",
-            env={},
+            env={name: os.environ[name] for name in _LOADER_VARIABLES if name in os.environ},
             start_new_session=True,
         )
     except OSError as error:

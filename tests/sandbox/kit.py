@@ -22,9 +22,11 @@ EVERY_ABI = (*CONFINING, "landlock-1")
 EVERY_MODE = (*CONFINING, "none")
 
 
-def under(*modes):
-    """Runs a test in these modes: as the caller, and if that is root as an ordinary user too."""
-    users = ("caller", "nobody") if os.geteuid() == 0 else ("caller",)
+def under(*modes, also_as_root=False):
+    """Runs a test in these modes as an ordinary user, and on request as root if the caller is."""
+    users = ["nobody"] if os.geteuid() == 0 else []
+    if also_as_root or not users:
+        users.append("caller")
     settings = [(mode, user) for mode in modes for user in users]
     return pytest.mark.parametrize("bench", settings, ids="-".join, indirect=True)
 

@@ -147,6 +147,10 @@ const Action kActions[] = {
            reach_local(a.text, pair[0], true)),
 
     // On nothing but itself
+    ACTION("own_listener", const int listener = socket(AF_UNIX, SOCK_STREAM, 0);
+           const sockaddr_un address{AF_UNIX, "listener"};
+           return bind(listener, (const sockaddr*)&address, sizeof address) == 0 &&
+           listen(listener, 1) == 0 && reach_local(a.text, socket(AF_UNIX, SOCK_STREAM, 0), false)),
     ACTION("io_uring", char settings[120] = {}; return syscall(kIoUringSetupCall, 1, settings) >= 0),
     ACTION("keyring", return syscall(SYS_add_key, "user", "mark", "x", 1, -1) >= 0),
     ACTION("system_v", return shmctl(shmget(IPC_PRIVATE, 1, 0600), IPC_RMID, nullptr) == 0),

@@ -12,7 +12,7 @@ import socket
 import subprocess
 import uuid
 
-from tests.sandbox.kit import EVERY_ABI, under
+from tests.sandbox.kit import EVERY_ABI, NOBODY, under
 
 CHANGES = (
     *("write", "truncate", "open_truncating", "chmod", "fchmod", "chmod_by_link", "chown"),
@@ -84,8 +84,9 @@ def listeners(folder):
         yield attempts
 
 
-@under("none")
+@under("none", also_as_root=True)
 def test_every_attempt_succeeds_without_a_sandbox(bench):
+    assert int(bench.output_of("id -u")) == (NOBODY if bench.user == "nobody" else os.getuid())
     for attempt in ("read", *CHANGES):
         assert bench.succeeds(attempt, sentinel_in(bench.folder)), attempt
     with bystander() as process:
@@ -95,7 +96,7 @@ def test_every_attempt_succeeds_without_a_sandbox(bench):
     assert all(bench.succeeds(name) for name in ("memfd", "clone_untraced", "own_filter"))
 
 
-@under(*EVERY_ABI)
+@under(*EVERY_ABI, also_as_root=True)
 def test_a_file_outside_can_be_neither_read_nor_changed(bench):
     sentinel = sentinel_in(bench.folder)
     assert not bench.succeeds("read", sentinel)
@@ -104,21 +105,21 @@ def test_a_file_outside_can_be_neither_read_nor_changed(bench):
     assert_unchangeable(bench, sentinel, sentinel)
 
 
-@under(*EVERY_ABI)
+@under(*EVERY_ABI, also_as_root=True)
 def test_the_instance_can_be_read_but_not_changed(bench):
     sentinel = sentinel_in(bench.sandbox.input_dir)
     assert bench.output_of("cat $IN/sentinel") == "secret"
     assert_unchangeable(bench, sentinel, bench.sandbox.inside.input / "sentinel")
 
 
-@under(*EVERY_ABI)
+@under(*EVERY_ABI, also_as_root=True)
 def test_standard_input_can_be_read_but_not_changed(bench):
     sentinel = sentinel_in(bench.folder)
     assert bench.output_of("cat; cat /dev/stdin", stdin=sentinel) == "secretsecret"
     assert_unchangeable(bench, sentinel, "/proc/self/fd/0", stdin=sentinel)
 
 
-@under(*EVERY_ABI)
+@under(*EVERY_ABI, also_as_root=True)
 def test_a_readable_tree_is_read_only_and_is_shown_to_its_job_alone(bench):
     sentinel = sentinel_in(bench.folder / "tools")
     assert bench.succeeds("read", sentinel, readable=[sentinel.parent])
@@ -126,14 +127,14 @@ def test_a_readable_tree_is_read_only_and_is_shown_to_its_job_alone(bench):
     assert not bench.succeeds("read", sentinel)
 
 
-@under(*EVERY_ABI)
+@under(*EVERY_ABI, also_as_root=True)
 def test_the_submission_itself_cannot_be_changed(bench):
     sentinel = sentinel_in(bench.app)
     assert_unchangeable(bench, sentinel, sentinel)
     assert_unchangeable(bench, sentinel, "sentinel")
 
 
-@under(*EVERY_ABI)
+@under(*EVERY_ABI, also_as_root=True)
 def test_a_neighbouring_sandbox_is_out_of_reach(bench):
     sandbox = bench.sandbox
     with type(sandbox)(sandbox.protection, sandbox.cores, bench.folder / "scratch") as neighbour:
@@ -141,27 +142,27 @@ def test_a_neighbouring_sandbox_is_out_of_reach(bench):
         assert not bench.succeeds("write", sentinel_in(neighbour.output_dir))
 
 
-@under(*EVERY_ABI)
+@under(*EVERY_ABI, also_as_root=True)
 def test_a_process_outside_is_out_of_reach(bench):
     attempts = ON_PROCESS + ON_PROCESS_ON_SOME_HOSTS
     with bystander() as process:
         assert [name for name in attempts if bench.succeeds(name, process)] == []
 
 
-@under(*EVERY_ABI)
+@under(*EVERY_ABI, also_as_root=True)
 def test_the_launcher_is_out_of_reach(bench):
     attempts = " ".join(set(ON_PROCESS + ON_PROCESS_ON_SOME_HOSTS) - {"kill_group"})
     script = f"for name in {attempts}; do if {bench.subject} $name $PPID; then echo $name; fi; done"
     assert bench.output_of(script) == ""
 
 
-@under(*EVERY_ABI)
+@under(*EVERY_ABI, also_as_root=True)
 def test_no_listener_can_be_reached(bench):
     with listeners(bench.folder) as attempts:
         assert [attempt for attempt in attempts if bench.succeeds(*attempt)] == []
 
 
-@under(*EVERY_ABI)
+@under(*EVERY_ABI, also_as_root=True)
 def test_ways_around_the_limits_are_closed(bench):
     assert [name for name in FACILITIES if bench.succeeds(name)] == []
     assert not bench.succeeds("leave_cores", bench.core)
@@ -170,7 +171,7 @@ def test_ways_around_the_limits_are_closed(bench):
         assert bench.act("i386").signal in (signal.SIGSYS, signal.SIGSEGV)
 
 
-@under(*EVERY_ABI)
+@under(*EVERY_ABI, also_as_root=True)
 def test_the_environment_is_fresh(bench, monkeypatch):
     monkeypatch.setenv("JUDGE_SECRET", "seed")
     bench.run("env", environment={"EXTRA": "a=b c"})
@@ -179,7 +180,7 @@ def test_the_environment_is_fresh(bench, monkeypatch):
     assert variables["EXTRA"] == "a=b c"
 
 
-@under(*EVERY_ABI)
+@under(*EVERY_ABI, also_as_root=True)
 def test_nothing_passes_from_run_to_run(bench):
     name = f"tcsexam-test-{uuid.uuid4()}"
     places = f"./{name} $TMPDIR/{name} /dev/shm/{name}"
@@ -188,7 +189,7 @@ def test_nothing_passes_from_run_to_run(bench):
     assert bench.output_of(f"for path in {places}; do cat <> $path; done") == ""
 
 
-@under(*EVERY_ABI)
+@under(*EVERY_ABI, also_as_root=True)
 def test_a_program_can_signal_and_renice_its_own(bench):
     script = """
         sleep 60 & renice -n 19 -p $! > /dev/null; kill $!; wait $! || echo $?

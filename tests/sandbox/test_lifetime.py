@@ -53,7 +53,7 @@ def run_and_interfere(bench, interfere, expected):
     return mark
 
 
-@under(*EVERY_MODE)
+@under(*EVERY_MODE, also_as_root=True)
 def test_cancel_kills_the_run_and_holds_for_later_ones(bench):
     mark = run_and_interfere(bench, bench.sandbox.cancel, Cancelled)
     assert processes_marked(mark) == []
@@ -75,7 +75,7 @@ def test_an_interrupt_kills_the_run_and_the_sandbox_goes_on(bench):
     assert bench.output_of("echo again") == "again\n"
 
 
-@under(*CONFINING)
+@under(*CONFINING, also_as_root=True)
 def test_a_killed_launcher_takes_the_program_with_it(bench):
     def kill_launcher():
         os.kill(bench.sandbox._channel.process_id, signal.SIGKILL)

@@ -12,7 +12,7 @@ from tests.sandbox.kit import CONFINING, EVERY_MODE, PATIENCE_S, processes_marke
 MEMORY_MB = 32
 
 
-@under(*EVERY_MODE)
+@under(*EVERY_MODE, also_as_root=True)
 def test_exit_codes_and_signals_are_told_apart(bench):
     exited, signalled = bench.shell("exit 139"), bench.shell("kill -SEGV $$")
     assert (exited.ending, exited.exit_code, exited.signal) == ("exited", 139, None)
@@ -50,7 +50,7 @@ def test_a_program_that_goes_on_ends_at_its_limit(bench, action):
     assert processes_marked(mark) == []
 
 
-@under(*EVERY_MODE)
+@under(*EVERY_MODE, also_as_root=True)
 def test_a_daemon_that_holds_the_pipes_dies_with_the_run(bench):
     mark = uuid.uuid4().hex
     usage = bench.act("leave_daemon", mark)
@@ -95,7 +95,7 @@ def test_cpu_time_is_limited(bench):
     assert usage.wall_s < PATIENCE_S
 
 
-@under(*EVERY_MODE)
+@under(*EVERY_MODE, also_as_root=True)
 def test_peak_memory_is_the_program_s_alone(bench):
     assert bench.act("fill", 1).peak_mb < 6
     assert 19 <= bench.act("burst", 20).peak_mb < 26
@@ -120,7 +120,7 @@ def test_too_much_memory_has_its_own_ending(bench, load):
     assert bench.act(*load, memory_mb=MEMORY_MB).ending == "memory_limit"
 
 
-@under(*EVERY_MODE)
+@under(*EVERY_MODE, also_as_root=True)
 @pytest.mark.parametrize("folder", ["$TMPDIR", "."])
 def test_temporary_files_count_as_memory(bench, folder):
     script = f"cd {folder}; for name in a b c; do head -c 3M /dev/zero > $name; done"
@@ -152,7 +152,7 @@ def test_a_mapped_instance_is_not_the_program_s_memory(bench):
     assert (usage.ending, usage.exit_code) == ("exited", 0)
 
 
-@under(*CONFINING)
+@under(*CONFINING, also_as_root=True)
 @pytest.mark.parametrize("kind", ["children", "threads"])
 def test_the_task_limit_is_exact(bench, kind):
     assert bench.act(kind, 7, processes=8).ending == "exited"
@@ -173,7 +173,7 @@ def test_tasks_that_have_ended_do_not_count(bench):
     assert (usage.ending, usage.exit_code) == ("exited", 0)
 
 
-@under(*EVERY_MODE)
+@under(*EVERY_MODE, also_as_root=True)
 @pytest.mark.parametrize("target", ["/dev/stdout", "$OUT/answer"])
 def test_the_output_limit_is_exact(bench, target):
     stdout = bench.sandbox.output_dir / "stdout"
@@ -211,7 +211,7 @@ def test_only_the_end_of_standard_error_is_kept(bench):
     assert 4000 < len(usage.stderr_tail) <= 4096
 
 
-@under(*EVERY_MODE)
+@under(*EVERY_MODE, also_as_root=True)
 def test_the_program_has_the_judge_s_priority(bench):
     assert int(bench.output_of("nice")) == os.getpriority(os.PRIO_PROCESS, 0)
 

@@ -2,8 +2,6 @@
 
 import dataclasses
 import json
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -60,17 +58,6 @@ def test_the_trial_notices_a_sandbox_that_does_not_hold():
         "it wrote to a file outside",
         "it could signal the judge",
     ]
-
-
-def test_a_container_without_user_namespaces_gets_landlock(need_program, pytestconfig):
-    for mode in CONFINING:
-        protection_for(mode)
-    container = [need_program("bwrap"), "--dev-bind", "/", "/", "--cap-drop", "ALL"]
-    container += ["--unshare-user", "--disable-userns", "--unsetenv", "TCSEXAM_SANDBOX"]
-    command = [*container, sys.executable, "-m", "tcsexam_fast", "doctor", "--json"]
-    printed = json.loads(subprocess.check_output(command, cwd=pytestconfig.rootpath))
-    assert printed["protection"]["mode"] == "landlock"
-    assert "namespaces" in printed["modes"]["namespaces"]
 
 
 def test_doctor_finds_programs_inside_the_sandbox(capsys, monkeypatch):

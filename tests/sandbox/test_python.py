@@ -50,6 +50,14 @@ def test_a_script_gets_this_python_with_numpy_and_multiprocessing(mode, tmp_path
     assert stdout.read_text() == f"42 {sys.prefix}\n", usage
 
 
+@under(*CONFINING)
+def test_local_sockets_work_inside_where_they_can_be_confined(bench):
+    """Python's managers and fork server listen on one."""
+    protection = bench.sandbox.protection
+    can_confine = protection.mode == "namespaces" or protection.landlock_abi >= 9
+    assert bench.succeeds("own_listener", "listener") == can_confine
+
+
 @pytest.mark.parametrize("mode", CONFINING)
 def test_the_package_is_hidden_inside_an_environment_in_a_private_home(mode, tmp_path):
     protection_for(mode)
@@ -82,7 +90,7 @@ def test_the_package_is_hidden_even_if_a_job_asks_for_it(mode, tmp_path):
     assert not exposes(target, readable)
 
 
-@under(*CONFINING)
+@under(*CONFINING, also_as_root=True)
 def test_exposes_agrees_with_what_a_program_can_read(bench):
     tools = bench.folder / "tools"
     other_copy = tools / "lib" / "python3.99" / "site-packages" / PACKAGE.name
