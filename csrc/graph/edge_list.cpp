@@ -1,0 +1,72 @@
+#include "graph/edge_list.h"
+
+#include <algorithm>
+
+namespace tcsexam {
+namespace {
+
+// DIMACS lines that say nothing about adjacency: weights, geometry and parameters.
+constexpr std::string_view kOtherDescriptors[] = {"n", "d", "v", "x"};
+
+void skip_other_descriptor(Scanner& in) {
+  for (const std::string_view descriptor : kOtherDescriptors) {
+    if (in.accept(descriptor)) {
+      in.skip_line();
+      return;
+    }
+  }
+  in.fail_wanting("an edge line, 'e u v'");
+}
+
+}  // namespace
+
+void open_header(Scanner& in, std::string_view letter, std::string_view format) {
+  in.next_line(kComment);
+  if (!in.accept(letter)) in.fail_wanting(concat("the header '", letter, " ", format, " ...'"));
+  in.expect(format);
+}
+
+void end_promised_lines(Scanner& in, char comment, int64_t promised, const char* what) {
+  if (in.next_line(comment)) {
+    in.fail_wanting(concat("the end of the file after ", promised, " ", what));
+  }
+}
+
+EdgeList read_pace_graph(const Text& text, std::string_view format) {
+  Scanner in(text, Layout::kLines);
+  open_header(in, "p", format);
+  const Vertex num_vertices = in.integer("the number of vertices", 0, kMaxVertices);
+  const int64_t num_edges = in.integer("the number of edges", 0, kMaxEdges);
+  in.end_line();
+  return {num_vertices, read_edge_lines(in, num_vertices, num_edges, [](Edge) {})};
+}
+
+EdgeList read_dimacs_graph(const Text& text) {
+  constexpr size_t kLeastLineBytes = 6;
+  Scanner in(text, Layout::kLines);
+  in.next_line(kComment);
+  if (!in.accept("p")) in.fail_wanting("the header 'p edge n m'");
+  in.word("the name of the format");
+  Vertex num_vertices = in.integer("the number of vertices", 0, kMaxVertices);
+  in.skip_line();
+
+  BigVector<Edge> edges;
+  edges.reserve(in.room_for(kMaxEdges, kLeastLineBytes));
+  while (in.next_line(kComment)) {
+    if (in.rest().starts_with("e ")) [[likely]] {
+      in.seek(in.position() + 2);
+    } else if (!in.accept("e")) {
+      skip_other_descriptor(in);
+      continue;
+    }
+    const Edge edge{in.index("a vertex", kMaxVertices), in.index("a vertex", kMaxVertices)};
+    if (in.has_token()) in.skip_line();
+    if (edge.first == edge.second) continue;
+    num_vertices = std::max({num_vertices, edge.first + 1, edge.second + 1});
+    edges.push_back(edge);
+  }
+  if (edges.size() > kMaxEdges) in.fail("more edges than the limit of ", kMaxEdges);
+  return {num_vertices, std::move(edges)};
+}
+
+}  // namespace tcsexam

@@ -1,0 +1,58 @@
+// Reads graphs that are written one edge to a line.
+#pragma once
+
+#include <string_view>
+
+#include "base/big_vector.h"
+#include "base/scanner.h"
+#include "graph/edge.h"
+
+namespace tcsexam {
+
+struct EdgeList {
+  Vertex num_vertices = 0;
+  BigVector<Edge> edges;  // In the order of the file.
+};
+
+// Lines that start with this are comments, in PACE and DIMACS files alike.
+constexpr char kComment = 'c';
+
+// Passes comments, the letter that opens a header line, and the word that names the format.
+void open_header(Scanner& in, std::string_view letter, std::string_view format);
+
+// Moves to the next line that is no comment. The file must hold one: the header has promised
+// `promised` of `what`, and `found` have been read.
+inline void next_promised_line(Scanner& in, char comment, int64_t found, int64_t promised,
+                               const char* what) {
+  if (!in.next_line(comment)) in.fail_wanting(concat(promised, " ", what, ", not ", found));
+}
+
+// Requires that only comments follow the last of the lines that the header has promised.
+void end_promised_lines(Scanner& in, char comment, int64_t promised, const char* what);
+
+// The rest of a PACE file, which must be `num_edges` lines `u v`. `visit(edge)` may change each
+// edge or reject it, while the scanner is still on its line.
+template <typename Visit>
+BigVector<Edge> read_edge_lines(Scanner& in, Vertex num_vertices, int64_t num_edges, Visit visit) {
+  constexpr size_t kLeastLineBytes = 4;
+  BigVector<Edge> edges;
+  edges.reserve(in.room_for(num_edges, kLeastLineBytes));
+  for (int64_t count = 0; count < num_edges; ++count) {
+    next_promised_line(in, kComment, count, num_edges, "edges");
+    Edge edge{in.index("a vertex", num_vertices), in.index("a vertex", num_vertices)};
+    visit(edge);
+    in.end_line();
+    edges.push_back(edge);
+  }
+  end_promised_lines(in, kComment, num_edges, "edges");
+  return edges;
+}
+
+// `p FORMAT n m`, then m lines `u v`. Loops and repeated edges are kept.
+EdgeList read_pace_graph(const Text& text, std::string_view format);
+
+// `p WORD n m`, then lines `e u v`. Files in use miscount their edges, so m is ignored, and n grows
+// to the highest vertex. Loops are dropped and repeated edges are kept.
+EdgeList read_dimacs_graph(const Text& text);
+
+}  // namespace tcsexam
