@@ -1,0 +1,96 @@
+// Maximum cut. The value is defined in floating point: the weights of the cut edges are added as
+// doubles in the order of the file, and the sum is rounded to 12 significant digits.
+#include <charconv>
+#include <cmath>
+
+#include "grading/grader.h"
+#include "graph/edge_list.h"
+
+namespace tcsexam {
+namespace {
+
+constexpr char kHashComment = '#';
+constexpr size_t kLeastLineBytes = 6;
+
+double round_as_printed(double value) {
+  constexpr int kDigits = 12;
+  char printed[32];
+  const char* end =
+      std::to_chars(printed, std::end(printed), value, std::chars_format::general, kDigits).ptr;
+  std::from_chars(printed, end, value);
+  return value;
+}
+
+class MaxCut final : public Instance {
+ public:
+  explicit MaxCut(const InstanceFiles& files) {
+    Scanner in(*files[0], Layout::kLines);
+    in.next_line(kHashComment);
+    num_vertices_ = in.integer("the number of vertices", 1, kMaxVertices);
+    const int64_t num_edges = in.integer("the number of edges", 0, kMaxEdges);
+    in.skip_line();
+    edges_.reserve(in.room_for(num_edges, kLeastLineBytes));
+    narrow_weights_.reserve(edges_.capacity());
+    double total_magnitude = 0;
+    for (int64_t count = 0; count < num_edges; ++count) {
+      next_promised_line(in, kHashComment, count, num_edges, "edges");
+      const Edge edge{in.index("a vertex", num_vertices_), in.index("a vertex", num_vertices_)};
+      if (edge.first == edge.second)
+        in.fail("the edge joins vertex ", edge.first + 1, " to itself");
+      const double weight = in.real("a weight");
+      total_magnitude += std::abs(weight);
+      if (std::isinf(total_magnitude)) in.fail("the weights add up to more than a double holds");
+      if (in.has_token()) in.skip_line();
+      add(edge, weight);
+    }
+    end_promised_lines(in, kHashComment, num_edges, "edges");
+  }
+
+  Outcome check(const Answer& answer, const Control&) const override {
+    Scanner in(answer.text, Layout::kFree);
+    BigVector<uint8_t> sides;
+    sides.reserve(in.room_for(num_vertices_));
+    for (Vertex vertex = 0; vertex < num_vertices_; ++vertex) {
+      sides.push_back(in.integer("a vertex's side", 0, 1));
+    }
+    in.end_file();
+
+    // An uncut edge adds a zero, which changes no sum and spares a branch.
+    double cut = 0;
+    const Edge* edge = edges_.data();
+    const auto add_cut_edges = [&](const auto& weights) {
+      for (const double weight : weights) {
+        cut += weight * (sides[edge->first] ^ sides[edge->second]);
+        ++edge;
+      }
+    };
+    add_cut_edges(narrow_weights_);
+    add_cut_edges(wide_weights_);
+    return round_as_printed(cut);
+  }
+
+ private:
+  void add(Edge edge, double weight) {
+    edges_.push_back(edge);
+    if (wide_weights_.empty()) {
+      const bool in_range = std::abs(weight) <= std::numeric_limits<float>::max();
+      if (in_range && static_cast<float>(weight) == weight) {
+        narrow_weights_.push_back(weight);
+        return;
+      }
+      wide_weights_.reserve(edges_.capacity());
+    }
+    wide_weights_.push_back(weight);
+  }
+
+  Vertex num_vertices_;
+  BigVector<Edge> edges_;
+  // The weights up to the first that a float cannot hold exactly, and those from there on.
+  BigVector<float> narrow_weights_;
+  BigVector<double> wide_weights_;
+};
+
+const Registration<MaxCut> registration("maxcut-mqlib");
+
+}  // namespace
+}  // namespace tcsexam

@@ -1,0 +1,32 @@
+"""Meshes: a grid in two or three dimensions, with random diagonals and some edges missing."""
+
+import numpy as np
+
+from tcsexam_fast import Generated
+from tcsexam_fast._generating import graphs
+from tcsexam_fast._generating.text import line, rows
+
+NUM_BLOCKS = 4
+GRID_SHARE = 0.9
+DIAGONAL_SHARE = 0.6
+
+
+def generate(rng: np.random.Generator, size: int, index: int) -> Generated:
+    dimensions = 2 + index % 2
+    side = max(2, round(size ** (1 / dimensions) * rng.uniform(0.7, 1.2)))
+    shares = {side**axis: GRID_SHARE for axis in range(dimensions)} | {side + 1: DIAGONAL_SHARE}
+    parts = []
+    for stride, share in shares.items():
+        first = np.flatnonzero(rng.random(max(0, size - stride)) < share)
+        second = first + stride
+        # An edge must not wrap around the end of a row or of a plane.
+        stays_inside = (first % side <= second % side) & (
+            (first % side**2 <= second % side**2) | (dimensions == 2)
+        )
+        parts.append(graphs.pairs(first, second)[stays_inside])
+    new_number, edges = graphs.shuffled(rng, size, np.concatenate(parts))
+    arcs = graphs.distinct_arcs(np.concatenate([edges, edges[:, ::-1]]))
+    slabs = np.argsort(new_number) * NUM_BLOCKS // size
+    return Generated(
+        files=(line(size, len(edges)) + graphs.adjacency_lines(size, arcs),), answer=(rows(slabs),)
+    )
