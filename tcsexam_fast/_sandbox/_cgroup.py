@@ -6,7 +6,6 @@ Each run gets a child cgroup of its own. Nothing else is changed, in the given c
 import contextlib
 import tempfile
 from pathlib import Path
-from types import TracebackType
 from typing import Self
 
 from ._model import SandboxError
@@ -48,12 +47,7 @@ class RunCgroup:
             raise
         return self
 
-    def __exit__(
-        self,
-        kind: type[BaseException] | None,
-        error: BaseException | None,
-        traceback: TracebackType | None,
-    ) -> None:
+    def __exit__(self, *exception: object) -> None:
         self._remove()
 
     def ran_out_of_memory(self) -> bool:

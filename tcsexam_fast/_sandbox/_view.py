@@ -98,7 +98,8 @@ class View:
             if marks[path] != self.shows(path):
                 self._marks[path] = marks[path]
         self.shown = [path for path, shown in self._marks.items() if shown]
-        self._hidden = [path for path, shown in self._marks.items() if not shown]
+        hidden = {path for path, shown in self._marks.items() if not shown}
+        self._hidden_packages, self._hidden_others = hidden & packages, hidden - packages
         self._links = {link for path in wanted for link in _links_on_the_way(path)}
 
     def shows(self, real_path: str) -> bool:
@@ -131,17 +132,20 @@ class View:
     def landlock_steps(self) -> Iterator[Step]:
         """The launcher's steps for Landlock, whose rules can only allow."""
         for tree in self.shown:
-            # Python lists site-packages to import from it, so the package's names cannot be hidden.
-            yield ("list", tree)
-            yield from (("show", part) for part in self._parts_around_hidden(tree))
+            for part in _parts_around(self._hidden_others, tree):
+                # Python lists site-packages to import from it, and so sees the package's names.
+                yield ("list", part)
+                yield from (("show", piece) for piece in _parts_around(self._hidden_packages, part))
 
-    def _parts_around_hidden(self, path: str) -> Iterator[str]:
-        if not any(lies_within(hidden, path) for hidden in self._hidden):
-            yield path
-        elif path not in self._hidden and os.access(path, os.R_OK):
-            for entry in os.scandir(path):
-                if not entry.is_symlink():  # A link is judged by where it leads.
-                    yield from self._parts_around_hidden(entry.path)
+
+def _parts_around(hidden: set[str], path: str) -> Iterator[str]:
+    """The largest trees under `path` that contain none of `hidden`."""
+    if not any(lies_within(tree, path) for tree in hidden):
+        yield path
+    elif path not in hidden and os.access(path, os.R_OK):
+        for entry in list(os.scandir(path)):
+            if not entry.is_symlink():  # A link is judged by where it leads.
+                yield from _parts_around(hidden, entry.path)
 
 
 def _installed_packages(trees: Iterable[str]) -> set[str]:

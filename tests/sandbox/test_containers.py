@@ -10,6 +10,7 @@ import pytest
 
 import tcsexam_fast
 from tcsexam_fast._sandbox import python_runtime
+from tcsexam_fast._sandbox._view import View
 from tests.sandbox.kit import CONFINING, protection_for
 
 PACKAGE = Path(tcsexam_fast.__file__).resolve().parent
@@ -35,9 +36,11 @@ def in_container(need_program, tmp_path):
     def run(options, *arguments, home="/opt/judge", mode=""):
         command = [need_program("bwrap"), "--unshare-user", "--uid", "1000", "--gid", "1000"]
         command += ["--bind", "/proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"]
-        for path in ("/usr", "/bin", "/lib", "/lib64", "/etc", *python_runtime()[1]):
-            if os.path.isdir(path) or path.endswith(".cfg"):
+        for step, path in View(python_runtime()[1]).mount_steps():
+            if step == "show":
                 command += ["--ro-bind", path, path]
+            elif step == "link":
+                command += ["--symlink", os.readlink(path), path]
         command += ["--bind", tmp_path, "/work", "--chdir", "/", *options]
         command += ["--ro-bind", PACKAGE, f"{home}/{PACKAGE.name}", sys.executable, *arguments]
         variables = {"PYTHONPATH": home, "TCSEXAM_SANDBOX": mode}
@@ -62,6 +65,15 @@ def test_a_package_under_usr_is_hidden_from_every_program(in_container, mode):
     assert in_container(options, "-c", JUDGE, script, home=home, mode=mode) == (
         f"{mode} exited theirs\n"
     )
+
+
+@pytest.mark.parametrize("mode", CONFINING)
+def test_of_a_project_under_usr_src_only_what_is_asked_for_is_shown(in_container, mode):
+    options = ["--tmpfs", "/usr/src", "--dir", "/usr/src/project/instances/secret"]
+    options += ["--dir", "/usr/src/project/env/tool"]
+    script = "cd /usr/src/project; ls instances; ls env"
+    printed = in_container(options, "-c", JUDGE, script, "/usr/src/project/env", mode=mode)
+    assert printed == f"{mode} exited tool\n"
 
 
 def test_a_toolchain_in_the_host_s_app_folder_is_shown_inside_the_program_s(in_container, tmp_path):
