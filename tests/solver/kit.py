@@ -12,6 +12,8 @@ from importlib import import_module
 
 from tcsexam_fast import check, tasks
 from tcsexam_fast._catalogue import find_solver_task
+from tcsexam_fast._native import Control
+from tcsexam_fast._solver import checking
 from tcsexam_fast._solver.generate import instance_maker
 
 SOLVER_TASKS = [task.id for task in tasks() if task.track == "solver"]
@@ -50,6 +52,14 @@ def value_of(task, instance, answer, **params):
     verdict = check(task, instance, answer, params=params)
     assert verdict.status == "ok", verdict
     return verdict.value
+
+
+def own_format_verdict(task, instance, answer):
+    """The verdict that a solver's output gets, for which no customary file passes."""
+    found = find_solver_task(task)
+    texts = checking.read_answer(found, answer)
+    checker = checking.load(found, instance)
+    return checking.judge(found, checker, lambda: texts, {}, Control(), allow_customary=False)
 
 
 def assert_invalid(task, instance, answer, reason):
