@@ -96,6 +96,6 @@ setup(
     package_dir={f"{PACKAGE}._tasks": "tasks"},
     package_data={PACKAGE: ["py.typed", "*.pyi"], f"{PACKAGE}._tasks": ["**/*"]},
     exclude_package_data={"": ["*.pyc"]},
-    ext_modules=[Extension(f"{PACKAGE}._native", ENGINES + find("graders/solver/*.cpp"))],
+    ext_modules=[Extension(f"{PACKAGE}._native", ENGINES + find("graders/solver/**/*.cpp"))],
     cmdclass={"build_ext": BuildNative},
 )

@@ -1,0 +1,49 @@
+// Reads rows of numbers that semicolons separate, as programs and spreadsheets write them.
+//
+// A file without any semicolon may use commas or tabs. Blank lines are dropped, and so is a first
+// row that is a header: one whose second field is no number. Fields may be padded or quoted.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+#include "base/scanner.h"
+
+namespace tcsexam {
+
+class NumberTable {
+ public:
+  // Further fields of a row are ignored.
+  static constexpr size_t kMaxColumns = 16;
+
+  // The text must outlive the table.
+  explicit NumberTable(const Text& text);
+
+  // Moves to the next row. False at the end of the file.
+  bool next_row();
+  // Empty also where the row is shorter.
+  std::string_view field(size_t column) const;
+  bool is_empty_row() const;
+  // Decimal places are cut off.
+  int64_t integer(size_t column, const char* what, int64_t least, int64_t most) const;
+
+  // Where the row begins, for a later fail_at().
+  const char* position() const { return fields_[0].data(); }
+  template <typename... Parts>
+  [[noreturn]] void fail(const Parts&... parts) const {
+    lines_.fail_at(position(), parts...);
+  }
+  template <typename... Parts>
+  [[noreturn]] void fail_at(const char* position, const Parts&... parts) const {
+    lines_.fail_at(position, parts...);
+  }
+
+ private:
+  Scanner lines_;
+  char separator_;
+  size_t num_fields_ = 0;
+  std::array<std::string_view, kMaxColumns> fields_;
+};
+
+}  // namespace tcsexam
