@@ -1,0 +1,51 @@
+"""A triangulated disc: a jittered grid in which each cell also has its shorter diagonal."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tcsexam_fast import Generated
+from tcsexam_fast._generating.text import line, rows
+
+GREATEST_DEPTH = 10
+CELL = 26
+JITTER = 6  # Below a quarter of a cell, so that cells stay convex and no edges cross.
+
+
+def generate(rng: np.random.Generator, size: int, index: int) -> Generated:
+    side = math.ceil(math.sqrt(4 * size / math.pi)) + 1
+    points = np.indices((side, side)).reshape(2, -1).T * CELL
+    from_centre = np.linalg.norm(points - points.mean(axis=0), axis=1)
+    kept = rng.permutation(np.argsort(from_centre, kind="stable")[:size])
+    points += rng.integers(0, 2 * JITTER + 1, points.shape)
+
+    labels = np.full(len(points), -1)
+    labels[kept] = np.arange(size)
+    edges = np.sort(labels[_grid_edges(points, side)], axis=1)
+    edges = np.unique(edges[edges[:, 0] >= 0], axis=0)
+    weights = rng.integers(1, 101, size)
+    instance = line(size, len(edges), GREATEST_DEPTH) + line(*weights) + rows(edges)
+    return Generated(
+        files=(instance + rows(points[kept]),), answer=(line(*_forest(rng, size, edges)),)
+    )
+
+
+def _grid_edges(points: NDArray[np.int64], side: int) -> NDArray[np.int64]:
+    grid = np.arange(side * side).reshape(side, side)
+    across = np.stack([grid[:, :-1], grid[:, 1:]], axis=-1).reshape(-1, 2)
+    down = np.stack([grid[:-1], grid[1:]], axis=-1).reshape(-1, 2)
+    corners = grid[:-1, :-1].reshape(-1, 1)
+    diagonals = np.stack([corners + np.array([0, side + 1]), corners + np.array([1, side])])
+    lengths = np.linalg.norm(points[diagonals[..., 0]] - points[diagonals[..., 1]], axis=-1)
+    return np.vstack([across, down, diagonals[lengths.argmin(axis=0), np.arange(len(corners))]])
+
+
+def _forest(rng: np.random.Generator, size: int, edges: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Each vertex draws a rank, and hangs from a neighbour of lower rank if it has one."""
+    ranks = rng.integers(0, GREATEST_DEPTH + 1, size)
+    arcs = np.vstack([edges, edges[:, ::-1]])
+    arcs = arcs[ranks[arcs[:, 0]] > ranks[arcs[:, 1]]]
+    parents = np.full(size, -1)
+    np.maximum.at(parents, arcs[:, 0], arcs[:, 1])
+    return parents
