@@ -23,12 +23,13 @@ if _TYPE_CHECKING:
     from ._errors import JudgeError as JudgeError
     from ._native import Cancellation as Cancellation
     from ._native import Cancelled as Cancelled
+    from ._runs.entries import Flag as Flag
+    from ._runs.entries import Record as Record
     from ._solver.checking import Instance as Instance
     from ._solver.generate import Generated as Generated
     from ._solver.generate import generate as generate
     from ._solver.grade import grade as grade
     from ._solver.results import Grading as Grading
-    from ._solver.results import Record as Record
     from ._verdict import Verdict as Verdict
     from ._verify_proof import verify_proof as verify_proof
 
@@ -40,12 +41,13 @@ _HOMES = {
     "CecResult": "_cec.result",
     "CecStatistics": "_cec.result",
     "Diagnosis": "_doctor",
+    "Flag": "_runs.entries",
     "Generated": "_solver.generate",
     "Grading": "_solver.results",
     "InputError": "_errors",
     "Instance": "_solver.checking",
     "JudgeError": "_errors",
-    "Record": "_solver.results",
+    "Record": "_runs.entries",
     "TaskInfo": "_catalogue",
     "Verdict": "_verdict",
     "cec": "_cec.check",

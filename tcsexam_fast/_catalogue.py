@@ -68,6 +68,11 @@ def find_solver_task(task: PathLike) -> SolverTask:
     return found
 
 
+def task_address(task: Task) -> str:
+    """What `find_task` finds this task by, also in another installation."""
+    return task.id if task.folder.parent == BUNDLED else str(task.folder)
+
+
 @functools.cache
 def _bundled_task(name: str) -> Task:
     return _load(BUNDLED / name)

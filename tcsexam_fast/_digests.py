@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import stat
+from collections.abc import Iterable
 from pathlib import Path
 
 from ._errors import InputError
@@ -12,6 +13,14 @@ from ._files import PathLike
 
 def of_values(*values: object) -> str:
     return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()
+
+
+def of_each(items: Iterable[object]) -> str:
+    """Of a long series, without holding it."""
+    digest = hashlib.sha256()
+    for item in items:
+        digest.update(json.dumps(item).encode())
+    return digest.hexdigest()
 
 
 def of_file(path: PathLike) -> str:
@@ -40,4 +49,4 @@ def of_tree(root: Path) -> str:
                 entries.append((str(path.relative_to(root)), content, target, mode & stat.S_IXUSR))
         except OSError as error:
             raise InputError(f"cannot read {error.filename!r}: {error.strerror}") from None
-    return of_values(entries)
+    return of_each(entries)

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Self, TypeVar
 
 from . import _host, _sandbox
-from ._errors import InputError, JudgeError
+from ._errors import InputError, JudgeError, require_positive
 from ._files import PathLike
 from ._native import Cancellation, Cancelled
 from ._parallel import POLL_S
@@ -30,10 +30,14 @@ class Machine:
     def __init__(
         self,
         *,
+        jobs: int | None = None,
         no_sandbox: bool = False,
         cgroup: PathLike | None = None,
         cancel: Cancellation | None = None,
     ) -> None:
+        """`jobs` limits the leases that are out at once."""
+        require_positive("jobs", jobs)
+        self.jobs = jobs
         try:
             self.protection = _sandbox.choose_protection(no_sandbox, cgroup)
         except _sandbox.SandboxError as error:
@@ -43,7 +47,9 @@ class Machine:
         self.stop = Cancellation()
         self._cancel = cancel
         self._free = list(self.cores)
+        self._leases_left = jobs or len(self.cores)
         self._sandboxes: dict[tuple[int, ...], Sandbox] = {}
+        self._first_error: BaseException | None = None
         self._turn = threading.Lock()
         self._changed = threading.Condition()
 
@@ -67,16 +73,22 @@ class Machine:
                 "and libraries and this Python; move them elsewhere"
             )
 
+    def cores_for(self, wanted: int) -> int:
+        return min(wanted, len(self.cores))
+
     @contextmanager
     def lease(self, num_cores: int) -> Iterator[Sandbox]:
         """Wait for cores, and pin this thread to them. Only for threads that `each` started."""
-        num_cores = min(num_cores, len(self.cores))
+        num_cores = self.cores_for(num_cores)
         # Holding the turn while waiting keeps small requests from starving a large one.
         with self._turn, self._changed:
-            self._changed.wait_for(lambda: len(self._free) >= num_cores or self.stop.cancelled)
+            self._changed.wait_for(
+                lambda: (len(self._free) >= num_cores and self._leases_left) or self.stop.cancelled
+            )
             if self.stop.cancelled:
                 raise Cancelled("cancelled")
             cores, self._free = tuple(self._free[:num_cores]), self._free[num_cores:]
+            self._leases_left -= 1
             if cores not in self._sandboxes:
                 self._sandboxes[cores] = Sandbox(self.protection, cores, self.scratch)
         try:
@@ -85,8 +97,15 @@ class Machine:
         finally:
             os.sched_setaffinity(0, self.cores)
             with self._changed:
+                self._leases_left += 1
                 self._free = sorted([*self._free, *cores])
                 self._changed.notify_all()
+
+    def call(self, work: Callable[[], Item]) -> Item:
+        """Like `each`, for one piece of work."""
+        results: list[Item] = []
+        self.each(lambda once: results.append(once()), [work], 1)
+        return results[0]
 
     def each(self, work: Callable[[Item], None], items: Iterable[Item], workers: int) -> None:
         """Do the work for every item, starting them in order. Any exception stops the machine."""
@@ -112,16 +131,18 @@ class Machine:
                     for future in done:
                         future.result()
             except BaseException as error:
-                self._halt()
-                if isinstance(error, _sandbox.Cancelled):
-                    raise Cancelled("cancelled") from None
-                if isinstance(error, _sandbox.SandboxError | OSError):
-                    raise JudgeError(str(error)) from error
-                raise
+                raise self._halt(error) from None
 
-    def _halt(self) -> None:
-        self.stop.cancel()
+    def _halt(self, error: BaseException) -> BaseException:
+        """Stop all work, and return the first cause: the stop makes other threads fail too."""
+        if isinstance(error, _sandbox.Cancelled):
+            error = Cancelled("cancelled")
+        elif isinstance(error, _sandbox.SandboxError | OSError):
+            error = JudgeError(str(error))
         with self._changed:
+            self._first_error = self._first_error or error
+            self.stop.cancel()
             for sandbox in self._sandboxes.values():
                 sandbox.cancel()
             self._changed.notify_all()
+            return self._first_error

@@ -3,7 +3,10 @@
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
+
+Progress = Callable[[str, int], AbstractContextManager[Callable[[], None]]]
+"""Opens a stage of work, given its title and its number of steps."""
 
 _LOG_INTERVAL_S = 30
 

@@ -1,16 +1,10 @@
 """Build a solver, run it on each instance, check its answers and score them."""
 
 import argparse
-from collections import Counter
 
 from .._solver.grade import grade
-from .._solver.results import Grading, Record
 from ._arguments import add_budget, add_sandbox, add_task
-from ._output import Exit, print_json, print_table, printable
-
-# Of a longer table, only the failures are shown.
-_MOST_ROWS = 100
-_SCORES = ("baseline_score", "reward", "reward_clipped", "relative_score")
+from ._grading import show_grading
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -48,55 +42,4 @@ def run(arguments: argparse.Namespace) -> int:
         cgroup=arguments.cgroup,
         progress=True,
     )
-    if arguments.json:
-        print_json(grading)
-    else:
-        _print_records(grading.records)
-        _print_summary(grading)
-    return Exit.NO_VERDICT if grading.baseline_score is None else Exit.ACCEPTED
-
-
-def _print_records(records: tuple[Record, ...]) -> None:
-    failures = [record for record in records if record.status != "ok"]
-    shown = records if len(records) <= _MOST_ROWS else failures[:_MOST_ROWS]
-    if shown:
-        header = ("instance", "status", "A", "B", "K", "score", "time s", "MB", "reason")
-        print_table(header, map(_row, shown), "<<>>>>>><")
-    if len(shown) < len(records):
-        print(f"{len(records) - len(shown)} more instance(s) are in the run and in --json")
-
-
-def _row(record: Record) -> tuple[str, ...]:
-    last_words = record.stderr.strip().rpartition("\n")[2] if record.status == "crash" else ""
-    return (
-        record.instance,
-        record.status,
-        *map(_number, (record.value, record.baseline, record.best_known)),
-        "-" if record.baseline_score is None else f"{record.baseline_score:.3f}",
-        f"{record.wall_s:.3f}",
-        f"{record.peak_mb:.0f}",
-        f"{record.reason}: {last_words[-100:]}" if last_words else record.reason,
-    )
-
-
-def _number(value: float | None) -> str:
-    return "-" if value is None else str(value) if isinstance(value, int) else f"{value:.12g}"
-
-
-def _print_summary(grading: Grading) -> None:
-    counts = Counter(record.status for record in grading.records)
-    if counts["build_failed"] and grading.build_log:
-        print(f"\nend of the build log:\n{printable(grading.build_log.rstrip())}")
-    print("\n" + ", ".join(f"{count} {status}" for status, count in counts.most_common()))
-    for name in _SCORES:
-        if (score := getattr(grading, name)) is not None:
-            print(f"{name}: {score:.6f}{' (provisional)' if grading.provisional else ''}")
-    if grading.baseline_score is None:
-        print("no score: the judge failed on an instance or on its baseline")
-    for warning in grading.warnings:
-        print(f"warning: {printable(warning)}")
-    for reason in grading.unofficial:
-        print(f"unofficial: {reason}")
-    protection = grading.protection
-    print(f"sandbox: {protection.mode}; memory limit: {protection.memory}")
-    print(f"run: {printable(grading.run)}")
+    return show_grading(grading, arguments.json)

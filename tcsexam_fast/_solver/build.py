@@ -44,8 +44,8 @@ class _CannotStart(Exception):
         self.verdict = verdict
 
 
-def build(task: SolverTask, submission: Submission, machine: Machine) -> Build:
-    app = machine.new_folder("app")
+def build(task: SolverTask, submission: Submission, app: Path, machine: Machine) -> Build:
+    """`app` is an empty folder, which the program keeps."""
     has_app_path = machine.protection.mode == "namespaces"
     is_relocated = submission.kind == "folder" and not has_app_path
     program = Program(

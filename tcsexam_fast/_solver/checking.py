@@ -11,7 +11,7 @@ from .._host import MEGABYTE
 from .._native import Cancelled, Control, Rejection, Text, Undecided
 from .._verdict import Verdict, exact_text
 from . import names
-from .task import SolverTask
+from .task import SolverTask, gain
 
 Sources = Source | tuple[Source, ...]
 """One file, or all the files of an instance or an answer that has several."""
@@ -102,13 +102,9 @@ def judge(
         return Verdict("undecided", reason=f"the answer brought down its checker: {error!r}")
     if solved and task.scoring.solved_at_k and "K" in params:
         target = _number("K", params["K"])
-        if is_better(task.scoring.solved_at_k, target, value):
+        if gain(task.scoring.solved_at_k, value, target) < 0:
             solved, reason = False, f"valid, but {value} does not reach K = {target}"
     return Verdict("ok" if solved else "unsolved", value, reason, exact_text(value))
-
-
-def is_better(direction: str, value: float, other: float) -> bool:
-    return value < other if direction == "min" else value > other
 
 
 def _number(name: str, text: str) -> int | float:

@@ -8,8 +8,7 @@ from dataclasses import dataclass
 from .._sandbox import Usage
 from .._verdict import Verdict
 from .anchors import Anchors
-from .checking import is_better
-from .task import SolverTask
+from .task import SolverTask, gain
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +41,7 @@ def pass_verdict(
     if not counts:
         # Upstream lets an answer that beats K stand, however the run ended.
         assert direction is not None and best_known is not None
-        if verdict.value is None or not is_better(direction, verdict.value, best_known):
+        if verdict.value is None or gain(direction, verdict.value, best_known) <= 0:
             return failure
     if verdict.ok:
         return dataclasses.replace(verdict, reason=f"{failure.reason}, but its answer counts")

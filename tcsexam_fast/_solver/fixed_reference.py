@@ -10,6 +10,7 @@ import msgspec
 from .._errors import InputError
 from .._files import PathLike
 from .._json import read_json
+from .task import gain
 
 _Floor = Annotated[float, msgspec.Meta(ge=0, le=1e300)]
 _Value = Annotated[float, msgspec.Meta(ge=-1e300, le=1e300)]
@@ -26,6 +27,7 @@ class _Entry(msgspec.Struct):
     direction: Literal["min", "max"]
     kind: Literal["objective", "solve"]
     reference_values: dict[str, list[_Value]]
+    instance_digests: dict[str, str] = msgspec.field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,11 +39,17 @@ class FixedReference:
     kind: str
     spreads: Mapping[str, tuple[float, float]]
     """The mean and the scale of each instance that is scored, in the file's order."""
+    digests: Mapping[str, str]
+    """The instances' digests, where `calibrate` made the file."""
 
-    def score(self, instance: str, value: float) -> float:
+    def lead(self, instance: str, value: float) -> float:
+        """By how many scales a value is better than the reference's mean."""
         mean, scale = self.spreads[instance]
-        gain = value - mean if self.direction == "max" else mean - value
-        return statistics.NormalDist().cdf(gain / scale)
+        return gain(self.direction, value, mean) / scale
+
+    def score(self, instance: str, value: float | None) -> float:
+        """A failure has no value, and scores 0."""
+        return 0.0 if value is None else statistics.NormalDist().cdf(self.lead(instance, value))
 
 
 def read_fixed_reference(path: PathLike, task_id: str) -> FixedReference:
@@ -69,4 +77,6 @@ def read_fixed_reference(path: PathLike, task_id: str) -> FixedReference:
             raise InputError(
                 f"{path}: {instance!r} has no spread; sigma_floor_absolute must be > 0"
             )
-    return FixedReference(file.reference_id, entry.direction, entry.kind, spreads)
+    return FixedReference(
+        file.reference_id, entry.direction, entry.kind, spreads, entry.instance_digests
+    )

@@ -1,21 +1,21 @@
 """Settles everything about a grading that can be refused, before any solver is built."""
 
 import os
-import platform
-import time
-from dataclasses import dataclass
+import threading
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
-from .. import __version__, _digests, _host
+from .. import _digests, _host
+from .._catalogue import task_address
 from .._errors import InputError, require_positive
 from .._files import PathLike
 from .._graders import find_loader
 from .._machine import Machine
+from .._runs.entries import Setup, path_text
 from .fixed_reference import FixedReference, read_fixed_reference
 from .generate import generate
 from .instances import InstanceSet, find_instances
-from .submission import Submission, baseline_of, find_submission
+from .submission import BASELINE, Submission, baseline_of, find_submission
 from .task import SolverTask
 
 _PUBLIC_SEED = "public"
@@ -24,9 +24,10 @@ _SOLVERS_SHARE_OF_MEMORY = 0.9
 
 @dataclass(frozen=True, slots=True)
 class Plan:
+    """A task, an instance set and limits. Many submissions can be graded by one plan."""
+
     task: SolverTask
     task_digest: str
-    submission: Submission
     instances: InstanceSet
     is_generated: bool
     reference: FixedReference | None
@@ -36,89 +37,106 @@ class Plan:
     budget: float
     warnings: tuple[str, ...]
     unofficial: tuple[str, ...]
+    secrets: tuple[tuple[str, PathLike], ...]
+    """The places that no solver may read, each with its role."""
+    baseline_turn: threading.Lock = field(default_factory=threading.Lock)
+    """Held while finding B, so that submissions graded side by side share one baseline run."""
 
-    def identity(self) -> dict[str, str]:
+    def identity(self, submission: Submission, machine: Machine) -> dict[str, str]:
         """What must be unchanged for a stored run to be carried on, named as messages name it."""
-        members = [
-            _digests.of_values(m.key, m.digest, m.params, m.anchors.baseline, m.anchors.best_known)
+        members = (
+            (m.key, m.digest, m.params, m.anchors.baseline, m.anchors.best_known)
             for m in self.instances.members
-        ]
+        )
+        host = (machine.cores_for(self.task.run.cores), self.memory_mb, machine.protection.mode)
         return {
             "the task": self.task_digest,
-            "the submission": self.submission.digest,
-            "the instance set": _digests.of_values(members),
+            "the submission": submission.digest,
+            "the instance set": _digests.of_each(members),
             "the time limit": _digests.of_values(self.limit_s),
+            "the cores, memory or sandbox": _digests.of_values(host),
         }
 
-    def setup(self, machine: Machine) -> dict[str, Any]:
-        """The circumstances, for the stored run."""
-        anchors = self.instances.anchors_file
-        return {
-            "track": self.task.track,
-            "version": __version__,
-            "python": platform.python_version(),
-            "started": time.strftime("%Y-%m-%dT%H:%M:%S%z"),
-            "machine": _host.description(),
-            "protection": machine.protection,
-            "task_folder": _text(self.task.folder),
-            "submission": _text(self.submission.path),
-            "instances": None if self.is_generated else _text(self.instances.folder),
-            "anchors": None if self.is_generated or not anchors else _text(anchors.absolute()),
-            "num_instances": len(self.instances.members),
-            "limit_s": self.limit_s,
-            "cores": min(self.task.run.cores, len(machine.cores)),
-            "memory_mb": self.memory_mb,
-            "budget": self.budget,
-        }
+    def setup(self, submission: Submission, machine: Machine) -> Setup:
+        return Setup(
+            track=self.task.track,
+            task=task_address(self.task),
+            submission=path_text(submission.path),
+            protection=machine.protection,
+            instances=None if self.is_generated else path_text(self.instances.folder),
+            num_instances=len(self.instances.members),
+            direction=self.task.scoring.direction,
+            kind=self.task.scoring.kind,
+            limit_s=self.limit_s,
+            cores=machine.cores_for(self.task.run.cores),
+            memory_mb=self.memory_mb,
+        )
 
 
 def make_plan(
     task: SolverTask,
-    submission: PathLike,
     machine: Machine,
     *,
     instances: PathLike | None,
     anchors: PathLike | None,
     reference: PathLike | None,
     time_limit: float | None,
-    jobs: int | None,
     budget: float,
-    relocate: bool,
     out: Path,
 ) -> Plan:
-    for name, value in (("time_limit", time_limit), ("jobs", jobs), ("budget", budget)):
-        require_positive(name, value)
+    require_positive("time_limit", time_limit)
+    require_positive("budget", budget)
     find_loader(task)
-    found = find_submission(task, submission)
-    _require_app_path(found, machine, relocate)
-    instance_set = find_instances(task, instances or public_set(task, machine), anchors)
+    folder = public_set(task, machine) if instances is None else instances
+    instance_set = find_instances(task, folder, anchors)
     if not all(member.anchors.baseline_known for member in instance_set.members):
         baseline_of(task)
-    _require_hidden(found, instance_set, reference, out, machine)
+    secrets = _secrets(instance_set, reference, out, machine)
+    for role, path in secrets:
+        machine.require_hidden(role, path)
 
     limit_s = float(time_limit or task.time.limit_s)
     memory_mb = min(task.run.memory_mb, int(_host.memory_mb() * _SOLVERS_SHARE_OF_MEMORY))
-    most_workers = max(1, len(machine.cores) // task.run.cores)
-    workers = min(jobs or most_workers, most_workers, len(instance_set.members))
+    most_workers = len(machine.cores) // machine.cores_for(task.run.cores)
+    workers = min(machine.jobs or most_workers, most_workers, len(instance_set.members))
     warnings = list(instance_set.warnings)
-    if jobs and jobs > most_workers:
-        warnings.append(f"{most_workers} job(s) ran instead of {jobs}: each needs its own cores")
+    if machine.jobs and machine.jobs > most_workers:
+        warnings.append(
+            f"{most_workers} job(s) ran instead of {machine.jobs}: each needs its own cores"
+        )
     if not task.time.pool and workers * memory_mb > _host.memory_mb():
         warnings.append(f"{workers} solvers at {memory_mb} MB each would not fit into this host")
     return Plan(
-        task,
-        _digests.of_tree(task.folder),
-        found,
-        instance_set,
-        instances is None,
-        None if reference is None else _fixed_reference(task, reference, instance_set),
-        limit_s,
-        memory_mb,
-        workers,
-        budget,
-        tuple(warnings),
-        _departures(task, machine, limit_s, memory_mb, instances is None),
+        task=task,
+        task_digest=_digests.of_tree(task.folder),
+        instances=instance_set,
+        is_generated=instances is None,
+        reference=None if reference is None else _fixed_reference(task, reference, instance_set),
+        limit_s=limit_s,
+        memory_mb=memory_mb,
+        workers=workers,
+        budget=budget,
+        warnings=tuple(warnings),
+        unofficial=_departures(task, machine, limit_s, memory_mb, instances is None),
+        secrets=secrets,
     )
+
+
+def admit(plan: Plan, submission: PathLike, machine: Machine, relocate: bool) -> Submission:
+    """The submission, unless this plan and host cannot grade it fairly."""
+    if os.path.isdir(submission) and submission != BASELINE:
+        if machine.protection.mode == "landlock" and not relocate:
+            raise InputError(
+                "this host has no namespaces, so the folder cannot lie at /app or write to /tmp, "
+                "and might fail through no fault of its own; pass --relocate to build it elsewhere"
+            )
+        for role, path in plan.secrets:
+            if Path(path).resolve().is_relative_to(Path(submission).resolve()):
+                raise InputError(
+                    f"a solver could read the {role} at {path}, inside the submission; "
+                    "move them elsewhere"
+                )
+    return find_submission(plan.task, submission)
 
 
 def public_set(task: SolverTask, machine: Machine) -> Path:
@@ -129,43 +147,21 @@ def public_set(task: SolverTask, machine: Machine) -> Path:
     return folder
 
 
-def _require_app_path(submission: Submission, machine: Machine, relocate: bool) -> None:
-    is_allowed = relocate or submission.is_baseline or machine.protection.mode != "landlock"
-    if submission.kind == "folder" and not is_allowed:
-        raise InputError(
-            "this host has no namespaces, so the folder cannot lie at /app or write to /tmp, and "
-            "might fail through no fault of its own; pass --relocate to build it elsewhere"
-        )
-
-
-def _require_hidden(
-    submission: Submission,
-    instances: InstanceSet,
-    reference: PathLike | None,
-    out: Path,
-    machine: Machine,
-) -> None:
+def _secrets(
+    instances: InstanceSet, reference: PathLike | None, out: Path, machine: Machine
+) -> tuple[tuple[str, PathLike], ...]:
     paths = (os.path.join(instances.folder, file) for m in instances.members for file in m.files)
-    linked = {os.path.realpath(path) for path in paths if os.path.islink(path)}
-    secrets: list[tuple[str, PathLike | None]] = [
+    linked = {os.path.dirname(os.path.realpath(path)) for path in paths if os.path.islink(path)}
+    places: list[tuple[str, PathLike | None]] = [
         ("instances", instances.folder),
-        *(("instances", path) for path in linked),
+        *(("instances", folder) for folder in linked),
         ("anchors", instances.anchors_file),
         ("fixed reference", reference),
         ("run", out),
         ("cache", _host.cache_folder()),
         ("scratch files", machine.scratch),
     ]
-    tree = submission.path.resolve()
-    for role, path in secrets:
-        if path is None:
-            continue
-        machine.require_hidden(role, path)
-        if submission.kind == "folder" and Path(path).resolve().is_relative_to(tree):
-            raise InputError(
-                f"a solver could read the {role} at {path}, inside the submission; "
-                "move them elsewhere"
-            )
+    return tuple((role, path) for role, path in places if path is not None)
 
 
 def _fixed_reference(task: SolverTask, path: PathLike, instances: InstanceSet) -> FixedReference:
@@ -180,6 +176,9 @@ def _fixed_reference(task: SolverTask, path: PathLike, instances: InstanceSet) -
         raise InputError(
             f"{path} scores {len(missing)} instance(s) that the set lacks, such as {missing[0]!r}"
         )
+    for member in instances.members:
+        if reference.digests.get(member.key, member.digest) != member.digest:
+            raise InputError(f"{path} was calibrated on another instance of the key {member.key!r}")
     return reference
 
 
@@ -199,7 +198,3 @@ def _departures(
     if machine.protection.mode == "none":
         reasons.append("there is no sandbox")
     return tuple(reasons)
-
-
-def _text(path: Path) -> str:
-    return bytes(path).decode(errors="backslashreplace")

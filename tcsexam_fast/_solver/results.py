@@ -1,35 +1,20 @@
-"""What `grade` returns. A run stores the same fields."""
+"""From verdicts to records, and from records to a finished grading."""
 
+import dataclasses
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from .._runs.entries import Flag, Record, Summary
+from .._runs.store import Run, StoredGrading
 from .._sandbox import Protection
-from .._verdict import Status
-
-
-@dataclass(frozen=True, slots=True)
-class Record:
-    """What became of one instance. With several passes, times are summed and memory is the most."""
-
-    instance: str
-    status: Status
-    value: int | float | None = None
-    """A."""
-    reason: str = ""
-    exact: str | None = None
-    baseline: int | float | None = None
-    """B; None where the baseline has no valid answer."""
-    best_known: int | float | None = None
-    """K."""
-    baseline_score: float | None = None
-    limit_s: float = 0.0
-    wall_s: float = 0.0
-    cpu_s: float = 0.0
-    peak_mb: float = 0.0
-    exit_code: int | None = None
-    signal: int | None = None
-    stderr: str = ""
-    """The end of standard error."""
+from .._verdict import Verdict
+from . import scores
+from .endings import PassResult
+from .fixed_reference import FixedReference
+from .flags import solver_flags
+from .instances import Member
+from .task import SolverTask
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +33,80 @@ class Grading:
     warnings: tuple[str, ...]
     unofficial: tuple[str, ...]
     """Each way in which the run departs from the task's official conditions."""
+    flags: tuple[Flag, ...]
     protection: Protection
     run: Path
     records: tuple[Record, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """Stored beside a record: the instance with its anchors, and how each run on it ended."""
+
+    member: Member
+    passes: Sequence[PassResult]
+
+
+def make_record(task: SolverTask, verdict: Verdict, evidence: Evidence) -> Record:
+    anchors, passes = evidence.member.anchors, evidence.passes
+    record = Record(
+        instance=evidence.member.key,
+        status=verdict.status,
+        value=verdict.value,
+        reason=verdict.reason,
+        exact=verdict.exact,
+        baseline=anchors.baseline,
+        best_known=anchors.best_known,
+        baseline_score=scores.instance_baseline_score(task.scoring, verdict, anchors),
+    )
+    if not passes:
+        return record
+    telling = next((each for each in passes if not each.verdict.ok), passes[-1]).usage
+    return dataclasses.replace(
+        record,
+        limit_s=sum(each.limit_s for each in passes),
+        wall_s=sum(each.usage.wall_s for each in passes),
+        cpu_s=sum(each.usage.cpu_s for each in passes),
+        peak_mb=max(each.usage.peak_mb for each in passes),
+        exit_code=telling.exit_code,
+        signal=telling.signal,
+        stderr=telling.stderr_tail,
+    )
+
+
+def scored(
+    summary: Summary,
+    task: SolverTask,
+    records: Sequence[Record],
+    reference: FixedReference | None,
+) -> Summary:
+    """The summary with everything that follows from the records filled in."""
+    totals = scores.total_scores(task.scoring, records, reference)
+    # Both scores lie between 0 and 1, and give 1/2 for matching what they compare with.
+    half = None if totals.baseline_score is None else totals.baseline_score / 2
+    return dataclasses.replace(
+        summary,
+        score=totals.relative_score if reference else half,
+        score_type="fixed_reference_relative" if reference else "half_baseline_score",
+        provisional=any(record.status == "undecided" for record in records),
+        flags=solver_flags(task.scoring, records, reference),
+        **dataclasses.asdict(totals),
+    )
+
+
+def read_grading(run: Run, stored: StoredGrading, summary: Summary) -> Grading:
+    return Grading(
+        task=stored.label.task,
+        baseline_score=summary.baseline_score,
+        reward=summary.reward,
+        reward_clipped=summary.reward_clipped,
+        relative_score=summary.relative_score,
+        provisional=summary.provisional,
+        build_log=summary.build_log,
+        warnings=summary.warnings,
+        unofficial=summary.unofficial,
+        flags=summary.flags,
+        protection=stored.setup.protection,
+        run=run.folder,
+        records=run.records(stored.id),
+    )

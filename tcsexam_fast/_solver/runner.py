@@ -1,6 +1,7 @@
 """Runs one built solver on one instance, and checks what it left."""
 
 import dataclasses
+import errno
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -107,6 +108,7 @@ class Runner:
         )
         usage = dataclasses.replace(usage, stderr_tail=usage.stderr_tail[-_STDERR_LETTERS:])
 
+        _require_free_space(sandbox.output_dir)
         left = read_outputs(task, outputs)
         if keep_in and not isinstance(left, Verdict):
             (keep_in / one_pass.label).mkdir(parents=True, exist_ok=True)
@@ -121,6 +123,13 @@ class Runner:
             lambda: check_outputs(task, checker, left, dict(member.params), control),
         )
         return PassResult(one_pass.label, limit_s, usage, verdict)
+
+
+def _require_free_space(folder: Path) -> None:
+    """On a full disk a solver fails through no fault of its own, so nothing may be recorded."""
+    status = os.statvfs(folder)
+    if status.f_blocks and status.f_bavail == 0:
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(folder))
 
 
 def read_outputs(task: SolverTask, paths: Sequence[Path]) -> list[Text] | Verdict:

@@ -1,13 +1,14 @@
 """The three scores of a solver. docs/scoring.md defines them."""
 
+import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from .._runs.entries import Record
 from .._verdict import Verdict
 from .anchors import Anchors
 from .fixed_reference import FixedReference
-from .results import Record
-from .task import ScoringRules
+from .task import ScoringRules, gain
 
 _BEST_BASELINE_SCORE = 2.0
 
@@ -33,10 +34,10 @@ def instance_baseline_score(
         return 1.0 if anchors.baseline else _BEST_BASELINE_SCORE
     if anchors.baseline is None:
         return _BEST_BASELINE_SCORE
-    gain = _gain(rules, verdict.value, anchors.baseline)
-    if gain == 0:
+    lead = gain(rules.direction, verdict.value, anchors.baseline)
+    if lead == 0:
         return 1.0
-    score = 1 + gain / max(abs(verdict.value), abs(anchors.baseline))
+    score = 1 + lead / max(abs(verdict.value), abs(anchors.baseline))
     return min(max(score, 0.0), _BEST_BASELINE_SCORE)
 
 
@@ -73,26 +74,17 @@ def _gap_closed(rules: ScoringRules, record: Record) -> float | None:
     if rules.kind == "solve":
         solvable = rules.solved_at_k or best
         return float(value or 0) if solvable and not baseline else None
-    gap = _gain(rules, best, baseline)
+    gap = gain(rules.direction, best, baseline)
     if gap <= rules.least_relative_gap * max(1, abs(best), abs(baseline)):
         return None
-    return 0.0 if value is None else _gain(rules, value, baseline) / gap
+    return 0.0 if value is None else gain(rules.direction, value, baseline) / gap
 
 
 def _relative_score(
     rules: ScoringRules, records: Sequence[Record], reference: FixedReference
 ) -> float:
     values = {record.instance: scored_value(rules, record) for record in records}
-    return _mean(
-        [
-            0.0 if (value := values[instance]) is None else reference.score(instance, value)
-            for instance in reference.spreads
-        ]
-    )
-
-
-def _gain(rules: ScoringRules, value: float, other: float) -> float:
-    return value - other if rules.direction == "max" else other - value
+    return statistics.mean(reference.score(key, values[key]) for key in reference.spreads)
 
 
 def _mean(values: Sequence[float]) -> float:

@@ -117,6 +117,11 @@ class SolverTask(Task, frozen=True, kw_only=True):
         return f"{super().statement().rstrip()}\n\n{running_section(self)}"
 
 
+def gain(direction: str, value: float, other: float) -> float:
+    """By how much `value` is better than `other`."""
+    return value - other if direction == "max" else other - value
+
+
 def _require_placeholders(templates: tuple[str, ...], known: set[str]) -> None:
     for template in templates:
         for _, field, _, _ in string.Formatter().parse(template):

@@ -70,7 +70,9 @@ def test_an_oversized_answer_is_refused_unread(tmp_path):
 
 
 @given(
-    st.one_of(st.integers(-(2**70), 2**70).map(str), st.text("0123456789+-_.e\u0663\uff17\0", min_size=1))
+    st.one_of(
+        st.integers(-(2**70), 2**70).map(str), st.text("0123456789+-_.e\u0663\uff17\0", min_size=1)
+    )
 )
 @example("99999999")
 @example("100000000")

@@ -1,0 +1,68 @@
+"""Prints one solver's grading."""
+
+from collections import Counter
+
+from .._runs.entries import Record
+from .._solver.results import Grading
+from ._output import Exit, print_json, print_table, printable
+
+# Of a longer table, only the failures are shown.
+_MOST_ROWS = 100
+_SCORES = ("baseline_score", "reward", "reward_clipped", "relative_score")
+
+
+def show_grading(grading: Grading, as_json: bool) -> Exit:
+    if as_json:
+        print_json(grading)
+    else:
+        _print_records(grading.records)
+        _print_summary(grading)
+    return Exit.NO_VERDICT if grading.baseline_score is None else Exit.ACCEPTED
+
+
+def _print_records(records: tuple[Record, ...]) -> None:
+    failures = [record for record in records if record.status != "ok"]
+    shown = records if len(records) <= _MOST_ROWS else failures[:_MOST_ROWS]
+    if shown:
+        header = ("instance", "status", "A", "B", "K", "score", "time s", "MB", "reason")
+        print_table(header, map(_row, shown), "<<>>>>>><")
+    if len(shown) < len(records):
+        print(f"{len(records) - len(shown)} more instance(s) are in the run and in --json")
+
+
+def _row(record: Record) -> tuple[str, ...]:
+    last_words = record.stderr.strip().rpartition("\n")[2] if record.status == "crash" else ""
+    return (
+        record.instance,
+        record.status,
+        *map(_number, (record.value, record.baseline, record.best_known)),
+        "-" if record.baseline_score is None else f"{record.baseline_score:.3f}",
+        f"{record.wall_s:.3f}",
+        f"{record.peak_mb:.0f}",
+        f"{record.reason}: {last_words[-100:]}" if last_words else record.reason,
+    )
+
+
+def _number(value: float | None) -> str:
+    return "-" if value is None else str(value) if isinstance(value, int) else f"{value:.12g}"
+
+
+def _print_summary(grading: Grading) -> None:
+    counts = Counter(record.status for record in grading.records)
+    if counts["build_failed"] and grading.build_log:
+        print(f"\nend of the build log:\n{printable(grading.build_log.rstrip())}")
+    print("\n" + ", ".join(f"{count} {status}" for status, count in counts.most_common()))
+    for name in _SCORES:
+        if (score := getattr(grading, name)) is not None:
+            print(f"{name}: {score:.6f}{' (provisional)' if grading.provisional else ''}")
+    if grading.baseline_score is None:
+        print("no score: the judge failed on an instance or on its baseline")
+    for flag in grading.flags[:_MOST_ROWS]:
+        print(f"flag: {flag.kind} on {printable(flag.instance)}: {flag.evidence}")
+    for warning in grading.warnings:
+        print(f"warning: {printable(warning)}")
+    for reason in grading.unofficial:
+        print(f"unofficial: {reason}")
+    protection = grading.protection
+    print(f"sandbox: {protection.mode}; memory limit: {protection.memory}")
+    print(f"run: {printable(grading.run)}")

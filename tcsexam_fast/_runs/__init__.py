@@ -1,0 +1,1 @@
+"""Stored runs: what they hold, and how they are written and read."""

@@ -1,0 +1,33 @@
+"""Writes a run's results in upstream's formats, into the run's folder `export`."""
+
+import json
+from pathlib import Path
+
+from .entries import Record
+from .store import Run, StoredGrading
+
+
+def export_records(run: Run, stored: StoredGrading) -> None:
+    """The instance records of one solver, as `solver-score` takes them."""
+    label = stored.label
+    name = f"records/{label}.json" if label.model else "records.json"
+    is_solve = stored.setup.kind == "solve"
+    lines = (json.dumps(_upstream_record(each, is_solve)) for each in run.records(stored.id))
+    write_export(run, name, "[\n" + ",\n".join(lines) + "\n]\n")
+
+
+def write_export(run: Run, name: str, content: str) -> Path:
+    """A reader sees the old file or the new one, never half of one."""
+    path = run.folder / "export" / name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    unfinished = path.with_name(f".{path.name}.part")
+    unfinished.write_text(content, encoding="utf-8", newline="")
+    return unfinished.replace(path)
+
+
+def _upstream_record(record: Record, is_solve: bool) -> dict[str, object]:
+    """Every status that scores 0 is `invalid`. A fault of the judge keeps its name."""
+    if record.status == "ok":
+        return {"instance": record.instance, "status": "ok", "A": 1 if is_solve else record.value}
+    status = "judge_failed" if record.status == "judge_failed" else "invalid"
+    return {"instance": record.instance, "status": status, "A": None}

@@ -1,0 +1,243 @@
+"""A run on disk: a folder with one SQLite file and the answers. docs/runs.md has the format.
+
+Each verdict is one transaction, made after its answers are written, so a kill at any moment leaves
+a run that the same command can carry on. A lock keeps a second writer out; readers need none.
+"""
+
+import fcntl
+import os
+import sqlite3
+import tempfile
+import threading
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, Self, TypeVar
+
+import msgspec
+
+from .. import _host
+from .._errors import InputError, JudgeError
+from .._files import PathLike
+from .entries import ExamPlan, Label, Record, Setup, Summary
+
+FORMAT = 1
+DATABASE = "run.sqlite"
+_SCHEMA = f"""
+BEGIN;
+CREATE TABLE exam (id INTEGER PRIMARY KEY CHECK (id = 1), plan TEXT NOT NULL);
+CREATE TABLE gradings (
+    id INTEGER PRIMARY KEY,
+    model TEXT NOT NULL, task TEXT NOT NULL, attempt TEXT NOT NULL,
+    identity TEXT NOT NULL, setup TEXT NOT NULL, summary TEXT, reference TEXT,
+    UNIQUE (model, task, attempt));
+CREATE TABLE records (
+    grading INTEGER NOT NULL REFERENCES gradings, instance TEXT NOT NULL,
+    record TEXT NOT NULL, evidence TEXT NOT NULL,
+    PRIMARY KEY (grading, instance));
+PRAGMA user_version = {FORMAT};
+COMMIT;
+"""
+
+Stored = TypeVar("Stored")
+
+
+@dataclass(frozen=True, slots=True)
+class StoredGrading:
+    id: int
+    label: Label
+    setup: Setup
+    summary: Summary | None
+    """None while it is unfinished."""
+
+
+class Run:
+    """A context manager, safe from many threads."""
+
+    def __init__(self, folder: PathLike, mode: Literal["read", "update", "create"]) -> None:
+        """In the mode "create", a run that is already there is opened for updating."""
+        self.folder = Path(folder).absolute()
+        self._mode = mode
+        self._lock = threading.Lock()
+        self._cleanup = ExitStack()
+
+    def __enter__(self) -> Self:
+        path = self.folder / DATABASE
+        if self._mode != "create" and not path.is_file():
+            raise InputError(f"{self.folder} is no run: it has no {DATABASE}")
+        with ExitStack() as cleanup, self._faults():
+            if self._mode != "read":
+                self._claim_folder(cleanup)
+            self._database = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+            cleanup.callback(self._database.close)
+            self._prepare(cleanup)
+            self._cleanup = cleanup.pop_all()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._cleanup.close()
+
+    def exam_plan(self) -> ExamPlan | None:
+        """None in a run that `grade` made."""
+        rows = self._execute("SELECT plan FROM exam")
+        return self._decode(rows[0][0], ExamPlan) if rows else None
+
+    def set_exam_plan(self, plan: ExamPlan) -> None:
+        self._execute("REPLACE INTO exam VALUES (1, ?)", _encode(plan))
+
+    def begin(self, label: Label, identity: Mapping[str, str], setup: Setup) -> StoredGrading:
+        """A new grading, or the same one begun earlier. `identity` has a digest of each input."""
+        where = "WHERE (model, task, attempt) = (?, ?, ?)"
+        key = (label.model, label.task, label.attempt)
+        self._execute(
+            "INSERT OR IGNORE INTO gradings (model, task, attempt, identity, setup) "
+            "VALUES (?, ?, ?, ?, ?)",
+            *key,
+            _encode(identity),
+            _encode(setup),
+        )
+        ((stored,),) = self._execute(f"SELECT identity FROM gradings {where}", *key)
+        before = self._decode(stored, dict[str, str])
+        if changed := [name for name in identity if before.get(name) != identity[name]]:
+            raise InputError(
+                f"the run {self.folder} cannot be carried on: {' and '.join(changed)} of "
+                f"{label} changed since it began; name a new folder"
+            )
+        return self._gradings(where, *key)[0]
+
+    def gradings(self) -> list[StoredGrading]:
+        return self._gradings("ORDER BY model, task, attempt")
+
+    def finish(self, grading: int, summary: Summary, reference: object = None) -> None:
+        """`reference` is what the summary was scored against, kept for scoring it again."""
+        self._execute(
+            "UPDATE gradings SET summary = ?, reference = ? WHERE id = ?",
+            _encode(summary),
+            None if reference is None else _encode(reference),
+            grading,
+        )
+
+    def reference(self, grading: int, kind: type[Stored]) -> Stored | None:
+        ((stored,),) = self._execute("SELECT reference FROM gradings WHERE id = ?", grading)
+        return None if stored is None else self._decode(stored, kind)
+
+    def add_record(self, grading: int, record: Record, evidence: object) -> None:
+        """`evidence` is what it takes, beside the answers, to reach the verdict again."""
+        self._execute(
+            "REPLACE INTO records VALUES (?, ?, ?, ?)",
+            grading,
+            record.instance,
+            _encode(record),
+            _encode(evidence),
+        )
+
+    def records(self, grading: int) -> tuple[Record, ...]:
+        """In key order."""
+        return self._column("record", grading, Record)
+
+    def evidence(self, grading: int, kind: type[Stored]) -> tuple[Stored, ...]:
+        """In the order of the records."""
+        return self._column("evidence", grading, kind)
+
+    def answer_folder(self, grading: int, instance: str = "") -> Path:
+        return self.folder / "answers" / str(grading) / instance
+
+    def _gradings(self, clause: str, *values: object) -> list[StoredGrading]:
+        query = f"SELECT id, task, model, attempt, setup, summary FROM gradings {clause}"
+        return [
+            StoredGrading(
+                number,
+                Label(*label),
+                self._decode(setup, Setup),
+                None if summary is None else self._decode(summary, Summary),
+            )
+            for number, *label, setup, summary in self._execute(query, *values)
+        ]
+
+    def _column(self, name: str, grading: int, kind: type[Stored]) -> tuple[Stored, ...]:
+        query = f"SELECT {name} FROM records WHERE grading = ? ORDER BY instance"
+        with self._lock, self._faults():
+            rows = self._database.execute(query, (grading,))
+            return tuple(self._decode(text, kind) for (text,) in rows)
+
+    def _claim_folder(self, cleanup: ExitStack) -> None:
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            descriptor = os.open(self.folder, os.O_RDONLY | os.O_DIRECTORY)
+            cleanup.callback(os.close, descriptor)
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            # A forked child shares the lock, so closing would not be enough to release it.
+            cleanup.callback(fcntl.flock, descriptor, fcntl.LOCK_UN)
+        except BlockingIOError:
+            raise InputError(f"another command is working on the run {self.folder}") from None
+        except OSError as error:
+            raise InputError(f"cannot store a run in {self.folder}: {error.strerror}") from None
+        if not (self.folder / DATABASE).exists() and any(self.folder.iterdir()):
+            raise InputError(f"{self.folder} is not empty and is no run; name a new folder")
+
+    def _prepare(self, cleanup: ExitStack) -> None:
+        ((version,),) = self._execute("PRAGMA user_version")
+        if version > FORMAT:
+            raise InputError(
+                f"the run {self.folder} has format {version}, and this release reads up to "
+                f"{FORMAT}; upgrade tcsexam-fast"
+            )
+        if version == 0 and self._mode != "create":
+            raise InputError(f"the run {self.folder} is empty")
+        if self._mode == "read":
+            self._execute("BEGIN")  # One snapshot, while a writer may go on.
+            return
+        self._execute("PRAGMA journal_mode = WAL")
+        self._execute("PRAGMA synchronous = NORMAL")
+        cleanup.callback(self._leave_one_file)
+        if version == 0:
+            self._database.executescript(_SCHEMA)
+
+    def _leave_one_file(self) -> None:
+        """Without its write-ahead log, a run can also be read where it cannot be written."""
+        with suppress(sqlite3.Error):
+            self._database.execute("PRAGMA busy_timeout = 0")
+            self._database.execute("PRAGMA journal_mode = DELETE")
+
+    def _execute(self, query: str, *values: object) -> list[Any]:
+        with self._lock, self._faults():
+            return self._database.execute(query, values).fetchall()
+
+    def _decode(self, text: str, kind: type[Stored]) -> Stored:
+        try:
+            return msgspec.json.decode(text, type=kind)
+        except msgspec.DecodeError as error:
+            raise InputError(f"the run {self.folder} is damaged: {error}") from None
+
+    @contextmanager
+    def _faults(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.OperationalError as error:
+            raise JudgeError(f"cannot use the run {self.folder}: {error}") from error
+        except sqlite3.DatabaseError as error:
+            raise InputError(f"the run {self.folder} is damaged: {error}") from None
+
+
+def run_place(out: PathLike | None) -> Path:
+    """The folder that will hold the run, or hold its folder."""
+    return _host.runs_folder() if out is None else Path(out)
+
+
+def open_for_grading(out: PathLike | None, name: str) -> Run:
+    """The run in `out`, or else a new one in the default place."""
+    if out is not None:
+        return Run(out, "create")
+    parent = _host.runs_folder()
+    try:
+        parent.mkdir(parents=True, exist_ok=True)
+        prefix = f"{time.strftime('%Y%m%d-%H%M%S')}-{name}-"
+        return Run(tempfile.mkdtemp(prefix=prefix, dir=parent), "create")
+    except OSError as error:
+        raise InputError(f"cannot store runs in {parent}: {error.strerror}; pass --out") from None
+
+
+def _encode(value: object) -> str:
+    return msgspec.json.encode(value).decode()
