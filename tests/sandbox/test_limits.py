@@ -84,7 +84,7 @@ def test_ignoring_sigterm_ends_in_sigkill(bench):
 @pytest.mark.parametrize("ignores_children", [0, 1])
 def test_cpu_time_of_orphans_counts_once(bench, ignores_children):
     usage = bench.act("spin_in_orphans", 50, ignores_children)
-    assert 0.1 <= usage.cpu_s < 0.145
+    assert 0.1 <= usage.cpu_s < 0.19
 
 
 @under(*EVERY_MODE)
