@@ -1,0 +1,91 @@
+#include "xml/element.h"
+
+#include <algorithm>
+
+#include "base/scanner.h"
+
+namespace tcsexam::xml {
+namespace {
+
+std::string_view trimmed(std::string_view text) {
+  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+}  // namespace
+
+void Element::require_name(std::string_view wanted) const {
+  if (name() != wanted) fail("found the element ", quote(name()), ", wanted ", quote(wanted));
+}
+
+Value Element::text() const {
+  return {trimmed(tree_->string(tree_->nodes[node_ + 1].first_string - 1)), *this, {}};
+}
+
+std::optional<Value> Element::find_attribute(std::string_view name) const {
+  const uint32_t end = tree_->nodes[node_ + 1].first_string - 1;
+  for (uint32_t key = tree_->nodes[node_].first_string + 1; key < end; key += 2) {
+    if (tree_->string(key) != name) continue;
+    return Value{trimmed(tree_->string(key + 1)), *this, tree_->string(key)};
+  }
+  return std::nullopt;
+}
+
+Value Element::attribute(std::string_view wanted) const {
+  const std::optional<Value> value = find_attribute(wanted);
+  if (!value) fail(quote(name()), " lacks the attribute ", quote(wanted));
+  return *value;
+}
+
+Children Element::children(std::string_view name) const {
+  return {*tree_, node_ + 1, tree_->nodes[node_].end, name};
+}
+
+Children Element::children_in(std::string_view group, std::string_view name) const {
+  const Children groups = children(group);
+  return groups.empty() ? groups : (*groups).children(name);
+}
+
+std::optional<Element> Element::find_child(std::string_view name) const {
+  const Children found = children(name);
+  return found.empty() ? std::nullopt : std::optional(*found);
+}
+
+Element Element::child(std::string_view wanted) const {
+  const Children found = children(wanted);
+  if (found.empty()) fail(quote(name()), " lacks the element ", quote(wanted));
+  return *found;
+}
+
+int64_t Value::integer(int64_t least, int64_t most) const {
+  const std::optional<Int128> number = parse_integer(letters);
+  if (!number || *number < least || *number > most) {
+    fail_wanting(concat("an integer from ", least, " to ", most));
+  }
+  return static_cast<int64_t>(*number);
+}
+
+size_t Value::choice(std::initializer_list<std::string_view> options) const {
+  const auto found = std::ranges::find(options, letters);
+  if (found != options.end()) return found - options.begin();
+  std::string wanted;
+  for (const std::string_view option : options) {
+    wanted += concat(wanted.empty() ? "" : " or ", quote(option));
+  }
+  fail_wanting(wanted);
+}
+
+Value Value::take_part(char separator) {
+  const size_t length = std::ranges::find(letters, separator) - letters.begin();
+  const Value part{trimmed(letters.substr(0, length)), element, attribute};
+  letters = trimmed(letters.substr(std::min(length + 1, letters.size())));
+  return part;
+}
+
+void Value::fail_wanting(std::string_view wanted) const {
+  const std::string place = attribute.empty() ? "" : concat(quote(attribute), " of ");
+  element.fail("found ", quote(letters), " in ", place, quote(element.name()), ", wanted ", wanted);
+}
+
+}  // namespace tcsexam::xml
