@@ -3,6 +3,8 @@
 import sys
 from math import comb
 
+MOST_APPLES = 2**63 - 1  # More would wrap around.
+
 
 def harvest(counts: list[int], powers: list[int], turns: int) -> int:
     """What one type's machines make in so many turns, for a yield of 1."""
@@ -19,15 +21,17 @@ def main() -> None:
     counts = [[1] * num_levels for _ in yields]
     powers = [[0] * num_levels for _ in yields]
     for turns_left in range(num_turns, 0, -1):
+        plain = [harvest(c, p, turns_left) for c, p in zip(counts, powers, strict=True)]
+        room = MOST_APPLES - apples - sum(y * made for y, made in zip(yields, plain, strict=True))
         offers = []
         for kind, (count, power) in enumerate(zip(counts, powers, strict=True)):
-            before = harvest(count, power, turns_left)
             for level in range(num_levels):
                 price = costs[level * num_types + kind] * (power[level] + 1)
                 if price <= apples:
                     raised = [*power[:level], power[level] + 1, *power[level + 1 :]]
-                    gain = yields[kind] * (harvest(count, raised, turns_left) - before)
-                    offers.append((gain - price, price, level, kind))
+                    gain = yields[kind] * (harvest(count, raised, turns_left) - plain[kind])
+                    if gain <= room:
+                        offers.append((gain - price, price, level, kind))
         profit, price, level, kind = max(offers, default=(0, 0, 0, 0))
         if profit > 0:
             apples -= price

@@ -31,7 +31,7 @@ def _random_play(
 ) -> bytes:
     counts, powers = np.ones_like(costs), np.zeros_like(costs)
     apples = 1
-    actions = []
+    actions: list[bytes] = []
     for _ in range(turns):
         affordable = np.argwhere(costs * (powers + 1) <= apples)
         if len(affordable) and (not actions or rng.random() < 0.5):
