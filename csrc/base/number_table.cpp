@@ -17,8 +17,13 @@ bool is_padding(char byte) {
   return byte == ' ' || byte == '"' || (byte >= '\t' && byte <= '\r');
 }
 
+// A comma before exactly three digits may as well group thousands, so it makes no number.
 std::optional<Int128> whole_part(std::string_view number) {
+  constexpr size_t kGroupBytes = sizeof ",000" - 1;
   const size_t point = number.find_first_of(".,");
+  if (point != number.npos && number[point] == ',' && number.size() - point == kGroupBytes) {
+    return std::nullopt;
+  }
   if (point != number.npos && number.find_first_not_of("0123456789", point + 1) != number.npos) {
     return std::nullopt;
   }

@@ -1,18 +1,11 @@
 #include "base/plain_blanks.h"
 
 #include <cstdint>
-#include <span>
 #include <string>
 #include <string_view>
 
 namespace tcsexam {
 namespace {
-
-constexpr std::string_view kLineEnds[] = {"\r\n", "\r",   "\v",     "\f",     "\x1c",
-                                          "\x1d", "\x1e", "\u0085", "\u2028", "\u2029"};
-constexpr std::string_view kBlanks[] = {"\x1f",   "\u00a0", "\u1680", "\u2000", "\u2001", "\u2002",
-                                        "\u2003", "\u2004", "\u2005", "\u2006", "\u2007", "\u2008",
-                                        "\u2009", "\u200a", "\u202f", "\u205f", "\u3000"};
 
 // Whether no rare white space can begin with this byte. Free of branches, so that loops vectorise.
 bool is_ordinary(uint8_t byte) {
@@ -29,24 +22,38 @@ bool is_plain(const Text& text) {
   return plain;
 }
 
-bool remove_any(std::string_view& rest, std::span<const std::string_view> prefixes) {
-  for (const std::string_view prefix : prefixes) {
-    if (rest.front() == prefix.front() && rest.starts_with(prefix)) {
-      rest.remove_prefix(prefix.size());
-      return true;
-    }
+// What replaces a character, or 0 if it is no white space.
+char replacement_for(char32_t code) {
+  if ((code >= '\v' && code <= '\r') || (code >= 0x1c && code <= 0x1e)) return '\n';
+  if (code == 0x85 || code == 0x2028 || code == 0x2029) return '\n';
+  if (code == 0x1f || code == 0xa0 || code == 0x1680) return ' ';
+  if (code >= 0x2000 && code <= 0x200a) return ' ';
+  return code == 0x202f || code == 0x205f || code == 0x3000 ? ' ' : 0;
+}
+
+struct Character {
+  char32_t code;
+  size_t num_bytes;
+};
+
+// Decodes only those forms of UTF-8 that white space has. The padding lets it look ahead.
+Character decode(const char* start) {
+  const auto byte = [=](size_t offset) -> char32_t { return static_cast<uint8_t>(start[offset]); };
+  const auto continues = [&](size_t offset) { return (byte(offset) & 0xc0) == 0x80; };
+  if (byte(0) == '\r' && byte(1) == '\n') return {'\r', 2};
+  if (byte(0) == 0xc2 && continues(1)) return {byte(1), 2};
+  if (byte(0) >= 0xe1 && byte(0) <= 0xe3 && continues(1) && continues(2)) {
+    return {(byte(0) & 0x0f) << 12 | (byte(1) & 0x3f) << 6 | (byte(2) & 0x3f), 3};
   }
-  return false;
+  return {byte(0) < 0x80 ? byte(0) : 0, 1};
 }
 
 char take_plain_byte(std::string_view& rest) {
   const char byte = rest.front();
-  if (!is_ordinary(byte)) {
-    if (remove_any(rest, kLineEnds)) return '\n';
-    if (remove_any(rest, kBlanks)) return ' ';
-  }
-  rest.remove_prefix(1);
-  return byte;
+  const Character character = decode(rest.data());
+  const char replacement = replacement_for(character.code);
+  rest.remove_prefix(replacement ? character.num_bytes : 1);
+  return replacement ? replacement : byte;
 }
 
 }  // namespace

@@ -1,7 +1,6 @@
 // Capacitated vehicle routing. The routes are joined into one closed walk that returns to the depot
 // between them, and the value is its length.
 #include <algorithm>
-#include <cctype>
 #include <vector>
 
 #include "base/plain_blanks.h"
@@ -14,6 +13,8 @@ namespace {
 
 // Keys of CVRPLIB that limit a route's duration, which this problem does not.
 constexpr const char* kForeignKeys[] = {"DISTANCE", "SERVICE_TIME"};
+// What the lines of a CVRPLIB solution begin with that are not routes.
+constexpr std::string_view kRemarks[] = {"Cost", "cost", "Time", "time"};
 
 // A name such as X-n101-k25 ends in the most routes allowed.
 int64_t fleet_in_name(std::string_view name) {
@@ -146,7 +147,8 @@ class VehicleRouting final : public Instance {
   static bool pass_to_next_route(Scanner& in) {
     while (in.next_line()) {
       if (in.accept("Route")) return true;
-      if (!std::isalpha(static_cast<uint8_t>(in.peek()))) in.fail_wanting("'Route' or 'Cost'");
+      const auto accept = [&](std::string_view word) { return in.accept(word); };
+      if (std::ranges::none_of(kRemarks, accept)) in.fail_wanting("'Route' or 'Cost'");
       in.skip_line();
     }
     return false;

@@ -11,9 +11,12 @@ ACTIONS = ["0 0", "-1", "1 0", "0 0", "-1"]
 VALUE = 439232  # 21 apples.
 
 
-@pytest.mark.parametrize("end", ["\n", "\r", "\r\n", "\v", "\f", "\x1d", "\x85", "\u2029"])
-def test_every_kind_of_line_end(end):
-    assert value_of(TASK, INSTANCE, ("\n" + end.join(ACTIONS)).encode()) == VALUE
+def test_white_space_is_that_of_python():
+    for character in ("\r\n", *map(chr, [*range(0x100), *range(0x1FFF, 0x2061), 0x1680, 0x3000])):
+        as_line_end = "\n" + character.join(ACTIONS)
+        as_blank = "\n".join(ACTIONS).replace(" ", character)
+        for answer in (as_line_end.encode(), as_blank.encode()):
+            assert check(TASK, INSTANCE, answer).value == plain_value(TASK, [INSTANCE], [answer])
 
 
 def test_comments_and_what_follows_the_last_turn_are_skipped():

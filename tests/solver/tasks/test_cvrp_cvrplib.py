@@ -83,7 +83,7 @@ def test_lengths_next_to_a_half_round_as_hypot_does():
         ("Route #1: 1 2 / Cost 15", "no route serves node 4"),
         ("Route #1: 1 2 / Route #2: 0 3", "found '0', wanted a customer (1 to 3)"),
         ("Route #1: 1 2 / Route #2: / 3", "found the end of the line, wanted a customer"),
-        ("Route #1: 1 2 / Route #2: 3 / 1", "wanted 'Route' or 'Cost'"),
+        ("Route #1: 1 2 / Route #2: 3 / route #3: 1", "wanted 'Route' or 'Cost'"),
     ],
 )
 def test_each_rule_alone(answer, reason):

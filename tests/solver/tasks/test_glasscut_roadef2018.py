@@ -171,6 +171,7 @@ def test_a_tree_cannot_leave_its_plate(changes, reason):
 
 def test_broken_instance():
     assert_broken(TASK, instance(BATCH + " / 0;9;9;1;1"), "item 0 is listed twice")
+    assert_broken(TASK, instance("0;1,020;40;0;1"), "found '1,020', wanted LENGTH_ITEM")
     assert_broken(TASK, instance("0;20;40"), "found nothing in column 4, wanted STACK")
     assert_broken(TASK, instance(defects="0;0;1;1;0.5;1"), "wanted WIDTH (1 to")
     assert_broken(TASK, (*instance()[:2], b"NAME;VALUE\nnPlates;1"), "found 1 parameters")
