@@ -15,6 +15,7 @@ constexpr int kWordBytes = 8;
 constexpr uint64_t kEveryOtherByte = 0xaaaaaaaaaaaaaaaa;
 // So many numbers are read singly after a block that could not be taken.
 constexpr size_t kSingleReads = 12;
+constexpr size_t kLeastForBlock = 5;
 constexpr size_t kChunkNumbers = 1024;
 static_assert(kBlockBytes <= Text::kPaddingBytes);
 
@@ -73,7 +74,7 @@ size_t read_block(Scanner& in, std::span<int64_t> values, int64_t least, int64_t
 void read_integers(Scanner& in, std::span<int64_t> values, const char* what, int64_t least,
                    int64_t most) {
   while (!values.empty()) {
-    size_t count = values.size() > kSingleReads ? read_block(in, values, least, most) : 0;
+    size_t count = values.size() >= kLeastForBlock ? read_block(in, values, least, most) : 0;
     if (count == 0) {
       count = std::min(values.size(), kSingleReads);
       for (int64_t& value : values.first(count)) value = in.integer(what, least, most);
