@@ -53,6 +53,21 @@ void Adjacency::read_row(Scanner& in, Vertex num_vertices) {
   starts_.push_back(entries_.size());
 }
 
+bool Adjacency::take_rows(const NumberLines& lines, Vertex num_vertices, size_t max_rows) {
+  const size_t offset = entries_.size();
+  if (num_rows() + lines.size() > max_rows || offset + lines.numbers.size() > 2 * kMaxEdges ||
+      !lines.all_within(1, num_vertices)) {
+    return false;
+  }
+  entries_.resize(offset + lines.numbers.size());
+  std::ranges::transform(lines.numbers, entries_.begin() + offset,
+                         [](int32_t number) { return number - 1; });
+  starts_.resize(starts_.size() + lines.size());
+  std::ranges::transform(lines.ends, starts_.end() - lines.size(),
+                         [=](uint16_t end) { return offset + end; });
+  return true;
+}
+
 Vertex vertex_bound(std::span<const Edge> edges) {
   Vertex bound = 0;
   for (const auto [first, second] : edges) bound = std::max({bound, first + 1, second + 1});

@@ -32,13 +32,46 @@ void end_promised_lines(Scanner& in, char comment, int64_t promised, const char*
   }
 }
 
+bool take_edges(const NumberLines& lines, Vertex num_vertices, size_t max_edges,
+                BigVector<Edge>& edges) {
+  const size_t count = lines.size();
+  if (edges.size() + count > max_edges) return false;
+  if (!lines.all_have_width(2) || !lines.all_within(1, num_vertices)) return false;
+  edges.resize(edges.size() + count);
+  const int32_t* number = lines.numbers.data();
+  for (Edge& edge : std::span(edges).last(count)) {
+    edge = {static_cast<Vertex>(number[0] - 1), static_cast<Vertex>(number[1] - 1)};
+    number += 2;
+  }
+  return true;
+}
+
+BigVector<Edge> read_edge_lines(Scanner& in, Vertex num_vertices, size_t num_edges,
+                                EdgeNouns nouns) {
+  constexpr size_t kLeastLineBytes = 4;
+  BigVector<Edge> edges;
+  edges.reserve(in.room_for(num_edges, kLeastLineBytes));
+  PlainLines plain(in);
+  const auto take = [&](const NumberLines& lines) {
+    return take_edges(lines, num_vertices, num_edges, edges);
+  };
+  while (edges.size() < num_edges) {
+    next_promised_line(in, kComment, edges.size(), num_edges, nouns.edges);
+    if (plain.offer(take)) continue;
+    edges.push_back({in.index(nouns.vertex, num_vertices), in.index(nouns.vertex, num_vertices)});
+    in.end_line();
+  }
+  end_promised_lines(in, kComment, num_edges, nouns.edges);
+  return edges;
+}
+
 EdgeList read_pace_graph(const Text& text, std::string_view format) {
   Scanner in(text, Layout::kLines);
   open_header(in, "p", format);
   const Vertex num_vertices = in.integer("the number of vertices", 0, kMaxVertices);
   const int64_t num_edges = in.integer("the number of edges", 0, kMaxEdges);
   in.end_line();
-  return {num_vertices, read_edge_lines(in, num_vertices, num_edges, [](Edge) {})};
+  return {num_vertices, read_edge_lines(in, num_vertices, num_edges)};
 }
 
 EdgeList read_dimacs_graph(const Text& text) {
@@ -52,7 +85,12 @@ EdgeList read_dimacs_graph(const Text& text) {
 
   BigVector<Edge> edges;
   edges.reserve(in.room_for(kMaxEdges, kLeastLineBytes));
+  PlainLines plain(in, 'e');
+  const auto take = [&](const NumberLines& lines) {
+    return take_edges(lines, num_vertices, kMaxEdges, edges);
+  };
   while (in.next_line(kComment)) {
+    if (plain.offer(take)) continue;
     if (in.rest().starts_with("e ")) [[likely]] {
       in.seek(in.position() + 2);
     } else if (!in.accept("e")) {
@@ -61,11 +99,12 @@ EdgeList read_dimacs_graph(const Text& text) {
     }
     const Edge edge{in.index("a vertex", kMaxVertices), in.index("a vertex", kMaxVertices)};
     if (in.has_token()) in.skip_line();
-    if (edge.first == edge.second) continue;
+    if (edge.first == edge.second) continue;  // A loop does not raise n either.
     num_vertices = std::max({num_vertices, edge.first + 1, edge.second + 1});
     edges.push_back(edge);
   }
   if (edges.size() > kMaxEdges) in.fail("more edges than the limit of ", kMaxEdges);
+  std::erase_if(edges, [](Edge edge) { return edge.first == edge.second; });
   return {num_vertices, std::move(edges)};
 }
 

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "base/big_vector.h"
+#include "base/plain_lines.h"
 #include "base/scanner.h"
 #include "graph/edge.h"
 
@@ -30,23 +31,19 @@ inline void next_promised_line(Scanner& in, char comment, int64_t found, int64_t
 // Requires that only comments follow the last of the lines that the header has promised.
 void end_promised_lines(Scanner& in, char comment, int64_t promised, const char* what);
 
-// The rest of a PACE file, which must be `num_edges` lines `u v`. `visit(edge)` may change each
-// edge or reject it, while the scanner is still on its line.
-template <typename Visit>
-BigVector<Edge> read_edge_lines(Scanner& in, Vertex num_vertices, int64_t num_edges, Visit visit) {
-  constexpr size_t kLeastLineBytes = 4;
-  BigVector<Edge> edges;
-  edges.reserve(in.room_for(num_edges, kLeastLineBytes));
-  for (int64_t count = 0; count < num_edges; ++count) {
-    next_promised_line(in, kComment, count, num_edges, "edges");
-    Edge edge{in.index("a vertex", num_vertices), in.index("a vertex", num_vertices)};
-    visit(edge);
-    in.end_line();
-    edges.push_back(edge);
-  }
-  end_promised_lines(in, kComment, num_edges, "edges");
-  return edges;
-}
+// Appends the lines as edges if each has two vertices and no more than `max_edges` result.
+bool take_edges(const NumberLines& lines, Vertex num_vertices, size_t max_edges,
+                BigVector<Edge>& edges);
+
+// What messages call one vertex of a graph, and its edges.
+struct EdgeNouns {
+  const char* vertex = "a vertex";
+  const char* edges = "edges";
+};
+
+// The rest of a PACE file, which must be `num_edges` lines `u v`.
+BigVector<Edge> read_edge_lines(Scanner& in, Vertex num_vertices, size_t num_edges,
+                                EdgeNouns nouns = {});
 
 // `p FORMAT n m`, then m lines `u v`. Loops and repeated edges are kept.
 EdgeList read_pace_graph(const Text& text, std::string_view format);

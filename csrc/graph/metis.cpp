@@ -20,10 +20,14 @@ MetisGraph read_lists(const Text& text, size_t entries_per_edge) {
   in.end_line();
 
   graph.neighbours.reserve_for(in, graph.num_vertices);
+  PlainLines plain(in);
+  const auto take = [&](const NumberLines& lines) {
+    return graph.neighbours.take_rows(lines, graph.num_vertices, graph.num_vertices);
+  };
   while (graph.neighbours.num_rows() < graph.num_vertices && !in.rest().empty()) {
     if (in.peek() == kMetisComment) {
       in.skip_line();
-    } else {
+    } else if (!plain.offer(take)) {
       graph.neighbours.read_row(in, graph.num_vertices);
     }
   }

@@ -108,7 +108,12 @@ BigVector<Edge> read_edits(const Text& text, Vertex num_vertices) {
   Scanner in(text, Layout::kLines);
   BigVector<Edge> edits;
   edits.reserve(in.room_for(kMaxEdges, kLeastLineBytes));
+  PlainLines plain(in);
+  const auto take = [&](const NumberLines& lines) {
+    return take_edges(lines, num_vertices, kMaxEdges, edits);
+  };
   while (in.next_line()) {
+    if (plain.offer(take)) continue;
     if (edits.size() == kMaxEdges) in.fail("more edits than the limit of ", kMaxEdges);
     edits.push_back({in.index("a vertex", num_vertices), in.index("a vertex", num_vertices)});
     require_line_end(in);

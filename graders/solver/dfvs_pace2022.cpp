@@ -1,5 +1,6 @@
-// Directed feedback vertex set. A depth-first search that avoids the deleted vertices meets a
-// vertex of its own path exactly if a cycle remains, and the path then shows the cycle.
+// Directed feedback vertex set. The rest of the graph is acyclic exactly if removing sources, again
+// and again, uses it up. If some of it stays, a depth-first search finds a cycle for the message.
+// That search could decide alone, but on large graphs it waits for memory at every step.
 #include <algorithm>
 #include <vector>
 
@@ -9,6 +10,36 @@
 
 namespace tcsexam {
 namespace {
+
+// Adds every vertex to `removed` that no cycle among the others leads to.
+void remove_sources(const Adjacency& heads_of, VertexSet& removed) {
+  // Vertices past the last row have no arcs to remove, and share a count that never reaches zero.
+  const Vertex num_rows = heads_of.num_rows();
+  BigVector<uint32_t> in_degrees(num_rows + 1, 0);
+  in_degrees[num_rows] = 1;
+  for (Vertex tail = 0; tail < num_rows; ++tail) {
+    if (removed.contains(tail)) {
+      ++in_degrees[tail];  // Nor does this one.
+      continue;
+    }
+    for (const Vertex head : heads_of[tail]) ++in_degrees[std::min(head, num_rows)];
+  }
+
+  BigVector<Vertex> sources(num_rows + 1);
+  size_t count = 0;
+  const auto add_if = [&](bool is_source, Vertex vertex) {
+    sources[count] = vertex;
+    count += is_source;
+  };
+  for (Vertex vertex = 0; vertex < num_rows; ++vertex) add_if(in_degrees[vertex] == 0, vertex);
+  for (size_t place = 0; place < count; ++place) {
+    heads_of.prefetch({sources.data(), count}, place);
+    removed.insert(sources[place]);
+    for (const Vertex head : heads_of[sources[place]]) {
+      add_if(--in_degrees[std::min(head, num_rows)] == 0, head);
+    }
+  }
+}
 
 struct Step {
   Vertex vertex;
@@ -63,7 +94,9 @@ class FeedbackVertexSet final : public Instance {
       if (!deleted.insert(vertex)) in.fail("vertex ", vertex + 1, " is listed twice");
       in.end_line();
     }
-    const std::vector<Vertex> cycle = find_cycle(graph_, deleted);
+    VertexSet removed = deleted;
+    remove_sources(graph_.neighbours, removed);
+    const std::vector<Vertex> cycle = find_cycle(graph_, std::move(removed));
     if (!cycle.empty()) {
       reject(answer.text.name(), ": the cycle ", list_vertices(cycle, " -> "), " remains");
     }

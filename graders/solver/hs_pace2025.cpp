@@ -13,12 +13,16 @@ class HittingSet final : public Instance {
     Scanner in(*files[0], Layout::kLines);
     open_header(in, "p", "hs");
     num_vertices_ = in.integer("the number of vertices", 0, kMaxVertices);
-    const int64_t num_sets = in.integer("the number of sets", 0, kMaxEdges);
+    const size_t num_sets = in.integer("the number of sets", 0, kMaxEdges);
     in.end_line();
     sets_.reserve_for(in, num_sets);
-    for (int64_t count = 0; count < num_sets; ++count) {
-      next_promised_line(in, kComment, count, num_sets, "sets");
-      sets_.read_row(in, num_vertices_);
+    PlainLines plain(in);
+    const auto take = [&](const NumberLines& lines) {
+      return lines.none_is_empty() && sets_.take_rows(lines, num_vertices_, num_sets);
+    };
+    while (sets_.num_rows() < num_sets) {
+      next_promised_line(in, kComment, sets_.num_rows(), num_sets, "sets");
+      if (!plain.offer(take)) sets_.read_row(in, num_vertices_);
     }
     end_promised_lines(in, kComment, num_sets, "sets");
   }

@@ -27,21 +27,15 @@ class MaxCut final : public Instance {
     Scanner in(*files[0], Layout::kLines);
     in.next_line(kHashComment);
     num_vertices_ = in.integer("the number of vertices", 1, kMaxVertices);
-    const int64_t num_edges = in.integer("the number of edges", 0, kMaxEdges);
+    const size_t num_edges = in.integer("the number of edges", 0, kMaxEdges);
     in.skip_line();
     edges_.reserve(in.room_for(num_edges, kLeastLineBytes));
     narrow_weights_.reserve(edges_.capacity());
-    double total_magnitude = 0;
-    for (int64_t count = 0; count < num_edges; ++count) {
-      next_promised_line(in, kHashComment, count, num_edges, "edges");
-      const Edge edge{in.index("a vertex", num_vertices_), in.index("a vertex", num_vertices_)};
-      if (edge.first == edge.second)
-        in.fail("the edge joins vertex ", edge.first + 1, " to itself");
-      const double weight = in.real("a weight");
-      total_magnitude += std::abs(weight);
-      if (std::isinf(total_magnitude)) in.fail("the weights add up to more than a double holds");
-      if (in.has_token()) in.skip_line();
-      add(edge, weight);
+    PlainLines plain(in);
+    const auto take = [&](const NumberLines& lines) { return take_edges(lines, num_edges); };
+    while (edges_.size() < num_edges) {
+      next_promised_line(in, kHashComment, edges_.size(), num_edges, "edges");
+      if (!plain.offer(take)) read_edge(in);
     }
     end_promised_lines(in, kHashComment, num_edges, "edges");
   }
@@ -70,8 +64,39 @@ class MaxCut final : public Instance {
   }
 
  private:
-  void add(Edge edge, double weight) {
+  void read_edge(Scanner& in) {
+    const Edge edge{in.index("a vertex", num_vertices_), in.index("a vertex", num_vertices_)};
+    if (edge.first == edge.second) in.fail("the edge joins vertex ", edge.first + 1, " to itself");
+    const double weight = in.real("a weight");
+    total_magnitude_ += std::abs(weight);
+    if (std::isinf(total_magnitude_)) in.fail("the weights add up to more than a double holds");
+    if (in.has_token()) in.skip_line();
     edges_.push_back(edge);
+    add_weight(weight);
+  }
+
+  // Weights of eight digits are far too small to matter for the total magnitude.
+  bool take_edges(const NumberLines& lines, size_t max_edges) {
+    constexpr int kWidth = 3;
+    const size_t count = lines.size();
+    if (edges_.size() + count > max_edges || !lines.all_have_width(kWidth)) return false;
+    edges_.resize(edges_.size() + count);
+    const int32_t* line = lines.numbers.data();
+    bool is_amiss = false;
+    for (Edge& edge : std::span(edges_).last(count)) {
+      edge = {static_cast<Vertex>(line[0] - 1), static_cast<Vertex>(line[1] - 1)};
+      is_amiss |= (std::max(edge.first, edge.second) >= num_vertices_) | (line[0] == line[1]);
+      line += kWidth;
+    }
+    if (is_amiss) {
+      edges_.resize(edges_.size() - count);
+      return false;
+    }
+    for (const uint16_t end : lines.ends) add_weight(lines.numbers[end - 1]);
+    return true;
+  }
+
+  void add_weight(double weight) {
     if (wide_weights_.empty()) {
       const bool in_range = std::abs(weight) <= std::numeric_limits<float>::max();
       if (in_range && static_cast<float>(weight) == weight) {
@@ -84,6 +109,7 @@ class MaxCut final : public Instance {
   }
 
   Vertex num_vertices_;
+  double total_magnitude_ = 0;
   BigVector<Edge> edges_;
   // The weights up to the first that a float cannot hold exactly, and those from there on.
   BigVector<float> narrow_weights_;

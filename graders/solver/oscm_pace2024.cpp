@@ -23,16 +23,17 @@ class CrossingMinimisation final : public Instance {
     num_free_ = in.integer("the size of the free layer", 0, kMaxVertices - num_fixed_);
     const int64_t num_edges = in.integer("the number of edges", 0, kMaxEdges);
     in.end_line();
-    const auto from_free_to_fixed = [&](Edge& edge) {
+    BigVector<Edge> edges = read_edge_lines(in, num_fixed_ + num_free_, num_edges);
+    for (Edge& edge : edges) {
       const Vertex fixed = std::min(edge.first, edge.second);
       const Vertex free = std::max(edge.first, edge.second);
       if (fixed >= num_fixed_ || free < num_fixed_) {
-        in.fail("both ends of the edge ", fixed + 1, "-", free + 1, " lie in one layer");
+        reject(files[0]->name(), ": both ends of the edge ", fixed + 1, "-", free + 1,
+               " lie in one layer");
       }
       fixed_bound_ = std::max(fixed_bound_, fixed + 1);
       edge = {free - num_fixed_, fixed};
-    };
-    const auto edges = read_edge_lines(in, num_fixed_ + num_free_, num_edges, from_free_to_fixed);
+    }
     fixed_ends_ = Adjacency(edges, Adjacency::Listing::kAtFirst);
   }
 
@@ -42,6 +43,7 @@ class CrossingMinimisation final : public Instance {
     int64_t crossings = 0;
     for (size_t place = 0; place < order.size(); ++place) {
       if (place % kVerticesPerPoll == 0) control.poll();
+      fixed_ends_.prefetch(order, place);
       const std::span<const Vertex> ends = fixed_ends_[order[place]];
       for (const Vertex end : ends) crossings += placed.count_above(end);
       for (const Vertex end : ends) placed.insert(end);

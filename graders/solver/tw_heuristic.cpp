@@ -31,7 +31,8 @@ class Decomposition {
     in.integer("the graph's number of vertices", num_vertices, num_vertices);
     read_bags(in, num_vertices);
     const int64_t num_edges = std::max<int64_t>(num_bags_, 1) - 1;
-    tree_ = Adjacency(read_tree_edges(in, num_edges), Adjacency::Listing::kAtBoth);
+    tree_ = Adjacency(read_edge_lines(in, num_bags_, num_edges, {"a bag", "tree edges"}),
+                      Adjacency::Listing::kAtBoth);
   }
 
   Bag num_bags() const { return num_bags_; }
@@ -51,8 +52,12 @@ class Decomposition {
     in.end_line();
     row_of_bag_.assign(num_bags_, kNoBag);
     rows_.reserve_for(in, num_bags_);
-    for (uint32_t row = 0; row < num_bags_; ++row) {
+    PlainLines plain(in, 'b');
+    const auto take = [&](const NumberLines& lines) { return take_bags(lines, num_vertices); };
+    while (rows_.num_rows() < num_bags_) {
+      const uint32_t row = rows_.num_rows();
       next_promised_line(in, kComment, row, num_bags_, "bags");
+      if (plain.offer(take)) continue;
       if (!in.accept("b")) in.fail_wanting(concat("'b', after ", row, " of ", num_bags_, " bags"));
       const Bag bag = in.index("a bag", num_bags_);
       if (row_of_bag_[bag] != kNoBag) in.fail("bag ", bag + 1, " is listed twice");
@@ -61,16 +66,29 @@ class Decomposition {
     }
   }
 
-  BigVector<Edge> read_tree_edges(Scanner& in, int64_t num_edges) const {
-    BigVector<Edge> edges;
-    edges.reserve(in.room_for(num_edges, kLeastLineBytes));
-    for (int64_t count = 0; count < num_edges; ++count) {
-      next_promised_line(in, kComment, count, num_edges, "tree edges");
-      edges.push_back({in.index("a bag", num_bags_), in.index("a bag", num_bags_)});
-      in.end_line();
+  // Splits each line into its bag and its members. If any is amiss, all is put back as it was.
+  bool take_bags(const NumberLines& lines, Vertex num_vertices) {
+    if (!lines.none_is_empty()) return false;
+    bags_.clear();
+    members_.resize(lines.numbers.size());
+    member_ends_.clear();
+    auto next_member = members_.begin();
+    auto line = lines.numbers.begin();
+    for (const uint16_t end : lines.ends) {
+      const Bag bag = *line - 1;
+      if (bag >= num_bags_ || row_of_bag_[bag] != kNoBag) break;
+      row_of_bag_[bag] = rows_.num_rows() + bags_.size();
+      bags_.push_back(bag);
+      next_member = std::copy(line + 1, lines.numbers.begin() + end, next_member);
+      member_ends_.push_back(next_member - members_.begin());
+      line = lines.numbers.begin() + end;
     }
-    end_promised_lines(in, kComment, num_edges, "tree edges");
-    return edges;
+    const NumberLines members{{members_.begin(), next_member}, member_ends_};
+    if (bags_.size() == lines.size() && rows_.take_rows(members, num_vertices, num_bags_)) {
+      return true;
+    }
+    for (const Bag bag : bags_) row_of_bag_[bag] = kNoBag;
+    return false;
   }
 
   Bag num_bags_;
@@ -78,6 +96,10 @@ class Decomposition {
   Adjacency rows_;  // In the order of the file.
   BigVector<uint32_t> row_of_bag_;
   Adjacency tree_;
+  // Scratch space of take_bags().
+  std::vector<Bag> bags_;
+  std::vector<int32_t> members_;
+  std::vector<uint16_t> member_ends_;
 };
 
 // The bags in breadth-first order from the first, so that the children of each follow one another.
@@ -109,17 +131,93 @@ struct RootedTree {
   BigVector<uint32_t> children_end;  // By place in the order.
 };
 
-// What is known of each vertex during the walk down the tree.
-class Walk {
+// The two walks down the tree. In both, entering a bag marks its members with its number.
+class Walks {
  public:
-  Walk(const Text& answer, const Adjacency& graph, Vertex num_vertices)
-      : answer_(answer), graph_(graph), states_(num_vertices, State{kNoBag, kNoBag}) {}
+  Walks(const Text& answer, const Decomposition& decomposition, Vertex num_vertices,
+        const Control& control)
+      : answer_(answer),
+        decomposition_(decomposition),
+        control_(control),
+        tree_(answer, decomposition),
+        num_vertices_(num_vertices) {}
+
+  // Requires that no vertex has two tops. Returns the size of the largest bag.
+  size_t check_vertices() {
+    states_.assign(num_vertices_, State{kNoBag, kNoBag});
+    arrivals_.resize(num_vertices_ + 1);
+    size_t largest = 0;
+    for (size_t place = 0; place < tree_.order.size(); ++place) {
+      look_ahead(place);
+      const Bag bag = tree_.order[place];
+      largest = std::max(largest, enter(bag));
+      for (const Bag child : tree_.children(place)) find_tops(child, bag);
+    }
+    return largest;
+  }
+
+  // Requires that the ends of each edge share a bag. Call it after check_vertices().
+  void check_edges(const Adjacency& graph) {
+    BigVector<Bag> marks(num_vertices_, kNoBag);
+    const std::span<const Vertex> arrivals(arrivals_.data(), num_arrivals_);
+    size_t next = 0;
+    for (size_t place = 0; next < arrivals.size(); ++place) {
+      if (place % kBagsPerPoll == 0) control_.poll();
+      const Bag bag = tree_.order[place];
+      size_t end = next;
+      for (const Vertex vertex : decomposition_.members(bag)) {
+        end += marks[vertex] == kNoBag;
+        marks[vertex] = bag;
+      }
+      for (; next < end; ++next) {
+        graph.prefetch(arrivals, next);
+        __builtin_prefetch(&marks[arrivals[std::min(next + kAhead, arrivals.size() - 1)]]);
+        for (const Vertex other : graph[arrivals[next]]) {
+          // One test, since either half alone could not be predicted.
+          if ((marks[other] == kNoBag) + (marks[other] == bag) == 0) {
+            reject(answer_.name(), ": no bag holds both ends of the edge ", arrivals[next] + 1, "-",
+                   other + 1);
+          }
+        }
+      }
+    }
+  }
+
+ private:
+  static constexpr size_t kAhead = 16;
+
+  struct State {
+    Bag mark;
+    Bag top;
+  };
+
+  [[gnu::always_inline]] void look_ahead(size_t place) const {
+    if (place % kBagsPerPoll == 0) control_.poll();
+    if (place + kAhead >= tree_.order.size()) return;
+    for (const Vertex vertex : decomposition_.members(tree_.order[place + kAhead])) {
+      __builtin_prefetch(&states_[vertex]);
+    }
+  }
+
+  // Returns the number of distinct members.
+  size_t enter(Bag bag) {
+    size_t size = 0;
+    for (const Vertex vertex : decomposition_.members(bag)) {
+      State& state = states_[vertex];
+      arrivals_[num_arrivals_] = vertex;
+      num_arrivals_ += state.mark == kNoBag;
+      size += state.mark != bag;
+      state.mark = bag;
+      state.top = bag == tree_.order[0] ? bag : state.top;
+    }
+    return size;
+  }
 
   // Looks at a bag while its parent is the one last entered.
-  void find_tops(Bag bag, std::span<const Vertex> members, Bag parent) {
-    for (const Vertex vertex : members) {
+  void find_tops(Bag bag, Bag parent) {
+    for (const Vertex vertex : decomposition_.members(bag)) {
       State& state = states_[vertex];
-      if (state.last_entered == parent && parent != kNoBag) continue;
+      if (state.mark == parent) continue;
       if (state.top != kNoBag && state.top != bag) {
         reject(answer_.name(), ": vertex ", vertex + 1, " is in the bags ", state.top + 1, " and ",
                bag + 1, " but not in all between them");
@@ -128,39 +226,14 @@ class Walk {
     }
   }
 
-  // Returns the number of distinct members.
-  size_t enter(Bag bag, std::span<const Vertex> members) {
-    size_t size = 0;
-    newcomers_.clear();
-    for (const Vertex vertex : members) {
-      Bag& last_entered = states_[vertex].last_entered;
-      if (last_entered == kNoBag) newcomers_.push_back(vertex);
-      size += last_entered != bag;
-      last_entered = bag;
-    }
-    for (const Vertex vertex : newcomers_) {
-      for (const Vertex other : graph_[vertex]) {
-        const Bag last_entered = states_[other].last_entered;
-        if ((last_entered != kNoBag) & (last_entered != bag)) uncovered_ = Edge{vertex, other};
-      }
-    }
-    return size;
-  }
-
-  // Holds only after the walk, since it presumes that no vertex has a second top.
-  std::optional<Edge> uncovered_edge() const { return uncovered_; }
-
- private:
-  struct State {
-    Bag last_entered;  // Among the bags that hold the vertex.
-    Bag top;
-  };
-
   const Text& answer_;
-  const Adjacency& graph_;
+  const Decomposition& decomposition_;
+  const Control& control_;
+  const RootedTree tree_;
+  Vertex num_vertices_;
   BigVector<State> states_;
-  std::vector<Vertex> newcomers_;
-  std::optional<Edge> uncovered_;
+  BigVector<Vertex> arrivals_;  // The vertices in the order of their first appearance.
+  size_t num_arrivals_ = 0;
 };
 
 class Treewidth final : public Instance {
@@ -175,22 +248,9 @@ class Treewidth final : public Instance {
     const Decomposition decomposition(answer.text, num_vertices_);
     control.poll();
     require_every_vertex(answer.text, decomposition);
-    const RootedTree tree(answer.text, decomposition);
-    Walk walk(answer.text, neighbours_, num_vertices_);
-    size_t largest = 0;
-    for (size_t place = 0; place < tree.order.size(); ++place) {
-      if (place % kBagsPerPoll == 0) control.poll();
-      const Bag bag = tree.order[place];
-      if (place == 0) walk.find_tops(bag, decomposition.members(bag), kNoBag);
-      largest = std::max(largest, walk.enter(bag, decomposition.members(bag)));
-      for (const Bag child : tree.children(place)) {
-        walk.find_tops(child, decomposition.members(child), bag);
-      }
-    }
-    if (const std::optional<Edge> edge = walk.uncovered_edge()) {
-      reject(answer.text.name(), ": no bag holds both ends of the edge ", edge->first + 1, "-",
-             edge->second + 1);
-    }
+    Walks walks(answer.text, decomposition, num_vertices_, control);
+    const size_t largest = walks.check_vertices();
+    walks.check_edges(neighbours_);
     if (largest != decomposition.declared_size()) {
       reject(answer.text.name(), ": the largest bag has ", largest,
              " vertices, but the header says ", decomposition.declared_size());

@@ -56,7 +56,7 @@ def test_count_beyond_32_bits():
 @pytest.mark.parametrize(
     ("instance", "reason"),
     [
-        ("p ocr 2 2 1 / 1 2", "line 2: both ends of the edge 1-2 lie in one layer"),
+        ("p ocr 2 2 1 / 1 2", "both ends of the edge 1-2 lie in one layer"),
         ("p ocr 2 2 1 / 4 3", "both ends of the edge 3-4"),
         ("p ocr 2 2 2 / 1 3", "wanted 2 edges, not 1"),
         ("p ocr 2 4294967295 0", "wanted the size of the free layer"),
