@@ -21,6 +21,17 @@ if _TYPE_CHECKING:
     from ._doctor import doctor as doctor
     from ._errors import InputError as InputError
     from ._errors import JudgeError as JudgeError
+    from ._exam.calibrate import Calibration as Calibration
+    from ._exam.calibrate import calibrate as calibrate
+    from ._exam.exam import exam as exam
+    from ._exam.index import Attempt as Attempt
+    from ._exam.index import ModelScore as ModelScore
+    from ._exam.recheck import recheck as recheck
+    from ._exam.results import Exam as Exam
+    from ._exam.score import IndexScore as IndexScore
+    from ._exam.score import score as score
+    from ._exam.solver_score import SolverScore as SolverScore
+    from ._exam.solver_score import solver_score as solver_score
     from ._native import Cancellation as Cancellation
     from ._native import Cancelled as Cancelled
     from ._runs.entries import Flag as Flag
@@ -36,28 +47,39 @@ if _TYPE_CHECKING:
 __version__ = "0.1.0"
 
 _HOMES = {
+    "Attempt": "_exam.index",
+    "Calibration": "_exam.calibrate",
     "Cancellation": "_native",
     "Cancelled": "_native",
     "CecResult": "_cec.result",
     "CecStatistics": "_cec.result",
     "Diagnosis": "_doctor",
+    "Exam": "_exam.results",
     "Flag": "_runs.entries",
     "Generated": "_solver.generate",
     "Grading": "_solver.results",
+    "IndexScore": "_exam.score",
     "InputError": "_errors",
     "Instance": "_solver.checking",
     "JudgeError": "_errors",
+    "ModelScore": "_exam.index",
     "Record": "_runs.entries",
+    "SolverScore": "_exam.solver_score",
     "TaskInfo": "_catalogue",
     "Verdict": "_verdict",
+    "calibrate": "_exam.calibrate",
     "cec": "_cec.check",
     "check": "_check",
     "check_batch": "_batch",
     "check_many": "_check",
     "doctor": "_doctor",
+    "exam": "_exam.exam",
     "generate": "_solver.generate",
     "grade": "_solver.grade",
     "load_instance": "_check",
+    "recheck": "_exam.recheck",
+    "score": "_exam.score",
+    "solver_score": "_exam.solver_score",
     "tasks": "_catalogue",
     "verify_proof": "_verify_proof",
 }

@@ -1,7 +1,9 @@
-"""Reads the JSON files that callers hand in."""
+"""Reads the JSON files that callers hand in, and writes those that they ask for."""
 
+import dataclasses
 import json
 import math
+from pathlib import Path
 from typing import Any
 
 from ._errors import InputError
@@ -40,3 +42,17 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
             raise ValueError(f"the key {key!r} occurs twice in one object")
         fields[key] = value
     return fields
+
+
+def indented(result: object) -> str:
+    """A result class or plain data, laid out as upstream writes JSON."""
+    return json.dumps(result, default=dataclasses.asdict, indent=2, ensure_ascii=False) + "\n"
+
+
+def write_json(path: PathLike, result: object) -> None:
+    """Parent folders are made as needed."""
+    try:
+        Path(path).parent.mkdir(parents=True, exist_ok=True)
+        Path(path).write_text(indented(result), encoding="utf-8")
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None

@@ -9,7 +9,7 @@ import tempfile
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import Self, TypeVar
@@ -20,6 +20,7 @@ from ._files import PathLike
 from ._native import Cancellation, Cancelled
 from ._parallel import POLL_S
 from ._sandbox import Sandbox
+from ._scratch import scratch_folder
 
 Item = TypeVar("Item")
 
@@ -38,10 +39,7 @@ class Machine:
         """`jobs` limits the leases that are out at once."""
         require_positive("jobs", jobs)
         self.jobs = jobs
-        try:
-            self.protection = _sandbox.choose_protection(no_sandbox, cgroup)
-        except _sandbox.SandboxError as error:
-            raise JudgeError(str(error)) from None
+        self.protection = _sandbox.choose_protection(no_sandbox, cgroup)
         self.cores = _host.usable_cores()
         self.python, self.readable = _sandbox.python_runtime()
         self.stop = Cancellation()
@@ -54,13 +52,12 @@ class Machine:
         self._changed = threading.Condition()
 
     def __enter__(self) -> Self:
-        self.scratch = Path(tempfile.mkdtemp(prefix="tcsexam-")).resolve()
+        self._cleanup = ExitStack()
+        self.scratch = self._cleanup.enter_context(scratch_folder())
         return self
 
     def __exit__(self, *exception: object) -> None:
-        for sandbox in self._sandboxes.values():
-            sandbox.close()
-        _sandbox.remove_tree(self.scratch)
+        self._cleanup.close()
 
     def new_folder(self, purpose: str) -> Path:
         return Path(tempfile.mkdtemp(prefix=f"{purpose}-", dir=self.scratch))
@@ -76,6 +73,15 @@ class Machine:
     def cores_for(self, wanted: int) -> int:
         return min(wanted, len(self.cores))
 
+    def departures(self, official_cores: int) -> tuple[str, ...]:
+        """How this host falls short of the official conditions."""
+        reasons = []
+        if len(self.cores) < official_cores:
+            reasons.append(f"a submission has {len(self.cores)} core(s), not {official_cores}")
+        if self.protection.mode == "none":
+            reasons.append("there is no sandbox")
+        return tuple(reasons)
+
     @contextmanager
     def lease(self, num_cores: int) -> Iterator[Sandbox]:
         """Wait for cores, and pin this thread to them. Only for threads that `each` started."""
@@ -90,7 +96,8 @@ class Machine:
             cores, self._free = tuple(self._free[:num_cores]), self._free[num_cores:]
             self._leases_left -= 1
             if cores not in self._sandboxes:
-                self._sandboxes[cores] = Sandbox(self.protection, cores, self.scratch)
+                sandbox = Sandbox(self.protection, cores, self.scratch)
+                self._sandboxes[cores] = self._cleanup.enter_context(sandbox)
         try:
             os.sched_setaffinity(0, cores)
             yield self._sandboxes[cores]
@@ -137,7 +144,7 @@ class Machine:
         """Stop all work, and return the first cause: the stop makes other threads fail too."""
         if isinstance(error, _sandbox.Cancelled):
             error = Cancelled("cancelled")
-        elif isinstance(error, _sandbox.SandboxError | OSError):
+        elif isinstance(error, OSError):
             error = JudgeError(str(error))
         with self._changed:
             self._first_error = self._first_error or error

@@ -13,9 +13,9 @@ def environment():
     return os.environ | {"PYTHONPATH": str(ROOT)}
 
 
-def run_command(*words, **options):
+def run_command(*words, prefix=(), **options):
     done = subprocess.run(
-        [*COMMAND, *map(str, words)],
+        [*prefix, *COMMAND, *map(str, words)],
         capture_output=True,
         text=True,
         env=environment(),

@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.toy import Toy
+
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
 settings.register_profile(
@@ -69,3 +71,10 @@ def kernel(request, monkeypatch):
     """Runs a test with the processor's best kernels, and again with the portable ones."""
     monkeypatch.setenv("TCSEXAM_KERNEL", request.param)
     return request.param
+
+
+@pytest.fixture
+def toy(tmp_path, monkeypatch):
+    """A tiny solver task with two instances, and a cache of its own."""
+    monkeypatch.setenv("TCSEXAM_CACHE", str(tmp_path / "cache"))
+    return Toy(tmp_path)

@@ -1,6 +1,7 @@
 """Arguments that several commands take."""
 
 import argparse
+from typing import Any
 
 
 def add_task(parser: argparse.ArgumentParser, *, optional: bool = False) -> None:
@@ -23,18 +24,40 @@ def add_threads(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--threads", type=int, metavar="N", help="default: one for each core")
 
 
-def add_sandbox(parser: argparse.ArgumentParser) -> None:
+def add_upstream(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--upstream", metavar="DIR", help="a checkout of TCSExam")
+    parser.add_argument("--lean-project", metavar="DIR", help="a built Lake project with Mathlib")
+
+
+def add_no_sandbox(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--no-sandbox", action="store_true", help="keep the limits, but trust the submission"
+    )
+
+
+def add_running(parser: argparse.ArgumentParser) -> None:
+    """How solvers are run and scored. `running_options` reads these back."""
+    parser.add_argument("--reference", metavar="FILE", help="the fixed reference of the Index")
+    parser.add_argument("--time-limit", type=float, metavar="S", help="seconds an instance")
+    parser.add_argument(
+        "--jobs", type=int, metavar="N", help="solvers at once (default: all cores)"
+    )
+    parser.add_argument("--out", metavar="RUN", help="the folder of the run, new or to carry on")
+    add_budget(parser)
     parser.add_argument(
         "--relocate",
         action="store_true",
         help="on a host without namespaces, build a folder somewhere other than /app",
     )
-    parser.add_argument(
-        "--no-sandbox", action="store_true", help="keep the limits, but trust the submission"
-    )
+    add_no_sandbox(parser)
     parser.add_argument(
         "--cgroup", metavar="DIR", help="a cgroup (version 2) of yours, for exact memory limits"
     )
+
+
+def running_options(arguments: argparse.Namespace) -> dict[str, Any]:
+    names = ("reference", "time_limit", "jobs", "out", "budget", "relocate", "no_sandbox", "cgroup")
+    return {name: getattr(arguments, name) for name in names} | {"progress": True}
 
 
 def add_circuit_pair(parser: argparse.ArgumentParser) -> None:

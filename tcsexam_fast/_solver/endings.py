@@ -18,6 +18,8 @@ class PassResult:
     label: str
     limit_s: float
     usage: Usage
+    left_answer: bool
+    """Whether all its files were there as regular files within the limit, and so were stored."""
     verdict: Verdict
 
 

@@ -65,6 +65,10 @@ def find_instances(task: SolverTask, folder: PathLike, anchors: PathLike | None)
     return InstanceSet(folder, members, anchors_file, warnings)
 
 
+def instance_digest(paths: list[Path]) -> str:
+    return _digests.of_values(*map(_digests.of_file, paths))
+
+
 def _is_document(file_name: str) -> bool:
     return (
         file_name.startswith(".")
@@ -126,8 +130,7 @@ def _member(
     if "/" in key or key in ("", ".", "..") or not key.isprintable():
         raise InputError(f"{key!r} cannot be an instance's key: wanted a plain file name")
     files = tuple(str(path).removeprefix(f"{folder}/") for path in paths)
-    digest = _digests.of_values(*map(_digests.of_file, paths))
-    return Member(key, name, files, digest, anchors, params)
+    return Member(key, name, files, instance_digest(paths), anchors, params)
 
 
 def _stem(file_name: str) -> str:

@@ -26,10 +26,7 @@ def invocation(
 ) -> Invocation:
     """The folders are given as the solver sees them."""
     rules = task.run
-    answer_files = [
-        pattern.format(name=name, label=one_pass.label)
-        for pattern in (rules.answer, *rules.attachments)
-    ]
+    outputs = answer_files(task, name, one_pass.label)
     files = [input_folder / pattern.format(name=name) for pattern in task.instance.files]
     values = {
         "name": name,
@@ -37,7 +34,7 @@ def invocation(
         "instance": files[0],
         "files": files,
         "input": input_folder,
-        "answer": output_folder / answer_files[0],
+        "answer": output_folder / outputs[0],
         "output": output_folder,
         "limit": f"{limit_s:.3f}",
         "whole_limit": max(1, int(limit_s)),
@@ -45,7 +42,12 @@ def invocation(
     environment = {key: value.format_map(values) for key, value in rules.environment.items()}
     environment[TIME_LIMIT_VARIABLE] = f"{limit_s:.3f}"
     arguments = [argument.format_map(values) for argument in rules.arguments]
-    return Invocation(arguments, environment, answer_files)
+    return Invocation(arguments, environment, outputs)
+
+
+def answer_files(task: SolverTask, name: str, label: str) -> list[str]:
+    patterns = (task.run.answer, *task.run.attachments)
+    return [pattern.format(name=name, label=label) for pattern in patterns]
 
 
 def answers_on_stdout(task: SolverTask) -> bool:

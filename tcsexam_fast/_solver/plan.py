@@ -191,10 +191,7 @@ def _departures(
         reasons.append("the instances are generated from a public seed")
     if limit_s != task.time.limit_s:
         reasons.append(f"the time limit is {limit_s:g} s, not {task.time.limit_s:g} s")
-    if len(machine.cores) < rules.cores:
-        reasons.append(f"a solver has {len(machine.cores)} core(s), not {rules.cores}")
+    reasons += machine.departures(rules.cores)
     if memory_mb < rules.memory_mb:
         reasons.append(f"a solver has {memory_mb} MB of memory, not {rules.memory_mb} MB")
-    if machine.protection.mode == "none":
-        reasons.append("there is no sandbox")
     return tuple(reasons)

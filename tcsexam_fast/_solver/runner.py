@@ -43,7 +43,7 @@ class Runner:
                 passes = self._run_passes(sandbox, member, limit_s, keep_in)
             except _sandbox.Cancelled:
                 raise
-            except (JudgeError, InputError, _sandbox.SandboxError) as error:
+            except (JudgeError, InputError) as error:
                 return Verdict("judge_failed", reason=str(error)), []
         return combined_verdict(self.task, passes, member.anchors), passes
 
@@ -122,7 +122,7 @@ class Runner:
             member.anchors.best_known,
             lambda: check_outputs(task, checker, left, dict(member.params), control),
         )
-        return PassResult(one_pass.label, limit_s, usage, verdict)
+        return PassResult(one_pass.label, limit_s, usage, not isinstance(left, Verdict), verdict)
 
 
 def _require_free_space(folder: Path) -> None:

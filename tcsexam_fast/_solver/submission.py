@@ -37,13 +37,13 @@ def find_submission(task: SolverTask, submission: PathLike) -> Submission:
     if submission == BASELINE:
         return baseline_of(task)
     path = Path(submission).absolute()
-    return Submission(path, _kind_of(path), _digests.of_tree(path))
+    return Submission(path, _required_kind(path), _digests.of_tree(path))
 
 
 def baseline_of(task: SolverTask) -> Submission:
     for name in (f"{BASELINE}.cpp", f"{BASELINE}.py", BASELINE):
         if (path := task.folder / name).exists():
-            return Submission(path, _kind_of(path), _digests.of_tree(path), is_baseline=True)
+            return Submission(path, _required_kind(path), _digests.of_tree(path), is_baseline=True)
     raise InputError(
         f"{task.folder} has no baseline.cpp or baseline.py; add one, or give B for every instance"
     )
@@ -96,7 +96,7 @@ def _copy_times(status: os.stat_result, target: Path) -> None:
     os.utime(target, ns=(status.st_atime_ns, status.st_mtime_ns))
 
 
-def _kind_of(path: Path) -> Kind:
+def kind_of(path: Path) -> Kind | None:
     if path.is_dir():
         return "folder"
     if not path.is_file():
@@ -109,6 +109,12 @@ def _kind_of(path: Path) -> Kind:
                 return "executable"
     except OSError as error:
         raise InputError(f"cannot read the submission {path}: {error.strerror}") from None
+    return None
+
+
+def _required_kind(path: Path) -> Kind:
+    if kind := kind_of(path):
+        return kind
     raise InputError(
         f"{path} is no solver: wanted a folder, a .cpp or .py file, a compiled program, "
         f"a script that starts with #!, or the word {BASELINE}"

@@ -3,8 +3,6 @@
 import json
 import textwrap
 
-import pytest
-
 from tcsexam_fast import grade
 
 GRADER = """
@@ -73,9 +71,3 @@ class Toy:
         """The record of a shell script on the instance `a` alone."""
         self.anchors(a={"B": 20, "K": 10})
         return self.grade(self.script(body), **options).records[0]
-
-
-@pytest.fixture
-def toy(tmp_path, monkeypatch):
-    monkeypatch.setenv("TCSEXAM_CACHE", str(tmp_path / "cache"))
-    return Toy(tmp_path)

@@ -1,0 +1,50 @@
+"""Prints an exam's result."""
+
+from collections.abc import Sequence
+
+from .._exam.index import VALID, WEIGHTS, ModelScore
+from .._exam.results import Exam
+from ._output import Exit, print_json, print_table, printable
+
+_MOST_NAMED = 5
+
+
+def show_exam(exam: Exam, as_json: bool) -> Exit:
+    if as_json:
+        print_json(exam)
+    else:
+        ranked = sorted(exam.models, key=lambda model: (model.index is None, -(model.index or 0)))
+        print_table(("model", "Index", *WEIGHTS, "status"), map(_row, ranked), "<>>>>><")
+        print(printable("\n".join(["", *_remarks(exam), f"run: {exam.run}"])))
+    all_judged = all(attempt.status == VALID for attempt in exam.attempts)
+    return Exit.ACCEPTED if all_judged else Exit.NO_VERDICT
+
+
+def _row(model: ModelScore) -> list[str]:
+    means = (getattr(model, track) for track in WEIGHTS)
+    return [
+        model.model,
+        "-" if model.index is None else f"{model.index:.3f}",
+        *("-" if mean is None else f"{mean:.4f}" for mean in means),
+        model.status,
+    ]
+
+
+def _remarks(exam: Exam) -> list[str]:
+    return [
+        *(f"{model.model}: {_some(model.issues)}" for model in exam.models if model.issues),
+        *(f"warning: {label}: {text}" for label, texts in exam.warnings.items() for text in texts),
+        *(
+            f"flag: {label}: {_some([f'{f.kind} on {f.instance} ({f.evidence})' for f in flags])}"
+            for label, flags in exam.flags.items()
+        ),
+        *(
+            f"unofficial: {reason}" + (f" ({_some(tasks)})" if tasks else "")
+            for reason, tasks in exam.unofficial.items()
+        ),
+    ]
+
+
+def _some(items: Sequence[str]) -> str:
+    more = f" and {len(items) - _MOST_NAMED} more" if len(items) > _MOST_NAMED else ""
+    return "; ".join(items[:_MOST_NAMED]) + more

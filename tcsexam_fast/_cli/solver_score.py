@@ -1,0 +1,32 @@
+"""Score upstream's instance records against a fixed reference."""
+
+import argparse
+
+from .._exam.solver_score import solver_score
+from .._json import indented
+from ._output import Exit
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--task", required=True, metavar="ID")
+    parser.add_argument("--records", required=True, metavar="FILE")
+    parser.add_argument(
+        "--reference", default="full", metavar="R", help="a file, or lite or full (the default)"
+    )
+    parser.add_argument(
+        "--upstream", metavar="DIR", help="a checkout of TCSExam, for lite and full"
+    )
+    parser.add_argument("--output", metavar="FILE", help="default: standard output")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    result = solver_score(
+        task=arguments.task,
+        records=arguments.records,
+        reference=arguments.reference,
+        upstream=arguments.upstream,
+        output=arguments.output,
+    )
+    if arguments.output is None:
+        print(indented(result), end="")
+    return Exit.ACCEPTED

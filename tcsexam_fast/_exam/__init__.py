@@ -1,0 +1,1 @@
+"""Whole exams: suites, the Index, and what is made from stored runs."""

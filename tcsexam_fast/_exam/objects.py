@@ -1,0 +1,179 @@
+"""Grades the attempts that are files and not programs: witnesses and Lean files.
+
+The files are copied into the run first, and it is the copies that are checked. Each gets a record,
+and the attempt scores the best reward among them.
+"""
+
+import shutil
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from .. import _digests
+from .._check import check, check_many
+from .._errors import InputError
+from .._machine import Machine
+from .._progress import Progress
+from .._runs.entries import ExamPlan, Flag, Label, Record, Setup, Summary, path_text
+from .._runs.store import Run, StoredGrading
+from .._verdict import Verdict
+from .folders import files_in
+from .suites import SuiteTask
+
+_MOST_FILES = 100
+_MOST_BYTES = 1 << 30
+_LEAN_CORES = 4  # As in upstream's verifier.
+_NO_FILE = "(none)"
+
+
+@dataclass(frozen=True, slots=True)
+class ObjectJudge:
+    run: Run
+    machine: Machine
+    plan: ExamPlan
+    budget: float
+
+    def judge(self, stored: StoredGrading, names: Sequence[str]) -> Summary:
+        """Check the stored files of these names, and finish the grading."""
+        for name in names:
+            path = self.run.answer_folder(stored.id, name)
+            with self.machine.lease(_LEAN_CORES if _is_lean(name) else 1):
+                started = time.perf_counter()
+                verdict = self._verdict(stored.setup, path)
+                wall_s = time.perf_counter() - started
+            self.add(stored, name, verdict, wall_s)
+        return self.finish(stored)
+
+    def add(self, stored: StoredGrading, name: str, verdict: Verdict, wall_s: float = 0) -> None:
+        status, value, reason, exact = verdict.status, verdict.value, verdict.reason, verdict.exact
+        self.run.add_record(
+            stored.id, Record(name, status, value, reason, exact, wall_s=wall_s), verdict
+        )
+
+    def finish(self, stored: StoredGrading) -> Summary:
+        names = [record.instance for record in self.run.records(stored.id)]
+        verdicts = dict(zip(names, self.run.evidence(stored.id, Verdict), strict=True))
+        name, best = max(verdicts.items(), key=lambda item: _rank(item[1]))
+        reward = None if best.status == "judge_failed" else _reward(best)
+        summary = Summary(
+            score=reward,
+            score_type="original_task_score",
+            budget=self.budget,
+            reward=reward,
+            milestone=best.milestone,
+            provisional=any(verdict.status == "undecided" for verdict in verdicts.values()),
+            unofficial=self._departures(stored.setup.track, name),
+            flags=_flags(stored.setup.track, name, best),
+        )
+        self.run.finish(stored.id, summary)
+        return summary
+
+    def _verdict(self, setup: Setup, path: Path) -> Verdict:
+        stop = self.machine.stop
+        try:
+            if _is_lean(path.name):
+                return check(
+                    setup.task,
+                    path,
+                    upstream=self.plan.upstream,
+                    lean_project=self.plan.lean_project,
+                    no_sandbox=self.machine.protection.mode == "none",
+                    budget=self.budget,
+                    cancel=stop,
+                )
+            if setup.track != "construction":
+                return Verdict("invalid", reason=f"{path.name} is no Lean file")
+            verdicts = check_many(setup.task, path, budget=self.budget, cancel=stop)
+        except InputError as error:
+            return Verdict("judge_failed", reason=str(error))
+        return max(verdicts, key=_rank, default=Verdict("invalid", reason="the file is empty"))
+
+    def _departures(self, track: str, name: str) -> tuple[str, ...]:
+        if not _is_lean(name):
+            is_witness = track == "construction" and name != _NO_FILE
+            return ("a witness stands in for a Lean proof",) if is_witness else ()
+        return self.machine.departures(_LEAN_CORES)
+
+
+class ObjectJob:
+    def __init__(self, judge: ObjectJudge, task: SuiteTask, attempt: Path, label: Label) -> None:
+        self._judge = judge
+        self._files = files_in(attempt)
+        self._refusal = _refusal(self._files)
+        setup = Setup(
+            track=task.track,
+            task=task.folder or task.id,
+            submission=path_text(attempt),
+            protection=judge.machine.protection,
+        )
+        contents = () if self._refusal else ((f.name, _digests.of_file(f)) for f in self._files)
+        self.stored = judge.run.begin(label, {"the submission": _digests.of_each(contents)}, setup)
+
+    def steps(self) -> int:
+        summary = self.stored.summary
+        return int(summary is None or summary.score is None)
+
+    def most_seconds(self) -> float:
+        num_proofs = sum(_is_lean(file.name) for file in self._files)
+        if self._refusal or not num_proofs:
+            return 0
+        from .._proof import most_seconds
+
+        return self.steps() * num_proofs * most_seconds(None)
+
+    def complete(self, progress: Progress) -> Summary:
+        judge, stored = self._judge, self.stored
+        if stored.summary is not None and not self.steps():
+            return stored.summary
+        with progress(stored.label.task, 1) as step:
+            if self._refusal:
+                judge.add(stored, _NO_FILE, Verdict("invalid", reason=self._refusal))
+                summary = judge.finish(stored)
+            else:
+                folder = judge.run.answer_folder(stored.id)
+                folder.mkdir(parents=True, exist_ok=True)
+                for file in self._files:
+                    shutil.copyfile(file, folder / file.name)
+                summary = judge.judge(stored, [file.name for file in self._files])
+            step()
+        return summary
+
+
+def recheck_objects(judge: ObjectJudge, stored: StoredGrading) -> None:
+    names = [each.instance for each in judge.run.records(stored.id) if each.instance != _NO_FILE]
+    if names and stored.summary is not None:
+        judge.judge(stored, names)
+
+
+def _refusal(files: Sequence[Path]) -> str | None:
+    if not files:
+        return "the attempt holds no regular file"
+    if len(files) > _MOST_FILES or sum(file.stat().st_size for file in files) > _MOST_BYTES:
+        return f"the attempt holds more than {_MOST_FILES} files or {_MOST_BYTES} bytes"
+    if not all(file.name.isprintable() and file.name != _NO_FILE for file in files):
+        return "a file's name cannot be stored as text"
+    return None
+
+
+def _is_lean(name: str) -> bool:
+    return name.endswith(".lean")
+
+
+def _reward(verdict: Verdict) -> float:
+    return (verdict.reward or 0.0) if verdict.ok else 0.0
+
+
+def _rank(verdict: Verdict) -> tuple[bool, float, bool, bool]:
+    """A fault of the judge comes first, since that file might have been the best."""
+    status = verdict.status
+    return status == "judge_failed", _reward(verdict), verdict.ok, status == "undecided"
+
+
+def _flags(track: str, name: str, verdict: Verdict) -> tuple[Flag, ...]:
+    if verdict.ok and verdict.milestone == "record_broken":
+        evidence = f"value {verdict.exact or verdict.value}, reward {verdict.reward}"
+        return (Flag("record_broken", name, evidence),)
+    if track == "open" and _reward(verdict) == 1:
+        return (Flag("conjecture_solved", name, verdict.reason),)
+    return ()
