@@ -96,3 +96,8 @@ def match_ports(a: Circuit, a_file: str, b: Circuit, b_file: str, by_name: bool,
 def check_proof(
     a: Circuit, b: Circuit, name: bytes, read: Callable[[int], bytes], control: Control, /
 ) -> int: ...
+
+# bindings/sygus.cpp
+def examine_synthesis(
+    instance: Instance, answer: Text, control: Control
+) -> tuple[bool, str] | dict[str, object]: ...

@@ -18,7 +18,8 @@ def generate(rng: np.random.Generator, size: int, index: int) -> Generated:
     hidden = rng.integers(0, 2, size + 1).astype(bool)
 
     def clauses(count: int, width: int) -> NDArray[np.int64]:
-        return rng.integers(1, size + 1, (count, width)) * rng.choice((-1, 1), (count, width))
+        variables = rng.integers(1, size + 1, (count, width))
+        return np.where(rng.integers(0, 2, variables.shape), variables, -variables)
 
     def satisfied(table: NDArray[np.int64]) -> NDArray[np.bool_]:
         return np.asarray((hidden[np.abs(table)] == (table > 0)).any(axis=1))

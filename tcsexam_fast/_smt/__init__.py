@@ -1,0 +1,1 @@
+"""Proves SMT-LIB queries with cvc5, in child processes."""
