@@ -96,9 +96,9 @@ def test_against_loadtxt(benchmark, tables, tmp_path, task):
 @pytest.mark.parametrize(
     ("name", "size", "num_instances", "num_requests"),
     [
-        ("large instances, each parsed afresh", 200_000, 8, 800),
-        ("many answers to one large instance", 200_000, 1, 3000),
-        ("small instances, each parsed afresh", 5000, 8, 15_000),
+        ("large instances, each parsed afresh", 200_000, 8, 600),
+        ("many answers to one large instance", 200_000, 1, 2500),
+        ("smaller instances, each parsed afresh", 20_000, 8, 5000),
     ],
     ids=["large", "shared", "small"],
 )

@@ -6,7 +6,7 @@ from tcsexam_fast import Generated
 from tcsexam_fast._generating import graphs
 from tcsexam_fast._generating.text import line
 
-DENSITIES = (0.8, 0.75, 0.85)
+DENSITIES = (0.8, 0.76, 0.78)
 SET_SIZE = 10
 
 

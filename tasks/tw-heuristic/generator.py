@@ -6,8 +6,8 @@ from tcsexam_fast import Generated
 from tcsexam_fast._generating import graphs
 from tcsexam_fast._generating.text import line, rows
 
-EDGE_SHARE = 0.35
-PARENT_WINDOW = 4
+EDGE_SHARE = 0.6
+PARENT_WINDOW = 2
 
 
 def grow_bags(rng: np.random.Generator, parents: graphs.Integers, width: int) -> graphs.Integers:

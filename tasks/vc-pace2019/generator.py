@@ -11,7 +11,7 @@ from tcsexam_fast._generating import graphs
 from tcsexam_fast._generating.text import line
 
 CLIQUE_SIZE = 4
-EDGES_PER_VERTEX = (1.0, 0.25, 0.5, 2.0, 3.0, 4.0)
+EDGES_PER_VERTEX = (1.0, 0.25, 4.0, 4.5, 5.0, 5.5)
 
 
 def generate(rng: np.random.Generator, size: int, index: int) -> Generated:
