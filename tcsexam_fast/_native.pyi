@@ -40,6 +40,9 @@ class Control:
 
 def use_avx2() -> bool: ...
 
+# bindings/heap.cpp
+def keep_freed_memory() -> None: ...
+
 # bindings/cec.cpp
 _OutsideSolver: TypeAlias = Callable[[bytes, int], tuple[bool | None, list[int]]]
 

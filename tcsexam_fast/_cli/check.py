@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from .._check import check
 from .._errors import InputError
 from .._files import read_string
+from .._native import keep_freed_memory
 from ._arguments import add_budget, add_task, add_threads
 from ._output import Exit, print_json
 from ._verdicts import print_verdict, shown_fields
@@ -50,6 +51,7 @@ def _run_batch(arguments: argparse.Namespace) -> int:
 
     if arguments.task or arguments.param:
         raise InputError("with --batch, each line names its own task, files and params")
+    keep_freed_memory()
     from_stdin = arguments.batch == "-"
     lines = _stdin_lines() if from_stdin else read_string(arguments.batch, "batch").split("\n")
     faults = set()
