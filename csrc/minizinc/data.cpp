@@ -11,6 +11,20 @@ namespace {
 // These end a number. The scanner is never left to skip them: this file checks each one itself.
 constexpr std::string_view kPunctuation = ",;|]}.%/";
 
+// The quick way through a long array: takes allowed numbers for as long as each is plain digits
+// with a comma right after them, and returns where it stopped.
+const char* read_plain_entries(const char* position, Range allowed, BigVector<int32_t>& values) {
+  while (true) {
+    const char* end = position + (*position == ' ');
+    if (!is_digit(*end)) return position;
+    int64_t value = 0;
+    for (; is_digit(*end) && value <= allowed.most; ++end) value = 10 * value + (*end - '0');
+    if (*end != ',' || value < allowed.least || value > allowed.most) return position;
+    values.push_back(static_cast<int32_t>(value));
+    position = end + 1;
+  }
+}
+
 }  // namespace
 
 bool contains(const IntegerSet& set, int64_t value) {
@@ -127,6 +141,7 @@ BigVector<int32_t> DataFile::array(const char* name, size_t length, Range allowe
   BigVector<int32_t> values;
   values.reserve(in_.room_for(length));
   expect('[');
+  in_.seek(read_plain_entries(in_.position(), allowed, values));
   read_entries(']', [&] { values.push_back(number(allowed.least, allowed.most)); });
   require_length(values.size(), length);
   close();

@@ -25,9 +25,10 @@ Value Element::text() const {
 
 std::optional<Value> Element::find_attribute(std::string_view name) const {
   const uint32_t end = tree_->nodes[node_ + 1].first_string - 1;
-  for (uint32_t key = tree_->nodes[node_].first_string + 1; key < end; key += 2) {
-    if (tree_->string(key) != name) continue;
-    return Value{trimmed(tree_->string(key + 1)), *this, tree_->string(key)};
+  for (uint32_t number = tree_->nodes[node_].first_string + 1; number < end; ++number) {
+    const std::string_view pair = tree_->string(number);
+    if (pair.size() <= name.size() || pair[name.size()] != '=' || !pair.starts_with(name)) continue;
+    return Value{trimmed(pair.substr(name.size() + 1)), *this, pair.substr(0, name.size())};
   }
   return std::nullopt;
 }
@@ -56,6 +57,12 @@ Element Element::child(std::string_view wanted) const {
   const Children found = children(wanted);
   if (found.empty()) fail(quote(name()), " lacks the element ", quote(wanted));
   return *found;
+}
+
+size_t Children::count() const {
+  size_t count = 0;
+  for (Children rest = *this; !rest.empty(); ++rest) ++count;
+  return count;
 }
 
 int64_t Value::integer(int64_t least, int64_t most) const {

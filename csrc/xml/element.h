@@ -78,6 +78,7 @@ class Children {
   Children begin() const { return *this; }
   End end() const { return {}; }
   bool empty() const { return node_ == end_; }
+  size_t count() const;
   bool operator==(End) const { return empty(); }
   Element operator*() const { return Element(*tree_, node_); }
   void operator++() {

@@ -23,10 +23,18 @@ constexpr size_t kPieceBytes = 128 << 10;
 // Expat scans an unfinished tag again for each piece, so their length must be limited.
 constexpr size_t kMaxMarkupBytes = 4 << 20;
 constexpr size_t kUsualElementBytes = 16;
-constexpr size_t kUsualStringBytes = 4;
+constexpr size_t kUsualStringBytes = 8;
 constexpr int kOutOfMemoryCode = 1;
 constexpr int kInvalidTokenCode = 4;
 constexpr std::string_view kBlanks = " \t\r\n";
+
+struct Encoding {
+  const char* name;
+  size_t growth;  // The most bytes of UTF-8 that one of its bytes becomes.
+};
+
+constexpr Encoding kUtf8 = {"UTF-8", 1};
+constexpr Encoding kLatin1 = {"ISO-8859-1", 2};
 
 std::string_view from(std::string_view bytes, size_t position) {
   return bytes.substr(std::min(position, bytes.size()));
@@ -58,10 +66,10 @@ void require_plain_prolog(const Text& text, std::string_view rest) {
 class Builder {
  public:
   // `bytes` is the document within `text`.
-  Builder(const Text& text, std::string_view bytes, const char* encoding)
+  Builder(const Text& text, std::string_view bytes, Encoding encoding)
       : bytes_(bytes),
         lines_before_(text.line_of(bytes.data()) - 1),
-        parser_(expat_.create(encoding, nullptr, nullptr), expat_.destroy) {
+        parser_(expat_.create(encoding.name, nullptr, nullptr), expat_.destroy) {
     if (!parser_) throw std::bad_alloc();
     expat_.set_user_data(parser_.get(), this);
     expat_.set_element_handlers(parser_.get(), guarded<&Builder::open>, guarded<&Builder::close>);
@@ -69,7 +77,7 @@ class Builder {
     tree_.file_name = text.name();
     tree_.nodes.reserve(bytes.size() / kUsualElementBytes);
     tree_.string_starts.reserve(bytes.size() / kUsualStringBytes);
-    tree_.letters.resize(2 * bytes.size());  // Latin-1 at most doubles as UTF-8.
+    tree_.letters.resize(encoding.growth * bytes.size());
     free_ = tree_.letters.data();
   }
   Builder(const Builder&) = delete;
@@ -138,7 +146,11 @@ class Builder {
     ancestors_.push_back(tree_.nodes.size());
     tree_.nodes.push_back({static_cast<uint32_t>(tree_.string_starts.size()), 0, line()});
     add_string(name);
-    for (; *attributes != nullptr; ++attributes) add_string(*attributes);
+    for (; *attributes != nullptr; attributes += 2) {
+      add_string(attributes[0]);
+      append("=");
+      append(attributes[1]);
+    }
     start_string();
     takes_text_ = true;
   }
@@ -177,11 +189,11 @@ Tree parse(const Text& text, const Control& control) {
   }
   require_plain_prolog(text, bytes);
   {
-    Builder builder(text, bytes, "UTF-8");
+    Builder builder(text, bytes, kUtf8);
     const int error_code = builder.feed(control);
     if (error_code != kInvalidTokenCode) return builder.finish(error_code);
   }
-  Builder builder(text, bytes, "ISO-8859-1");
+  Builder builder(text, bytes, kLatin1);
   return builder.finish(builder.feed(control));
 }
 

@@ -12,7 +12,7 @@
 namespace tcsexam::xml {
 
 struct Tree {
-  // An element's strings are its name, the name and the value of each attribute, and its text.
+  // An element's strings are its name, `name=value` for each attribute, and its text.
   struct Node {
     uint32_t first_string;
     uint32_t end;  // The node after its last descendant.

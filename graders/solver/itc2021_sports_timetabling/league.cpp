@@ -17,10 +17,8 @@ constexpr std::string_view kKindNames[] = {"CA1", "CA2", "CA3", "CA4", "GA1",
 
 // The members of a list of teams or slots, which must be numbered from 0 in any order.
 int count_numbered(Element list, std::string_view name, int most) {
-  int count = 0;
-  for (const Element member : list.children(name)) {
-    if (++count > most) member.fail("more than the limit of ", most, " ", name, "s");
-  }
+  const int count = list.children(name).count();
+  if (count > most) list.fail("more than the limit of ", most, " ", name, "s");
   SlotSet seen = 0;
   for (const Element member : list.children(name)) {
     const Value id = member.attribute("id");
@@ -189,7 +187,11 @@ League::League(Element instance) {
     resources.fail("found ", num_teams, " teams and ", num_slots,
                    " slots, wanted an even number n of teams and 2n - 2 slots");
   }
-  for (const Element group : instance.children_in("Constraints")) {
+  const xml::Children groups = instance.children_in("Constraints");
+  size_t num_constraints = 0;
+  for (const Element group : groups) num_constraints += group.children().count();
+  constraints.reserve(num_constraints);
+  for (const Element group : groups) {
     if (!group.name().ends_with("Constraints")) {
       group.fail("found the element ", quote(group.name()), ", wanted a group of constraints");
     }
