@@ -18,6 +18,7 @@ using minizinc::PrintedItem;
 using minizinc::PrintedList;
 
 constexpr int32_t kMaxSide = 1 << 24;  // Keeps every rise far below PrintedList::kSaturated.
+constexpr size_t kMaxUnfinishedBlocks = 100'000;
 
 struct Block {
   std::string_view counts;
@@ -43,6 +44,10 @@ Block last_block(const Text& text, const Control& control) {
   std::vector<PrintedItem> exposures;  // From the last to the first.
   while (const std::optional<PrintedItem> item = items.previous()) {
     if (is_exposures(*item)) exposures.push_back(*item);
+    if (exposures.size() > kMaxUnfinishedBlocks) {
+      reject(text.name(), ": ends in more than the limit of ", kMaxUnfinishedBlocks,
+             " unfinished blocks");
+    }
     if (item->name != "N" || !item->list) continue;
     const char* end = item->list->data() + item->list->size();
     const auto next = std::ranges::upper_bound(exposures.rbegin(), exposures.rend(), end, {},

@@ -61,6 +61,7 @@ def test_each_rule_alone(answer, reason):
 def test_many_blocks():
     answer = TWO_SHAPES * 20_000 + ONE_SHAPE + b"N = [1] Q = array3d([" * 20_000
     assert value_of(TASK, INSTANCE, answer) == 1
+    assert_invalid(TASK, INSTANCE, ONE_SHAPE + b"Q=array3d(" * 100_001, "more than the limit")
 
 
 def test_no_dose_needs_no_shape():
