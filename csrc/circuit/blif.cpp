@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/scanner.h"
+#include "circuit/cover.h"
 #include "circuit/dependency_order.h"
 #include "circuit/read.h"
 
@@ -211,6 +212,7 @@ class BlifReader {
       fail(value, "the table mixes rows of value 0 with rows of value 1");
     }
     table.lists_zeros = is_zero;
+    require_room((table.cubes.size() + 1) * (width + 1), "characters in one table", value.data());
     table.cubes.push_back(cube);
   }
 
@@ -230,25 +232,12 @@ class BlifReader {
         });
   }
 
-  Literal add_and(Literal left, Literal right, const Table& table) {
-    if (left == kTrue) return right;
-    aig_.gates.push_back({left, right});
-    require_room(aig_.gates.size(), "gates", table.position);
-    return literal_of(aig_.num_nodes() - 1);
-  }
-
   Literal build(const Table& table) {
-    Literal no_cube_holds = kTrue;
-    for (const std::string_view cube : table.cubes) {
-      Literal product = kTrue;
-      for (size_t column = 0; column < cube.size(); ++column) {
-        if (cube[column] == '-') continue;
-        const Literal fan_in = signals_[table.fan_ins[column]].literal;
-        product = add_and(product, fan_in ^ (cube[column] == '0'), table);
-      }
-      no_cube_holds = add_and(no_cube_holds, product ^ 1, table);
-    }
-    return table.lists_zeros ? no_cube_holds : no_cube_holds ^ 1;
+    std::vector<Literal> fan_ins;
+    for (const uint32_t fan_in : table.fan_ins) fan_ins.push_back(signals_[fan_in].literal);
+    const Literal some_cube_holds = add_cover(aig_, fan_ins, table.cubes);
+    require_room(aig_.gates.size(), "gates", table.position);
+    return some_cube_holds ^ table.lists_zeros;
   }
 
   Scanner scanner_;

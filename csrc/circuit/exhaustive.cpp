@@ -1,23 +1,19 @@
 #include "circuit/exhaustive.h"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <memory>
 
+#include "circuit/word_table.h"
+
 namespace tcsexam {
 namespace {
-
-// The values of the six inputs that vary within a word.
-constexpr std::array<uint64_t, 6> kWordPatterns = {0xaaaaaaaaaaaaaaaa, 0xcccccccccccccccc,
-                                                   0xf0f0f0f0f0f0f0f0, 0xff00ff00ff00ff00,
-                                                   0xffff0000ffff0000, 0xffffffff00000000};
 
 // Well under a millisecond of work.
 constexpr size_t kStepsPerPoll = size_t{1} << 15;
 
 uint64_t all_bits(bool value) {
-  return value ? ~uint64_t{0} : 0;
+  return value ? kAllOnes : 0;
 }
 
 uint64_t* aligned_start(BigVector<uint64_t>& storage) {
@@ -37,13 +33,13 @@ ExhaustiveSimulator::ExhaustiveSimulator(const ExhaustivePlan& plan, const Contr
   std::fill_n(slots_, plan.slot_words_, 0);
   for (size_t bit = 0; bit < plan.input_at_bit_.size(); ++bit) {
     const std::span<uint64_t> slot = input_slot(bit);
-    if (bit < kWordPatterns.size()) {
-      std::ranges::fill(slot, kWordPatterns[bit]);
+    if (bit < kWordInputs.size()) {
+      std::ranges::fill(slot, kWordInputs[bit]);
       continue;
     }
     // This also leaves the high inputs as they are in block 0.
     for (size_t word = 0; word < slot.size(); ++word) {
-      slot[word] = all_bits(word >> (bit - kWordPatterns.size()) & 1);
+      slot[word] = all_bits(word >> (bit - kWordInputs.size()) & 1);
     }
   }
 }

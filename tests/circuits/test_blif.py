@@ -37,7 +37,7 @@ def random_model(random, num_inputs, num_tables):
     head = f".model m\n.inputs {' '.join(values)}\n"
     tables = []
     for name in (f"n{index}" for index in range(num_tables)):
-        fan_ins = random.choices(list(values), k=random.randrange(7))
+        fan_ins = random.choices(list(values), k=random.randrange(9))
         cubes = ["".join(random.choices("01-", k=len(fan_ins))) for _ in range(random.randrange(9))]
         listed = random.choice("01") if cubes else "1"
         covered = 0
@@ -67,6 +67,23 @@ def test_comments_continuations_constants_and_off_sets(line_end):
 def test_random_tables_in_any_order(seed):
     content, expected = random_model(Random(seed), 1 + seed % 8, 40)
     assert function_of(plain_of(read(content))) == expected
+
+
+def test_every_function_of_three_inputs_and_many_of_six():
+    random = Random(0)
+    for width, tables in [(3, range(256)), (6, [random.getrandbits(64) for _ in range(100)])]:
+        names = " ".join("abcdef"[:width])
+        for table in tables:
+            minterms = (minterm for minterm in range(1 << width) if table >> minterm & 1)
+            rows = "".join(f"{minterm:0{width}b}"[::-1] + " 1\n" for minterm in minterms)
+            circuit = read(f".inputs {names}\n.outputs y\n.names {names} y\n{rows}".encode())
+            assert function_of(plain_of(circuit)) == [table]
+
+
+def test_a_parity_table_becomes_a_chain_of_xors():
+    rows = "".join(f"{minterm:06b} 1\n" for minterm in range(64) if minterm.bit_count() % 2)
+    circuit = read(f".inputs a b c d e f\n.outputs y\n.names a b c d e f y\n{rows}".encode())
+    assert len(circuit.gates) == 15
 
 
 def test_model_and_end_may_be_left_out():
