@@ -94,7 +94,10 @@ ENGINES = [path for path in find("csrc/**/*.cpp") if not path.startswith("csrc/l
 setup(
     packages=[*find_packages(include=[f"{PACKAGE}*"]), f"{PACKAGE}._tasks"],
     package_dir={f"{PACKAGE}._tasks": "tasks"},
-    package_data={PACKAGE: ["py.typed", "*.pyi"], f"{PACKAGE}._tasks": ["**/*"]},
+    package_data={
+        PACKAGE: ["py.typed", "*.pyi", "_report/templates/*"],
+        f"{PACKAGE}._tasks": ["**/*"],
+    },
     exclude_package_data={"": ["*.pyc"]},
     ext_modules=[Extension(f"{PACKAGE}._native", ENGINES + find("graders/solver/**/*.cpp"))],
     cmdclass={"build_ext": BuildNative},

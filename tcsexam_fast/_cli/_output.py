@@ -8,6 +8,8 @@ import sys
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from .._printable import printable as printable
+
 
 class Exit(enum.IntEnum):
     ACCEPTED = 0
@@ -24,14 +26,6 @@ def json_fields(result: Any) -> dict[str, Any]:
 def print_json(result: object) -> None:
     """One line of JSON, for a result class or plain data."""
     print(json.dumps(result, default=_plain, allow_nan=False), flush=True)
-
-
-def printable(text: object) -> str:
-    """Text that may come from a submission, with whatever could steer a terminal spelt out."""
-    return "".join(
-        letter if letter.isprintable() or letter == "\n" else ascii(letter)[1:-1]
-        for letter in str(text)
-    )
 
 
 def print_error(message: object, status: int) -> int:

@@ -98,14 +98,18 @@ class Run:
             _encode(identity),
             _encode(setup),
         )
-        ((stored,),) = self._execute(f"SELECT identity FROM gradings {where}", *key)
-        before = self._decode(stored, dict[str, str])
+        (stored,) = self._gradings(where, *key)
+        before = self.identity(stored.id)
         if changed := [name for name in identity if before.get(name) != identity[name]]:
             raise InputError(
                 f"the run {self.folder} cannot be carried on: {' and '.join(changed)} of "
                 f"{label} changed since it began; name a new folder"
             )
-        return self._gradings(where, *key)[0]
+        return stored
+
+    def identity(self, grading: int) -> dict[str, str]:
+        ((stored,),) = self._execute("SELECT identity FROM gradings WHERE id = ?", grading)
+        return self._decode(stored, dict[str, str])
 
     def gradings(self) -> list[StoredGrading]:
         return self._gradings("ORDER BY model, task, attempt")
