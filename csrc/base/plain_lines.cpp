@@ -19,6 +19,7 @@ constexpr size_t kWordBytes = 8;
 #if TCSEXAM_HAS_AVX2
 
 constexpr size_t kBlockBytes = 64;
+constexpr size_t kWordsAtOnce = 8;
 static_assert(kBlockBytes <= Text::kPaddingBytes);
 
 struct Block {
@@ -149,9 +150,9 @@ TCSEXAM_AVX2 __m256i halves_of(const uint64_t* words) {
 
 TCSEXAM_AVX2 void convert_words(const uint64_t* words, size_t count, int32_t* numbers) {
   constexpr int kSwapMiddleQuarters = 0b11'01'10'00;
-  for (size_t index = 0; index < count; index += 8) {
+  for (size_t index = 0; index < count; index += kWordsAtOnce) {
     const __m256i halves =
-        _mm256_packs_epi32(halves_of(words + index), halves_of(words + index + 4));
+        _mm256_packs_epi32(halves_of(words + index), halves_of(words + index + kWordsAtOnce / 2));
     const __m256i values = _mm256_madd_epi16(halves, _mm256_set1_epi32(1 << 16 | 10'000));
     _mm256_storeu_si256(reinterpret_cast<__m256i*>(numbers + index),
                         _mm256_permute4x64_epi64(values, kSwapMiddleQuarters));
@@ -197,6 +198,7 @@ bool PlainLines::convert() {
   const Run run = split(in_.position(), kRunBytes, letter_, words_.data(), ends_.data());
   if (run.num_lines > 0) {
     const size_t count = ends_[run.num_lines - 1];
+    std::fill_n(words_.data() + count, kWordsAtOnce, 0);
     convert_words(words_.data(), count, numbers_.data());
     lines_ = {{numbers_.data(), count}, {ends_.data(), run.num_lines}};
     next_try_ = run.stop;
