@@ -1,7 +1,8 @@
 """How checking compares with merely reading numbers, and how it grows with cores and with size.
 
 Every check reads the instance and the answer from files and parses them afresh. Each test adds a
-row to a table, which is printed at the end with its target.
+row to a table, which is printed at the end with its target. Work on one thread is timed by the
+process's CPU time, the kernel's share included, and batches by the wall clock.
 """
 
 import json
@@ -9,6 +10,7 @@ import math
 import os
 import subprocess
 import sys
+import time
 from collections import defaultdict
 
 import numpy as np
@@ -77,12 +79,13 @@ def megabytes(*groups):
 
 
 @pytest.mark.parametrize("task", EDGE_LISTS)
-@pytest.mark.benchmark(max_time=0.5, min_rounds=3)
+@pytest.mark.benchmark(max_time=0.5, min_rounds=3, timer=time.process_time)
 def test_against_loadtxt(benchmark, tables, tmp_path, task):
     columns, target = EDGE_LISTS[task]
     files, answer = write_large(task, tmp_path)
     peer_s, edges = best_seconds(
-        lambda: np.loadtxt(files[0], dtype=np.int32, skiprows=1, usecols=columns)
+        lambda: np.loadtxt(files[0], dtype=np.int32, skiprows=1, usecols=columns),
+        clock=time.process_time,
     )
     assert len(edges) == files[0].read_bytes().count(b"\n") - 1
     assert benchmark(check, task, files, answer, threads=1).ok
@@ -154,10 +157,11 @@ def sizes_to_compare(task, folder):
 
 
 @pytest.mark.parametrize("task", [task for task in SOLVER_TASKS if task not in NOT_SCANS])
+@pytest.mark.benchmark(timer=time.process_time)
 def test_time_and_memory_at_ten_times_the_size(benchmark, tables, tmp_path, task):
     """Linear time shows as a growth near 1, plus what the processor's caches no longer hold."""
     usual, large = (write_large(task, tmp_path, size) for size in sizes_to_compare(task, tmp_path))
-    usual_s, verdict = best_seconds(lambda: check(task, *usual, threads=1), allowance_s=0.3)
+    usual_s, verdict = best_seconds(lambda: check(task, *usual, threads=1), 0.3, time.process_time)
     assert verdict.ok
     assert benchmark.pedantic(check, (task, *large), {"threads": 1}, rounds=3).ok
     request = json.dumps([task, *large], default=str)

@@ -24,13 +24,13 @@ def write_large(task, folder, size=None):
     return tuple(paths[: len(made.files)]), tuple(paths[len(made.files) :])
 
 
-def best_seconds(function, allowance_s=PEER_SECONDS):
+def best_seconds(function, allowance_s=PEER_SECONDS, clock=time.perf_counter):
     """The shortest of as many calls as fit into the allowance, and the function's result."""
     times = []
     while sum(times) < allowance_s:
-        start = time.perf_counter()
+        start = clock()
         result = function()
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
     return min(times), result
 
 
