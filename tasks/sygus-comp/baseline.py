@@ -20,7 +20,7 @@ Term = Any  # An atom, or a list of terms.
 Values = dict[str, Any]
 Case = tuple[Term, Values]
 
-TIME_SHARE = 0.8
+TIME_SHARE = 0.5  # Freeing millions of terms takes long too.
 MOST_TERMS = 3_000_000
 MOST_SAMPLES = 2000
 SMALL_INTEGERS = range(-4, 5)

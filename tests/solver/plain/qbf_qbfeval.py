@@ -1,3 +1,5 @@
+import re
+
 from tests.solver.kit import require
 
 
@@ -64,7 +66,8 @@ def is_consistent(literals):
 def value(instance, output, proof):
     levels, clauses = read_formula(instance)
     verdict, conclusion, steps = read_trace(proof)
-    require(output.split()[-2:] == [b"s", b"TRUE" if verdict else b"FALSE"])
+    statuses = re.findall(rb"^s *(TRUE|FALSE|UNKNOWN)", output, re.MULTILINE)
+    require(statuses[-1] == (b"TRUE" if verdict else b"FALSE"))
     clauses = set(filter(is_consistent, clauses))
     needed = needed_steps(verdict, conclusion, steps)
 

@@ -90,7 +90,7 @@ def value(instance, answer):
     require((keyword, found_name, found_sort) == ("define-fun", name, sort))
     require([each[1:] for each in parameters] == [each[1:] for each in wanted])
     names = [each[0] for each in parameters]
-    require(len(set(names)) == len(names))
+    require(len(set(names)) == len(names) and all(name.isidentifier() for name in names))
     rules = {nonterminal: productions for nonterminal, _, productions in grammar}
     renamed = dict(zip((each[0] for each in wanted), names, strict=True))
     require(derives(grammar[0][0], body, rules, renamed))

@@ -225,6 +225,8 @@ def test_traces_of_depqbf(need_program, mode):
     program, random, truths = need_program("depqbf"), Random(str(mode)), set()
     for _ in range(settings().max_examples // 3):
         formula = random_formula(random, random.randint(4, 12))
+        if not any(map(PLAIN.is_consistent, formula[1])):
+            continue  # Given only tautologies, DepQBF cites a step that it never wrote.
         proof = run_depqbf(program, qdimacs(*formula), mode)
         truths.add(assert_only_the_truth_is_proved(random, formula, proof))
     assert truths == {True, False}
