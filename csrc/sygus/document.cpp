@@ -195,9 +195,11 @@ std::vector<const Expression*> Document::list(const Expression& found, std::stri
   return elements;
 }
 
+// Bars cannot nest, so a mark stands for them: `par` and `|par|` are different names.
 std::string private_symbol(char space, std::string_view name) {
-  if (name.starts_with('|')) name = name.substr(1, name.size() - 2);
-  return concat(kPrivateMark, space, " ", name, "|");
+  const bool quoted = name.starts_with('|');
+  if (quoted) name = name.substr(1, name.size() - 2);
+  return concat(kPrivateMark, space, quoted ? "q " : " ", name, "|");
 }
 
 }  // namespace tcsexam::sygus

@@ -75,7 +75,7 @@ class Document {
   std::deque<std::string> respelt_;
 };
 
-// A symbol that no document can hold, for `name` in the name space `space`.
+// A symbol that no document can hold, and that differs for each `name` and name space.
 std::string private_symbol(char space, std::string_view name);
 
 }  // namespace tcsexam::sygus

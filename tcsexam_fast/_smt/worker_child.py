@@ -19,7 +19,7 @@ WORN_KB = 512 << 10
 STACK_BYTES = 1 << 30
 PROBE_UNITS = 100_000
 MOST_DETAIL = 400
-PRIVATE_SYMBOL = re.compile(r"\|%\w ([^|]*)\|")
+PRIVATE_SYMBOL = re.compile(r"\|%\w+ ([^|]*)\|")
 EXHAUSTED = re.compile(r"std::(bad_alloc|bad_array_new_length|length_error)")
 
 Pairs = list[tuple[str, str]]

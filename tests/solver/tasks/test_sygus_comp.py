@@ -152,6 +152,12 @@ def test_names_cannot_smuggle_a_term_past_the_grammar():
     assert_invalid(TASK, instance, b"(define-fun one () Int 2)", "a function of the instance")
 
 
+def test_names_that_differ_only_by_bars_stay_apart():
+    parameters = "((par Int) (|par| Int))"
+    assert value_of(TASK, SUMS, define("(+ par 1)", parameters)) == 1
+    assert_invalid(TASK, SUMS, define("(+ |par| 1)", parameters), "constraint 1 is false")
+
+
 def test_depth_and_sharing_cost_no_more_than_their_text():
     depth = 50_000
     examples = problem(
