@@ -1,6 +1,7 @@
 """Gives the native grader of sygus-comp cvc5, for constraints that are more than examples."""
 
 from collections.abc import Mapping, Sequence
+from importlib.util import find_spec
 
 from .. import _native
 from .._errors import JudgeError
@@ -48,4 +49,7 @@ class _Checker:
 
 
 def load(files: Sequence[Text]) -> _Checker:
+    # Also for plain examples: an answer could force a query, and so escape its zero.
+    if find_spec("cvc5") is None:
+        raise JudgeError("sygus-comp needs the package cvc5 (the extra `sygus`); pip install cvc5")
     return _Checker(files)

@@ -26,7 +26,6 @@ CPU_SECONDS = 100
 MEMORY_MB = 4096
 
 _CHILD = Path(__file__).with_name("worker_child.py")
-_INSTALL = "install it with: pip install 'tcsexam-fast[sygus]'"
 _POLL_MS = 10
 _CHUNK_BYTES = 1 << 16
 _MOST_BUDGET = 1e6
@@ -157,7 +156,7 @@ def _start(control: Control) -> _Worker:
     try:
         greeting = worker.exchange(b"", control).decode(errors="replace").strip()
         if greeting != "ready":
-            raise JudgeError(f"the package cvc5 is needed ({greeting or 'it crashed'}); {_INSTALL}")
+            raise JudgeError(f"the package cvc5 is needed ({greeting or 'it crashed'}); pip install cvc5")
     except BaseException:
         worker.end()
         raise

@@ -308,8 +308,14 @@ def test_without_cvc5_the_judge_fails_and_says_what_to_do(tmp_path, monkeypatch)
     monkeypatch.syspath_prepend(tmp_path)
     workers.end_idle_workers()
     verdict = check(TASK, FREE, b"(+ x 1)")
-    assert verdict.status == "judge_failed" and "tcsexam-fast[sygus]" in verdict.reason
-    assert value_of(TASK, problem("(synth-fun f () Int) (constraint (= f 1))"), b"1") == 1
+    assert verdict.status == "judge_failed" and "pip install cvc5" in verdict.reason
+
+
+def test_without_cvc5_no_answer_chooses_between_a_zero_and_no_score(monkeypatch):
+    examples = problem("(synth-fun f () Int) (constraint (= f 1))")
+    assert value_of(TASK, examples, b"1") == 1
+    monkeypatch.setattr("tcsexam_fast._graders.sygus_comp.find_spec", lambda name: None)
+    assert {check(TASK, examples, answer).status for answer in (b"1", b"2")} == {"judge_failed"}
 
 
 SHAPES = {
