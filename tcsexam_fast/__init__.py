@@ -34,6 +34,8 @@ if _TYPE_CHECKING:
     from ._exam.solver_score import solver_score as solver_score
     from ._native import Cancellation as Cancellation
     from ._native import Cancelled as Cancelled
+    from ._report.report import report as report
+    from ._report.results import Report as Report
     from ._runs.entries import Flag as Flag
     from ._runs.entries import Record as Record
     from ._solver.checking import Instance as Instance
@@ -64,6 +66,7 @@ _HOMES = {
     "JudgeError": "_errors",
     "ModelScore": "_exam.index",
     "Record": "_runs.entries",
+    "Report": "_report.results",
     "SolverScore": "_exam.solver_score",
     "TaskInfo": "_catalogue",
     "Verdict": "_verdict",
@@ -78,6 +81,7 @@ _HOMES = {
     "grade": "_solver.grade",
     "load_instance": "_check",
     "recheck": "_exam.recheck",
+    "report": "_report.report",
     "score": "_exam.score",
     "solver_score": "_exam.solver_score",
     "tasks": "_catalogue",

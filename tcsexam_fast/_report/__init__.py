@@ -1,0 +1,1 @@
+"""`report`: stored runs as one HTML page, with CSV and JSON exports."""

@@ -1,0 +1,123 @@
+"""The CSV and JSON files beside the page. Unlike the page, they leave nothing out."""
+
+import csv
+import dataclasses
+import json
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from operator import attrgetter
+from typing import TextIO
+
+from .._exam.index import WEIGHTS
+from .._exam.results import attempt_of
+from .._printable import printable
+from .boards import Board, Entrant
+from .reading import Graded
+from .results import Leaderboard, Report
+
+Row = Sequence[object]
+
+_FORMAT = 1
+_PLACE = ("leaderboard", "run", "name", "track", "task", "attempt")
+_SUMMARY = (
+    "score",
+    "score_type",
+    "baseline_score",
+    "reward",
+    "reward_clipped",
+    "relative_score",
+    "milestone",
+    "provisional",
+)
+_RECORD = (
+    "instance",
+    "status",
+    "value",
+    "exact",
+    "baseline",
+    "best_known",
+    "baseline_score",
+    "limit_s",
+    "wall_s",
+    "cpu_s",
+    "peak_mb",
+    "exit_code",
+    "signal",
+    "reason",
+)
+# Where a semicolon is the usual separator, a spreadsheet starts a new cell after each one.
+_BEFORE_FORMULA = re.compile(r'(?:^|(?<=;))(?=[ "]*[=+\-@\uff1d\uff0b\uff0d\uff20])')
+
+
+def write_csv(file: TextIO, rows: Iterable[Row]) -> None:
+    """One line to a row. Text never becomes a formula, and numbers stay numbers."""
+    csv.writer(file, lineterminator="\n").writerows(
+        [_inert(cell) if cell and isinstance(cell, str) else cell for cell in row] for row in rows
+    )
+
+
+def leaderboard_rows(leaderboards: Sequence[Leaderboard]) -> Iterator[Row]:
+    scores = ("metric", "score", "low", "high", *WEIGHTS)
+    yield ("leaderboard", "run", "name", "rank", *scores, "status", "issues", "unofficial")
+    for leaderboard in leaderboards:
+        for each in leaderboard.standings:
+            yield (
+                *(leaderboard.title, each.run, each.name, each.rank),
+                *(leaderboard.metric, each.score, *(each.interval or (None, None))),
+                *map(each.tracks.get, WEIGHTS),
+                *(each.status, " | ".join(each.issues), " | ".join(each.unofficial)),
+            )
+
+
+def attempt_rows(boards: Sequence[Board]) -> Iterator[Row]:
+    yield (*_PLACE, "status", *_SUMMARY)
+    for board in boards:
+        for entrant, graded in board.gradings():
+            yield list(_attempt(board, entrant, graded).values())
+
+
+def record_rows(boards: Sequence[Board]) -> Iterator[Row]:
+    yield (*_PLACE, *_RECORD)
+    fields = attrgetter(*_RECORD)
+    for board in boards:
+        for entrant, graded in board.gradings():
+            place = _place(board, entrant, graded)
+            yield from (place + fields(record) for record in graded.records)
+
+
+def write_summary(file: TextIO, report: Report, boards: Sequence[Board], seed: int) -> None:
+    attempts = [
+        _attempt(board, entrant, graded) | _remarks(graded)
+        for board in boards
+        for entrant, graded in board.gradings()
+    ]
+    content = {
+        "format": _FORMAT,
+        "seed": seed,
+        "leaderboards": report.leaderboards,
+        "comparisons": report.comparisons,
+        "notes": report.notes,
+        "attempts": attempts,
+    }
+    json.dump(content, file, default=dataclasses.asdict, indent=2)
+    file.write("\n")
+
+
+def _inert(text: str) -> str:
+    return _BEFORE_FORMULA.sub("'", printable(text).replace("\n", "\\n"))
+
+
+def _place(board: Board, entrant: Entrant, graded: Graded) -> tuple[str, ...]:
+    track, attempt = graded.stored.setup.track, graded.stored.label.attempt
+    return board.title, entrant.run.name, entrant.name, track, graded.task, attempt
+
+
+def _attempt(board: Board, entrant: Entrant, graded: Graded) -> dict[str, object]:
+    fields: dict[str, object] = dict(zip(_PLACE, _place(board, entrant, graded), strict=True))
+    fields["status"] = attempt_of(graded.stored).status
+    return fields | {name: getattr(graded.stored.summary, name, None) for name in _SUMMARY}
+
+
+def _remarks(graded: Graded) -> dict[str, object]:
+    names = ("unofficial", "warnings", "flags")
+    return {name: getattr(graded.stored.summary, name, ()) for name in names}

@@ -1,0 +1,36 @@
+"""The mean score of each model on each task."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from .boards import Board, Entrant
+from .reading import Graded
+from .standings import task_mean
+
+_SHADES = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    mean: float | None
+    shade: str
+    """A class of the style sheet."""
+    attempts: list[float | None]
+
+
+def heat_map(board: Board, entrants: Sequence[Entrant]) -> dict[str, dict[str, list[Cell]]]:
+    """By track and task, a cell for each entrant."""
+    columns = [(entrant, entrant.by_task()) for entrant in entrants]
+    return {
+        track: {
+            task: [_cell(entrant, attempts[task]) for entrant, attempts in columns]
+            for task in tasks
+        }
+        for track, tasks in board.tracks().items()
+    }
+
+
+def _cell(entrant: Entrant, attempts: Sequence[Graded]) -> Cell:
+    mean = task_mean(entrant, attempts)
+    shade = "missing" if mean is None else "above" if mean > 1 else f"s{round(mean * _SHADES)}"
+    return Cell(mean, shade, [graded.score for graded in attempts])

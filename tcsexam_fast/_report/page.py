@@ -1,0 +1,104 @@
+"""Fills in the page's templates.
+
+The page has no script and loads nothing, and its content security policy forbids both. Every
+value passes through `_as_text` and then Jinja's escaping. Every list that grows with the records
+is cut, and says so.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from urllib.parse import quote
+
+import jinja2
+
+from .. import __version__
+from .._printable import printable
+from . import findings, wording
+from .boards import Board
+from .bootstrap import RESAMPLES
+from .comparing import Compared
+from .heat_map import heat_map
+from .pictures import Gallery
+from .results import Leaderboard, Report
+from .solvers import outcome_of, solver_views
+from .standings import track_weights
+
+_MOST_LETTERS = 600
+_FULL_SCALE = {"index": 100, "track_mean": 100, "relative_score": 1, "baseline_score": 2}
+
+
+def render_page(
+    report: Report, boards: Sequence[Board], compared: Sequence[Compared], seed: int
+) -> str:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__),
+        autoescape=True,
+        finalize=_as_text,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {
+        "some": wording.some,
+        "number": wording.number,
+        "fixed": wording.fixed,
+        "outcome": outcome_of,
+        "start": _start,
+        "end": _end,
+    }
+    environment.globals |= {
+        "metric_titles": wording.METRIC_TITLES,
+        "most_findings": findings.MOST_FINDINGS,
+        "resamples": RESAMPLES,
+        "seed": seed,
+    }
+    gallery = Gallery()
+    return environment.get_template("page.html").render(
+        boards=[_view(*each, gallery) for each in zip(boards, report.leaderboards, strict=True)],
+        compared=compared,
+        notes=report.notes,
+        runs={run.name: findings.circumstances(run) for board in boards for run in board.runs},
+        num_records=sum(len(graded.records) for each in boards for _, graded in each.gradings()),
+        exports={path.name: quote(bytes(path).rpartition(b"/")[2]) for path in report.exports},
+        version=__version__,
+    )
+
+
+def _view(board: Board, leaderboard: Leaderboard, gallery: Gallery) -> dict[str, object]:
+    standings = leaderboard.standings
+    by_name = {entrant.name: entrant for entrant in board.entrants}
+    entrants = [by_name[standing.name] for standing in standings]
+    failures, flags = findings.failures(board), findings.flags(board)
+    statuses: Counter[str] = Counter()
+    for failure in failures:
+        statuses[failure.status] += failure.count
+    reach = [max(each.score or 0, *(each.interval or (0,))) for each in standings]
+    return {
+        "title": board.title,
+        "metric": leaderboard.metric,
+        "standings": standings,
+        "scale": max(_FULL_SCALE[leaderboard.metric], *reach),
+        "weights": track_weights(board),
+        "departures": findings.departures(board),
+        "warnings": findings.warnings(board),
+        "heat_map": heat_map(board, entrants),
+        "solvers": solver_views(board, entrants),
+        "exhibition": gallery.exhibit(entrants),
+        "failures": failures,
+        "failure_counts": statuses,
+        "flags": flags,
+        "flag_counts": Counter(flag.kind for _, flag in flags),
+    }
+
+
+def _as_text(value: object) -> object:
+    """Markup, which macros return, is a subclass of `str` and passes unchanged."""
+    return printable(value) if type(value) is str else value
+
+
+def _start(text: str) -> str:
+    return text if len(text) <= _MOST_LETTERS else f"{text[:_MOST_LETTERS]}…"
+
+
+def _end(text: str) -> str:
+    return text if len(text) <= _MOST_LETTERS else f"…{text[-_MOST_LETTERS:]}"

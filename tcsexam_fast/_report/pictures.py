@@ -1,0 +1,93 @@
+"""Pictures of the stored witnesses.
+
+Each is drawn by `check`, and embedded as an image, in which a browser runs and loads nothing.
+"""
+
+import base64
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import chain, zip_longest
+from pathlib import Path
+
+from .._check import check
+from .._errors import InputError, JudgeError
+from .._runs.entries import Record
+from .._scratch import scratch_folder
+from .boards import Entrant
+from .findings import place_of
+from .reading import Graded
+
+_MOST_DRAWINGS = 40
+_MOST_BYTES = 2 << 20
+_MOST_BYTES_EACH = 1 << 19
+
+
+@dataclass(frozen=True, slots=True)
+class Picture:
+    place: str
+    graded: Graded
+    record: Record
+    svg_base64: str
+
+
+@dataclass(slots=True)
+class Exhibition:
+    pictures: list[Picture] = field(default_factory=list)
+    left_out: dict[str, list[str]] = field(default_factory=dict)
+    """The witnesses without a picture, by cause."""
+
+
+class Gallery:
+    """Holds what a page may still spend on pictures."""
+
+    def __init__(self) -> None:
+        self._drawings_left = _MOST_DRAWINGS
+        self._bytes_left = _MOST_BYTES
+
+    def exhibit(self, entrants: Sequence[Entrant]) -> Exhibition:
+        exhibition = Exhibition()
+        for place, graded, record in _witnesses(entrants):
+            try:
+                svg = base64.b64encode(self._draw(graded, record)).decode()
+                exhibition.pictures.append(Picture(place, graded, record, svg))
+            except _NoPicture as cause:
+                exhibition.left_out.setdefault(str(cause), []).append(place)
+        exhibition.pictures.sort(key=lambda picture: picture.graded.task)
+        return exhibition
+
+    def _draw(self, graded: Graded, record: Record) -> bytes:
+        if not self._drawings_left:
+            raise _NoPicture("the page has no room for more")
+        witness = graded.answers / record.instance
+        if Path(record.instance).name != record.instance or not witness.is_file():
+            raise _NoPicture("the run no longer holds the witness")
+        with scratch_folder() as scratch:
+            plot = scratch / "witness.svg"
+            try:
+                verdict = check(graded.stored.setup.task, witness, plot=plot)
+            except (InputError, JudgeError):
+                raise _NoPicture("the task is unknown here or has no drawing") from None
+            self._drawings_left -= 1
+            if not verdict.ok or verdict.value != record.value or not plot.exists():
+                raise _NoPicture("the file is not one witness of the stored value")
+            if plot.stat().st_size > min(self._bytes_left, _MOST_BYTES_EACH):
+                raise _NoPicture("the drawing is too large for the page")
+            self._bytes_left -= plot.stat().st_size
+            return plot.read_bytes()
+
+
+class _NoPicture(Exception):
+    pass
+
+
+def _witnesses(entrants: Sequence[Entrant]) -> list[tuple[str, Graded, Record]]:
+    """Each model's best witness at each task. The tasks take turns, each with its best first."""
+    by_task: dict[str, list[tuple[str, Graded, Record]]] = {}
+    for entrant in entrants:
+        for task, attempts in entrant.by_task().items():
+            drawable = [(graded, graded.witness) for graded in attempts if graded.witness]
+            if drawable:
+                graded, record = max(drawable, key=lambda each: each[0].score or 0)
+                by_task.setdefault(task, []).append((place_of(entrant, graded), graded, record))
+    queues = [sorted(each, key=lambda item: -(item[1].score or 0)) for each in by_task.values()]
+    return list(filter(None, chain.from_iterable(zip_longest(*queues))))

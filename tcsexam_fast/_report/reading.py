@@ -1,0 +1,104 @@
+"""Takes one snapshot of each run, so that all parts of a report agree while a writer goes on."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from .. import _digests
+from .._errors import InputError
+from .._exam.results import Exam, read_exam
+from .._files import PathLike
+from .._runs.entries import ExamPlan, Record, path_text
+from .._runs.store import Run, StoredGrading
+from .._solver.fixed_reference import FixedReference
+from .._verdict import Verdict
+
+
+@dataclass(frozen=True, slots=True)
+class Graded:
+    """One grading, finished or not."""
+
+    stored: StoredGrading
+    records: tuple[Record, ...]
+    reference: FixedReference | None
+    conditions: dict[str, str]
+    """A digest of each thing that another grading must share to be comparable, by its name."""
+    answers: Path
+    witness: Record | None
+    """The record of the best valid witness, in an attempt at a construction."""
+
+    @property
+    def task(self) -> str:
+        return self.stored.label.task
+
+    @property
+    def score(self) -> float | None:
+        """What enters the Index."""
+        return self.stored.summary.score if self.stored.summary else None
+
+
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    """A run. One that `grade` made has no plan and no exam."""
+
+    name: str
+    plan: ExamPlan | None
+    exam: Exam | None
+    gradings: tuple[Graded, ...]
+
+    def conditions(self) -> Iterator[tuple[str, str]]:
+        if self.plan:
+            yield "the list of tasks", _digests.of_each(sorted(self.plan.tasks))
+            yield "the solver protocol", self.plan.solver_protocol
+        for graded in self.gradings:
+            yield from graded.conditions.items()
+
+
+def read_runs(runs: Iterable[PathLike]) -> list[Snapshot]:
+    """A run that is named twice is read once."""
+    folders = list(dict.fromkeys(Path(run).resolve() for run in runs))
+    if not folders:
+        raise InputError("a report needs at least one run")
+    return list(map(_read_run, folders, _short_names(folders)))
+
+
+def _short_names(folders: Sequence[Path]) -> list[str]:
+    """The shortest ends of the paths that tell them apart, since a page gets passed around."""
+    paths = [path_text(folder).split("/") for folder in folders]
+    length = 1
+    while len({tuple(path[-length:]) for path in paths}) < len(paths):
+        length += 1
+    return ["/".join(path[-length:]) for path in paths]
+
+
+def _read_run(folder: Path, name: str) -> Snapshot:
+    with Run(folder, "read") as run:
+        plan = run.exam_plan()
+        gradings = tuple(_read_grading(run, stored) for stored in run.gradings())
+        if plan is None and not gradings:
+            raise InputError(f"the run {folder} is empty")
+        return Snapshot(name, plan, read_exam(run, plan) if plan else None, gradings)
+
+
+def _read_grading(run: Run, stored: StoredGrading) -> Graded:
+    reference = run.reference(stored.id, FixedReference)
+    digests = {}
+    if stored.setup.track == "solver":
+        digests = run.identity(stored.id)
+        digests.pop("the submission", None)
+        if stored.summary is not None:  # Until then, the run does not know its reference.
+            spreads = sorted(reference.spreads.items()) if reference else []
+            digests["the fixed reference"] = _digests.of_each(spreads)
+    conditions = {f"{name} ({stored.label.task})": digest for name, digest in digests.items()}
+    records = run.records(stored.id)
+    witness = _best_witness(run, stored, records) if stored.setup.track == "construction" else None
+    return Graded(stored, records, reference, conditions, run.answer_folder(stored.id), witness)
+
+
+def _best_witness(run: Run, stored: StoredGrading, records: Sequence[Record]) -> Record | None:
+    rewards = {
+        record: verdict.reward or 0.0
+        for record, verdict in zip(records, run.evidence(stored.id, Verdict), strict=True)
+        if verdict.ok and not record.instance.endswith(".lean")
+    }
+    return max(rewards, key=rewards.__getitem__, default=None)
