@@ -30,7 +30,7 @@ format: $(call installed,lint)
 	$(BIN)ruff format --quiet .
 	@$(BIN)clang-format -i $(CPP_FILES)
 
-bench: build $(call installed,test)
+bench: build $(call installed,test) $(call installed,bench)
 	$(PYTHON) -m pytest benchmarks
 
 release-check: $(call installed,core)

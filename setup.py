@@ -22,6 +22,12 @@ FLAGS += ["-Werror"] if os.environ.get("TCSEXAM_WERROR") else []
 FLAGS += shlex.split(os.environ.get("CXXFLAGS", ""))
 BINDING_FLAGS = ["-Os", "-isystem", pybind11.get_include()]
 BINDING_FLAGS += ["-isystem", sysconfig.get_path("include")]
+# The families' hot loops are in csrc/, so their generated code is compiled for a short build.
+FAMILY_FLAGS = ["-O1", "-DNDEBUG", "-isystem", sysconfig.get_path("include")]
+FAMILY_FOLDER = "graders/construction"
+FAMILY_SOURCE = "build/cython/_families.cpp"
+DIRECTIVES = "language_level=3,boundscheck=False,wraparound=False,cdivision=True,binding=False"
+DIRECTIVES += ",auto_pickle=False,emit_code_comments=False"
 LINK_FLAGS = ["-pthread", *shlex.split(os.environ.get("LDFLAGS", ""))]
 
 
@@ -45,6 +51,29 @@ def make(target: Path, command: list[str], inputs: list[str], record: Path) -> N
     record.write_text(line)
 
 
+def translate_families() -> None:
+    """All families become one module, so that Cython's support code is compiled only once."""
+    shared = f"{FAMILY_FOLDER}/shared"
+    parts = find(f"{shared}/*.pxi") + find(f"{FAMILY_FOLDER}/*.pyx")
+    target = Path(FAMILY_SOURCE)
+    joined = target.with_suffix(".pyx")
+    content = "".join(f'include "{part}"\n' for part in parts)
+    if not joined.exists() or joined.read_text() != content:
+        joined.parent.mkdir(parents=True, exist_ok=True)
+        joined.write_text(content)
+    command = [sys.executable, "-m", "cython", "--cplus", "-I.", f"-I{shared}", f"-X{DIRECTIVES}"]
+    command += ["-Werror"] if "-Werror" in FLAGS else []
+    command += ["--module-name", f"{PACKAGE}._families", str(joined), "-o", str(target)]
+    inputs = [str(joined), *parts, *find(f"{shared}/*.pxd")]
+    make(target, command, inputs, target.with_suffix(".command"))
+
+
+def sources_of(module: Extension) -> list[str]:
+    """The generated source is no part of a source distribution, so no extension lists it."""
+    generated = [FAMILY_SOURCE] if module.name == f"{PACKAGE}._families" else []
+    return generated + list(map(str, module.sources))
+
+
 class BuildNative(build_ext):
     """Compiles each source once, then links the extension modules and the launcher."""
 
@@ -52,12 +81,12 @@ class BuildNative(build_ext):
         # pip would name a new temporary folder each time, and so compile everything again.
         self.build_temp = f"build/temp.{sysconfig.get_platform()}-{sys.implementation.cache_tag}"
         launcher = find("csrc/launcher/*.cpp")
-        sources = {source for module in self.extensions for source in module.sources}
+        sources = {source for module in self.extensions for source in sources_of(module)}
         with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-            list(pool.map(self.compile, sorted(map(str, sources)) + launcher))
+            list(pool.map(self.compile, sorted(sources) + launcher))
         for module in self.extensions:
             target = Path(self.get_ext_fullpath(module.name))
-            self.link(target, list(map(str, module.sources)), ["-shared"])
+            self.link(target, sources_of(module), ["-shared"])
         if launcher:
             self.link_launcher(launcher)
 
@@ -76,10 +105,13 @@ class BuildNative(build_ext):
         return Path(self.build_temp, source).with_suffix(".o")
 
     def compile(self, source: str) -> None:
+        if source == FAMILY_SOURCE:
+            translate_families()
         target = self.object_path(source)
         rule = target.with_suffix(".d")
         headers = rule.read_text().replace("\\\n", " ").split()[1:] if rule.exists() else []
         flags = FLAGS + (BINDING_FLAGS if source.startswith("csrc/bindings/") else [])
+        flags += FAMILY_FLAGS if source == FAMILY_SOURCE else []
         command = [*COMPILER, *flags, "-MMD", "-c", source, "-o", str(target)]
         make(target, command, [source, *headers], target.with_suffix(".command"))
 
@@ -89,7 +121,10 @@ class BuildNative(build_ext):
         make(target, command, objects, Path(self.build_temp, f"{target.name}.command"))
 
 
-ENGINES = [path for path in find("csrc/**/*.cpp") if not path.startswith("csrc/launcher/")]
+KERNELS = find(
+    *(f"csrc/{name}/*.cpp" for name in ("combinatorics", "geometry", "tours", "witness"))
+)
+ENGINES = sorted(set(find("csrc/**/*.cpp")) - {*KERNELS, *find("csrc/launcher/*.cpp")})
 
 setup(
     packages=[*find_packages(include=[f"{PACKAGE}*"]), f"{PACKAGE}._tasks"],
@@ -99,6 +134,9 @@ setup(
         f"{PACKAGE}._tasks": ["**/*"],
     },
     exclude_package_data={"": ["*.pyc"]},
-    ext_modules=[Extension(f"{PACKAGE}._native", ENGINES + find("graders/solver/**/*.cpp"))],
+    ext_modules=[
+        Extension(f"{PACKAGE}._native", ENGINES + find("graders/solver/**/*.cpp")),
+        Extension(f"{PACKAGE}._families", KERNELS + find("csrc/base/*.cpp")),
+    ],
     cmdclass={"build_ext": BuildNative},
 )

@@ -31,13 +31,16 @@ def check_batch(
     budget: float = 1.0,
     threads: int | None = None,
     cancel: Cancellation | None = None,
+    count_violations: int | None = None,
 ) -> Iterator[tuple[Any, Verdict]]:
     """Yield each request's `id` and verdict, in order, as soon as it is ready.
 
     A wrong request does not end the stream: it gets `judge_failed`, with a reason that starts with
-    "bad request". Requests that follow one another on the same instance parse it once.
+    "bad request". Requests that follow one another on the same instance parse it once. One for
+    a construction has no `instance`, and its `answer` may be the object itself.
     """
     require_positive("budget", budget)
+    require_positive("the cap on violations", count_violations)
     num_threads = _host.thread_count(threads)
     instances = _RecentInstances(num_threads)
 
@@ -50,8 +53,15 @@ def check_batch(
             files = [fields["answer"]]
             if fields.get("instance") is not None:
                 files.insert(0, instances.load(task, fields["instance"]))
-            params = fields.get("params")
-            verdict = check(task, *files, params=params, budget=budget, threads=1, cancel=stop)
+            verdict = check(
+                task,
+                *files,
+                params=fields.get("params"),
+                budget=budget,
+                threads=1,
+                cancel=stop,
+                count_violations=count_violations if len(files) == 1 else None,
+            )
         except InputError as error:
             verdict = Verdict("judge_failed", reason=f"{BAD_REQUEST}{error}")
         except JudgeError as error:

@@ -9,17 +9,20 @@ from typing import overload
 
 import msgspec
 
+from ._construction.task import ConstructionTask, family_task
 from ._errors import InputError
 from ._files import PathLike, read_string
 from ._solver.task import SolverTask
 from ._task import Task
 
 _TASK_FILE = "task.toml"
-_TYPE_OF_TRACK: dict[str, type[Task]] = {"solver": SolverTask}
+_TYPE_OF_TRACK: dict[str, type[Task]] = {"solver": SolverTask, "construction": ConstructionTask}
 
 # An installed package holds the tasks; in a checkout they lie beside it.
 _INSTALLED = Path(__file__).with_name("_tasks")
 BUNDLED = _INSTALLED if _INSTALLED.is_dir() else _INSTALLED.parents[1] / "tasks"
+FAMILIES = BUNDLED / "families"
+"""A page for each family of constructions. Each is a task too, which `tasks` does not list."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,9 +53,14 @@ def bundled_ids() -> frozenset[str]:
     return frozenset(path.parent.name for path in BUNDLED.glob(f"*/{_TASK_FILE}"))
 
 
+@functools.cache
+def _known_names() -> frozenset[str]:
+    return bundled_ids() | {path.stem for path in FAMILIES.glob("*.md")}
+
+
 def find_task(task: PathLike) -> Task:
     """A bundled id wins over a folder of the same name, which can be given as `./name`."""
-    if isinstance(task, str) and task in bundled_ids():
+    if isinstance(task, str) and task in _known_names():
         return _bundled_task(task)
     try:
         changed_ns = os.stat(os.path.join(task, _TASK_FILE)).st_mtime_ns
@@ -75,7 +83,7 @@ def task_address(task: Task) -> str:
 
 @functools.cache
 def _bundled_task(name: str) -> Task:
-    return _load(BUNDLED / name)
+    return _load(BUNDLED / name) if name in bundled_ids() else family_task(FAMILIES / f"{name}.md")
 
 
 @functools.lru_cache(maxsize=128)
@@ -101,7 +109,7 @@ def _unknown_task_message(name: str) -> str:
 
     if os.path.isdir(name):
         return f"the folder {name!r} is no task: it has no {_TASK_FILE}"
-    near = [known for known in sorted(bundled_ids()) if known.startswith(name.lower())]
-    near = near or difflib.get_close_matches(name, bundled_ids())
+    near = [known for known in sorted(_known_names()) if known.startswith(name.lower())]
+    near = near or difflib.get_close_matches(name, _known_names())
     advice = f"did you mean {' or '.join(near[:3])}?" if near else "`tasks` lists the known ones"
     return f"unknown task {name!r}; {advice}"

@@ -1,9 +1,12 @@
 """`check`, `check_many` and `load_instance`: verdicts on files that already exist."""
 
+import functools
 from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any, cast
 
 from . import _host
-from ._catalogue import find_solver_task
+from ._catalogue import find_solver_task, find_task
+from ._construction.task import ConstructionTask
 from ._errors import InputError, JudgeError, require_positive
 from ._files import PathLike, is_path
 from ._graders import Checker
@@ -11,9 +14,15 @@ from ._native import Cancellation, Control
 from ._solver import checking
 from ._solver.checking import Instance, Sources
 from ._solver.task import SolverTask
+from ._task import Task
 from ._verdict import Verdict
 
+if TYPE_CHECKING:
+    from ._construction.checking import Judge
+
 Params = Mapping[str, object]
+Witness = Sources | Iterable[Any]
+"""A file, an array, nested lists, a dictionary in a JSON layout, or a NetworkX graph."""
 
 
 def load_instance(task: PathLike, source: Sources) -> Instance:
@@ -24,64 +33,115 @@ def load_instance(task: PathLike, source: Sources) -> Instance:
 
 def check(
     task: PathLike,
-    instance: Instance | Sources,
+    instance: Instance | Witness,
     answer: Sources | None = None,
     *,
     params: Params | None = None,
     budget: float = 1.0,
     threads: int | None = None,
     cancel: Cancellation | None = None,
+    count_violations: int | None = None,
+    plot: PathLike | None = None,
 ) -> Verdict:
-    """Grade one answer to an instance. A string is a path, and bytes are content.
+    """Grade one answer to an instance, or one witness. A string is a path, and bytes are content.
 
-    `budget` scales the work allowed before the verdict is `undecided`. Raises InputError for an
-    unknown task or an unreadable path, and Cancelled once `cancel` is raised.
+    `budget` scales the work allowed before the verdict is `undecided`. For a construction,
+    `count_violations` is the cap up to which they are counted, and `plot` an SVG file to draw.
+    Raises InputError for an unknown task or an unreadable path, and Cancelled once `cancel` is
+    raised.
     """
     require_positive("budget", budget)
-    found = find_solver_task(task)
-    if answer is None:
-        raise InputError(f"{found.id} takes an instance and an answer")
-    known_params = _known_params(found, params)
-    try:
-        checker = _checker(found, instance)
-    except JudgeError as error:
-        return Verdict("judge_failed", reason=str(error))
+    found = find_task(task)
+    if type(found) is ConstructionTask:
+        require_positive("threads", threads)
+        _require_one_file(found, answer)
+        judge = _constructions().of(found, params)
+        return judge.check(instance, count_violations, budget, cancel, plot)
+    _refuse_construction_options(found, count_violations, plot)
     control = Control(budget, _host.thread_count(threads), None, cancel)
-    return checking.judge(
-        found,
-        checker,
-        lambda: checking.read_answer(found, answer),
-        known_params,
-        control,
-        allow_customary=True,
-    )
+    return _check_answer(find_solver_task(task), cast(Sources, instance), answer, params, control)
 
 
 def check_many(
     task: PathLike,
-    instance: Instance | Sources,
+    instance: Instance | Witness,
     answers: Iterable[Sources] | None = None,
     *,
     params: Params | None = None,
     budget: float = 1.0,
     threads: int | None = None,
     cancel: Cancellation | None = None,
+    count_violations: int | None = None,
 ) -> list[Verdict]:
-    """Grade many answers to one instance on all cores, and return their verdicts in order."""
-    from ._parallel import ordered_map
+    """Grade many answers to one instance on all cores, and return their verdicts in order.
 
-    found = find_solver_task(task)
+    A construction has no instance. Its witnesses come as an array with one for each first index,
+    which is not copied, as a sequence, or as one file that holds them all.
+    """
+    require_positive("budget", budget)
+    found = find_task(task)
+    num_threads = _host.thread_count(threads)
+    if type(found) is ConstructionTask:
+        _require_one_file(found, answers)
+        judge = _constructions().of(found, params)
+        return judge.check_many(instance, count_violations, budget, num_threads, cancel)
+    _refuse_construction_options(found, count_violations, None)
+    solver_task = find_solver_task(task)
     if answers is None or is_path(answers) or isinstance(answers, bytes):
         raise InputError(f"{found.id} takes an instance and a sequence of answers")
     try:
-        loaded = Instance(found, _checker(found, instance))
+        loaded = Instance(solver_task, _checker(solver_task, cast(Sources, instance)))
     except JudgeError as error:
         return [Verdict("judge_failed", reason=str(error)) for _ in answers]
 
     def check_one(answer: Sources, stop: Cancellation) -> Verdict:
-        return check(task, loaded, answer, params=params, budget=budget, threads=1, cancel=stop)
+        return _check_answer(solver_task, loaded, answer, params, Control(budget, 1, None, stop))
 
-    return list(ordered_map(check_one, answers, _host.thread_count(threads), cancel))
+    from ._parallel import ordered_map
+
+    return list(ordered_map(check_one, answers, num_threads, cancel))
+
+
+@functools.cache
+def _constructions() -> "type[Judge]":
+    """Imported late, since it needs NumPy."""
+    from ._construction.checking import Judge
+
+    return Judge
+
+
+def _require_one_file(task: Task, second: object) -> None:
+    if second is not None:
+        raise InputError(f"{task.id} has no instances: give only the witness")
+
+
+def _refuse_construction_options(task: Task, count: int | None, plot: PathLike | None) -> None:
+    if count is not None or plot is not None:
+        raise InputError(f"{task.id} is no construction, so it has no violation count and no plot")
+
+
+def _check_answer(
+    task: SolverTask,
+    instance: Instance | Sources,
+    answer: Sources | None,
+    params: Params | None,
+    control: Control,
+) -> Verdict:
+    if answer is None:
+        raise InputError(f"{task.id} takes an instance and an answer")
+    known_params = _known_params(task, params)
+    try:
+        checker = _checker(task, instance)
+    except JudgeError as error:
+        return Verdict("judge_failed", reason=str(error))
+    return checking.judge(
+        task,
+        checker,
+        lambda: checking.read_answer(task, answer),
+        known_params,
+        control,
+        allow_customary=True,
+    )
 
 
 def _checker(task: SolverTask, instance: Instance | Sources) -> Checker:

@@ -15,6 +15,7 @@ Status = Literal[
     "undecided",
     "judge_failed",
 ]
+Milestone = Literal["baseline", "progress", "record_matched", "record_broken"]
 
 # Many JSON readers hold every number as a double.
 _LARGEST_JSON_INTEGER = 2**53
@@ -31,6 +32,12 @@ class Verdict:
     """The value as text, where JSON cannot hold it exactly."""
     reward: float | None = None
     """Set where the task defines a reward for a single object."""
+    milestone: Milestone | None = None
+    """Where a construction stands against its task's baseline and record."""
+    culprit: tuple[int, ...] | None = None
+    """What is wrong with a construction, as numbers: the vertices of a clique, say."""
+    violations: int | None = None
+    """How much is wrong with a construction, up to the cap that was asked for."""
 
     @property
     def ok(self) -> bool:

@@ -1,5 +1,8 @@
 """How commands print a verdict."""
 
+import json
+import sys
+from collections.abc import Sequence
 from typing import Any
 
 from .._verdict import Verdict
@@ -17,6 +20,19 @@ def print_verdict(verdict: Verdict, *, as_json: bool) -> Exit:
     return _exit_status(verdict)
 
 
+def print_verdicts(verdicts: Sequence[Verdict], *, as_json: bool) -> Exit:
+    """A line for each object of a file, numbered from 1 if there are several."""
+    if len(verdicts) == 1:
+        return print_verdict(verdicts[0], as_json=as_json)
+    worst, previous, text = Exit.ACCEPTED, None, ""
+    for number, verdict in enumerate(verdicts, 1):
+        if verdict is not previous:
+            previous, worst = verdict, max(worst, _exit_status(verdict))
+            text = json.dumps(shown_fields(verdict))[1:] if as_json else _sentence(verdict)
+        sys.stdout.write(f'{{"object": {number}, {text}\n' if as_json else f"{number}: {text}\n")
+    return worst
+
+
 def shown_fields(verdict: Verdict) -> dict[str, Any]:
     fields = json_fields(verdict).items()
     return {name: value for name, value in fields if value is not None or name in _ALWAYS_SHOWN}
@@ -25,6 +41,7 @@ def shown_fields(verdict: Verdict) -> dict[str, Any]:
 def _sentence(verdict: Verdict) -> str:
     fields = shown_fields(verdict)
     status, reason = fields.pop("status"), fields.pop("reason")
+    fields.pop("culprit", None)  # The reason names it.
     parts = [f"{name} {value}" for name, value in fields.items() if value is not None]
     return printable(f"{status}: {'; '.join([*parts, reason] if reason else parts)}")
 

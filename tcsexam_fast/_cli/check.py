@@ -1,22 +1,25 @@
-"""Grade one answer, or a batch of them."""
+"""Grade an answer, a file of witnesses, or a batch."""
 
 import argparse
 import os
 import sys
 from collections.abc import Iterator
 
-from .._check import check
+from .._catalogue import find_task
+from .._check import check, check_many
 from .._errors import InputError
 from .._files import read_string
 from .._native import keep_freed_memory
 from ._arguments import add_budget, add_task, add_threads
 from ._output import Exit, print_json
-from ._verdicts import print_verdict, shown_fields
+from ._verdicts import print_verdict, print_verdicts, shown_fields
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_task(parser, optional=True)
-    parser.add_argument("files", nargs="*", metavar="FILE", help="the instance, then the answer")
+    parser.add_argument(
+        "files", nargs="*", metavar="FILE", help="the instance and then the answer, or a witness"
+    )
     parser.add_argument(
         "--param", action="append", default=[], metavar="K=V", help="a parameter of the task"
     )
@@ -25,6 +28,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="JSON lines with task, instance, answer, params and id; - is standard input",
     )
+    parser.add_argument(
+        "--count-violations",
+        type=int,
+        metavar="CAP",
+        help="count what is wrong with a construction, up to CAP",
+    )
+    parser.add_argument("--plot", metavar="FILE.svg", help="draw a construction and its culprit")
     add_budget(parser)
     add_threads(parser)
 
@@ -35,14 +45,15 @@ def run(arguments: argparse.Namespace) -> int:
     if not arguments.files:
         raise InputError("give a task and its files, or --batch FILE")
     first, *others = arguments.files
-    verdict = check(
-        arguments.task,
-        first,
-        tuple(others) or None,
-        params=_params(arguments.param),
-        budget=arguments.budget,
-        threads=arguments.threads,
-    )
+    options = {
+        "params": _params(arguments.param),
+        "budget": arguments.budget,
+        "threads": arguments.threads,
+        "count_violations": arguments.count_violations,
+    }
+    if find_task(arguments.task).track == "construction" and not (others or arguments.plot):
+        return print_verdicts(check_many(arguments.task, first, **options), as_json=arguments.json)
+    verdict = check(arguments.task, first, tuple(others) or None, plot=arguments.plot, **options)
     return print_verdict(verdict, as_json=arguments.json)
 
 
@@ -51,11 +62,19 @@ def _run_batch(arguments: argparse.Namespace) -> int:
 
     if arguments.task or arguments.param:
         raise InputError("with --batch, each line names its own task, files and params")
+    if arguments.plot:
+        raise InputError("--plot draws one witness, and does not go with --batch")
     keep_freed_memory()
     from_stdin = arguments.batch == "-"
     lines = _stdin_lines() if from_stdin else read_string(arguments.batch, "batch").split("\n")
     faults = set()
-    for echoed, verdict in check_batch(lines, budget=arguments.budget, threads=arguments.threads):
+    verdicts = check_batch(
+        lines,
+        budget=arguments.budget,
+        threads=arguments.threads,
+        count_violations=arguments.count_violations,
+    )
+    for echoed, verdict in verdicts:
         print_json({"id": echoed} | shown_fields(verdict))
         if verdict.status == "judge_failed":
             faults.add(

@@ -1,0 +1,198 @@
+// Each cycle is looked for from its lowest vertex, the root, among the vertices from the root on.
+// While a breadth-first search from there meets no vertex twice, it has seen a tree. An edge within
+// level d then closes a walk of 2d + 1 edges, and two edges to one new vertex close one of 2d + 2.
+// Such a walk holds a cycle that is no longer, and a shortest cycle gives one from its own root.
+#include "combinatorics/cycles.h"
+
+#include <array>
+#include <utility>
+
+namespace tcsexam {
+namespace {
+
+class LevelSearch {
+ public:
+  LevelSearch(const SparseGraph& graph, Meter& meter)
+      : graph_(graph), meter_(meter), marks_(graph.order), queue_(graph.order + 1) {}
+
+  // The length of a closed walk below `limit` that holds a cycle, or else `limit`. Roots must rise.
+  size_t shortest_from(uint32_t root, size_t limit) {
+    const uint32_t seen = root + 1;
+    marks_[root] = kRemoved;
+    queue_[0] = root;
+    size_t begin = 0;
+    size_t end = 1;
+    for (size_t depth = 0; begin < end && 2 * depth + 1 < limit; ++depth) {
+      // Below depth 2 the parent is the root, which counts as removed.
+      const size_t parents = depth >= 2 ? end - begin : 0;
+      const auto [met, new_end] =
+          2 * depth + 2 < limit ? expand<true>(begin, end, seen) : expand<false>(begin, end, seen);
+      if (met != parents) {
+        std::for_each(&queue_[end], &queue_[new_end], [&](uint32_t vertex) { marks_[vertex] = 0; });
+        return 2 * depth + (expand<false>(begin, end, seen).met != parents ? 1 : 2);
+      }
+      begin = std::exchange(end, new_end);
+    }
+    return limit;
+  }
+
+ private:
+  static constexpr uint32_t kRemoved = UINT32_MAX;
+
+  struct Level {
+    size_t met;  // Edges to vertices that were seen before.
+    size_t end;
+  };
+
+  template <bool kGrow>
+  Level expand(size_t begin, size_t end, uint32_t seen) {
+    const uint32_t* const starts = graph_.starts.data();
+    const uint32_t* const neighbours = graph_.neighbours.data();
+    uint32_t* const marks = marks_.data();
+    uint32_t* const queue = queue_.data();
+    Level level{0, end};
+    size_t steps = 0;
+    for (size_t index = begin; index < end; ++index) {
+      const uint32_t* slot = neighbours + starts[queue[index]];
+      const uint32_t* const last = neighbours + starts[queue[index] + 1];
+      for (steps += last - slot; slot != last; ++slot) {
+        const uint32_t vertex = *slot;
+        const uint32_t mark = marks[vertex];
+        level.met += mark == seen;
+        if constexpr (kGrow) {
+          queue[level.end] = vertex;
+          level.end += mark < seen;
+          marks[vertex] = std::max(mark, seen);
+        }
+      }
+    }
+    meter_.spend(steps + 1);
+    return level;
+  }
+
+  const SparseGraph& graph_;
+  Meter& meter_;
+  std::vector<uint32_t> marks_;
+  BigVector<uint32_t> queue_;
+};
+
+// Walks along paths from the root, and leaves one as soon as it is too far out to return in time.
+class CycleLister {
+ public:
+  CycleLister(const SparseGraph& graph, size_t least, Meter& meter)
+      : graph_(graph), least_(least), meter_(meter), distances_(graph.order, kFar) {}
+
+  void list_from(uint32_t root, Violations& found) {
+    measure_distances(root);
+    enter(root);
+    while (!path_.empty() && !found.full()) {
+      meter_.spend(4);
+      const size_t vertex = path_.back();
+      if (steps_.back().slot == graph_.starts[vertex + 1]) {
+        distances_[vertex] = steps_.back().distance;
+        path_.pop_back();
+        steps_.pop_back();
+        continue;
+      }
+      const uint32_t next = graph_.neighbours[steps_.back().slot++];
+      if (next == root && path_.size() >= 3 && path_[1] < path_.back()) {
+        found.add_range(path_.data(), path_.size());
+      } else if (distances_[next] != kFar && path_.size() + distances_[next] < least_) {
+        enter(next);
+      }
+    }
+    for (const uint32_t vertex : ball_) distances_[vertex] = kFar;
+  }
+
+ private:
+  static constexpr uint32_t kFar = UINT32_MAX;
+
+  struct Step {
+    uint32_t slot;
+    uint32_t distance;  // Kept here while the vertex is on the path, and so counts as far.
+  };
+
+  void enter(uint32_t vertex) {
+    path_.push_back(vertex);
+    steps_.push_back({graph_.starts[vertex], std::exchange(distances_[vertex], kFar)});
+  }
+
+  void measure_distances(uint32_t root) {
+    ball_.assign(1, root);
+    distances_[root] = 0;
+    for (size_t index = 0; index < ball_.size(); ++index) {
+      const uint32_t vertex = ball_[index];
+      if (2 * (size_t{distances_[vertex]} + 1) >= least_) break;
+      meter_.spend(graph_.degree(vertex));
+      for (uint32_t slot = graph_.starts[vertex]; slot < graph_.starts[vertex + 1]; ++slot) {
+        const uint32_t next = graph_.neighbours[slot];
+        if (next < root || distances_[next] != kFar) continue;
+        distances_[next] = distances_[vertex] + 1;
+        ball_.push_back(next);
+      }
+    }
+  }
+
+  const SparseGraph& graph_;
+  size_t least_;
+  Meter& meter_;
+  std::vector<uint32_t> distances_;
+  std::vector<uint32_t> ball_;
+  std::vector<int64_t> path_;
+  std::vector<Step> steps_;
+};
+
+// There is no cycle of 3 or 4 just if the walks of one and two edges from each vertex end at
+// different places, apart from those that return. The columns are taken kWords at a time.
+template <size_t kWords>
+bool walks_meet(const BitMatrix& graph, Meter& meter) {
+  return with_best_kernel(meter, [&](auto) {
+    const size_t stride = graph.stride;
+    size_t places = 0;
+    size_t walks = 0;
+    for (size_t vertex = 0; vertex < graph.rows; ++vertex) {
+      const uint64_t* row = graph.row(vertex);
+      size_t degree = 0;
+      for (size_t word = 0; word < stride; ++word) degree += std::popcount(row[word]);
+      walks += degree * degree + (degree != 0);
+      meter.spend((degree + stride) * stride);
+      for (size_t first = 0; first < stride; first += kWords) {
+        std::array<uint64_t, kWords> reached;
+        std::copy_n(row + first, kWords, reached.begin());
+        for_each_bit(row, stride, [&](size_t neighbour) {
+          const uint64_t* further = graph.row(neighbour) + first;
+          for (size_t word = 0; word < kWords; ++word) reached[word] |= further[word];
+        });
+        for (const uint64_t word : reached) places += std::popcount(word);
+      }
+    }
+    return places != walks;
+  });
+}
+
+}  // namespace
+
+size_t girth(const SparseGraph& graph, size_t least, Meter& meter) {
+  const size_t none = graph.order + 1;
+  LevelSearch search(graph, meter);
+  size_t shortest = none;
+  for (uint32_t root = 0; root < graph.order; ++root) {
+    shortest = search.shortest_from(root, shortest);
+    if (shortest < std::min(least, none)) break;
+  }
+  return shortest == none ? 0 : shortest;
+}
+
+void find_short_cycles(const SparseGraph& graph, size_t least, Violations& found, Meter& meter) {
+  LevelSearch search(graph, meter);
+  CycleLister lister(graph, least, meter);
+  for (uint32_t root = 0; root < graph.order && !found.full(); ++root) {
+    if (search.shortest_from(root, least) < least) lister.list_from(root, found);
+  }
+}
+
+bool has_triangle_or_square(const BitMatrix& graph, Meter& meter) {
+  return graph.stride % 2 == 0 ? walks_meet<2>(graph, meter) : walks_meet<1>(graph, meter);
+}
+
+}  // namespace tcsexam

@@ -1,0 +1,109 @@
+// Each bit of the colours is a string of its own. For one step, 256 starts are tried at once: a
+// start is cleared when some later term differs from it in some string. Each string is kept in
+// eight copies, shifted by 0 to 7 bits, so that any shift is a load at a byte's address.
+#include "combinatorics/progressions.h"
+
+#include <array>
+
+#include "base/big_vector.h"
+#include "combinatorics/bits.h"
+
+namespace tcsexam {
+namespace {
+
+constexpr size_t kLaneWords = 4;
+constexpr size_t kLaneBits = kLaneWords * kWordBits;
+constexpr size_t kLaneBytes = kLaneBits / 8;
+constexpr size_t kBlocksAtOnce = 2;
+constexpr size_t kStartsAtOnce = kBlocksAtOnce * kLaneBits;
+
+using Lanes = uint64_t __attribute__((vector_size(kLaneBytes)));
+
+class ShiftedPlanes {
+ public:
+  ShiftedPlanes(const uint8_t* colours, size_t length, size_t num_planes, const Meter& meter)
+      : copy_words_(words_for(length + kStartsAtOnce) + 1), words_(num_planes * 8 * copy_words_) {
+    for (size_t plane = 0; plane < num_planes; ++plane) {
+      std::vector<uint64_t> bits = pack_bits(colours, length, plane, meter);
+      bits.resize(copy_words_ + 1);
+      for (size_t shift = 0; shift < 8; ++shift) {
+        uint64_t* copy = &words_[(plane * 8 + shift) * copy_words_];
+        for (size_t word = 0; word < copy_words_; ++word) {
+          copy[word] = bits[word] >> shift | bits[word + 1] << 1 << (kWordBits - 1 - shift);
+        }
+      }
+    }
+  }
+
+  const char* from(size_t plane, size_t position) const {
+    const uint64_t* copy = &words_[(plane * 8 + position % 8) * copy_words_];
+    return reinterpret_cast<const char*>(copy) + position / 8;
+  }
+
+ private:
+  size_t copy_words_;
+  BigVector<uint64_t> words_;
+};
+
+// Sets the bit of each start from `first` on whose progression has two colours.
+void mark_mixed(const char* const* strings, size_t num_planes, size_t terms, size_t first,
+                Lanes (&mixed)[kBlocksAtOnce]) {
+  for (size_t plane = 0; plane < num_planes; ++plane, strings += terms) {
+    Lanes heads[kBlocksAtOnce];
+    for (size_t block = 0; block < kBlocksAtOnce; ++block) {
+      std::memcpy(&heads[block], strings[0] + first / 8 + block * kLaneBytes, kLaneBytes);
+    }
+    for (size_t term = 1; term < terms; ++term) {
+      for (size_t block = 0; block < kBlocksAtOnce; ++block) {
+        Lanes later;
+        std::memcpy(&later, strings[term] + first / 8 + block * kLaneBytes, kLaneBytes);
+        mixed[block] |= later ^ heads[block];
+      }
+    }
+  }
+}
+
+bool add_unmixed(const Lanes (&mixed)[kBlocksAtOnce], size_t first, size_t num_starts, size_t step,
+                 Violations& found) {
+  for (size_t word = 0; word < kBlocksAtOnce * kLaneWords && first < num_starts; ++word) {
+    const uint64_t plain =
+        ~mixed[word / kLaneWords][word % kLaneWords] & low_bits(num_starts - first);
+    if (plain != 0) {
+      found.add(first + std::countr_zero(plain), step);
+      if (found.add_unnamed(std::popcount(plain) - 1)) return true;
+    }
+    first += kWordBits;
+  }
+  return false;
+}
+
+}  // namespace
+
+void find_progressions(const uint8_t* colours, size_t length, uint8_t largest, size_t terms,
+                       Violations& found, Meter& meter) {
+  if (terms > length) return;
+  const size_t num_planes = std::max<size_t>(1, std::bit_width(largest));
+  const ShiftedPlanes planes(colours, length, num_planes, meter);
+  BigVector<const char*> strings(num_planes * terms);
+  with_best_kernel(meter, [&](auto) {
+    for (size_t step = 1; step * (terms - 1) < length; ++step) {
+      const size_t num_starts = length - step * (terms - 1);
+      meter.spend(strings.size() * (1 + num_starts / kLaneBits));
+      for (size_t plane = 0; plane < num_planes; ++plane) {
+#pragma GCC unroll 1
+        for (size_t term = 0; term < terms; ++term) {
+          strings[plane * terms + term] = planes.from(plane, term * step);
+        }
+      }
+      for (size_t first = 0; first < num_starts; first += kStartsAtOnce) {
+        Lanes mixed[kBlocksAtOnce] = {};
+        mark_mixed(strings.data(), num_planes, terms, first, mixed);
+        const Lanes both = mixed[0] & mixed[1];
+        if (~(both[0] & both[1] & both[2] & both[3]) == 0) continue;
+        if (add_unmixed(mixed, first, num_starts, step, found)) return;
+      }
+    }
+  });
+}
+
+}  // namespace tcsexam

@@ -1,0 +1,1 @@
+"""The construction track: explicit objects, checked exactly."""
