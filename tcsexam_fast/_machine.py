@@ -4,6 +4,7 @@ Whoever holds a lease does all its work there, one step after another: staging, 
 check. So no two timed runs share a core, and no check shares one with a timed run.
 """
 
+import errno
 import os
 import tempfile
 import threading
@@ -15,6 +16,7 @@ from pathlib import Path
 from typing import Self, TypeVar
 
 from . import _host, _sandbox
+from ._cores import claim_cores
 from ._errors import InputError, JudgeError, require_positive
 from ._files import PathLike
 from ._native import Cancellation, Cancelled
@@ -44,12 +46,11 @@ class Machine:
         self.python, self.readable = _sandbox.python_runtime()
         self.stop = Cancellation()
         self._cancel = cancel
-        self._free = list(self.cores)
-        self._leases_left = jobs or len(self.cores)
+        self._leases = threading.Semaphore(jobs or len(self.cores))
         self._sandboxes: dict[tuple[int, ...], Sandbox] = {}
         self._first_error: BaseException | None = None
         self._turn = threading.Lock()
-        self._changed = threading.Condition()
+        self._lock = threading.Lock()
 
     def __enter__(self) -> Self:
         self._cleanup = ExitStack()
@@ -82,31 +83,34 @@ class Machine:
             reasons.append("there is no sandbox")
         return tuple(reasons)
 
+    def require_free_space(self, least_bytes: int = 1) -> None:
+        """On a full disk a program fails through no fault of its own: nothing may be recorded."""
+        status = os.statvfs(self.scratch)
+        if status.f_blocks and status.f_bavail * status.f_frsize < least_bytes:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(self.scratch))
+
     @contextmanager
     def lease(self, num_cores: int) -> Iterator[Sandbox]:
         """Wait for cores, and pin this thread to them. Only for threads that `each` started."""
-        num_cores = self.cores_for(num_cores)
-        # Holding the turn while waiting keeps small requests from starving a large one.
-        with self._turn, self._changed:
-            self._changed.wait_for(
-                lambda: (len(self._free) >= num_cores and self._leases_left) or self.stop.cancelled
-            )
+        with ExitStack() as held:
+            # Holding the turn while waiting keeps small requests from starving a large one.
+            with self._turn:
+                held.enter_context(self._leases)
+                claim = claim_cores(self.cores, self.cores_for(num_cores), self.stop)
+                cores = held.enter_context(claim)
+            sandbox = self._sandbox_on(cores)
+            held.callback(os.sched_setaffinity, 0, self.cores)
+            os.sched_setaffinity(0, cores)
+            yield sandbox
+
+    def _sandbox_on(self, cores: tuple[int, ...]) -> Sandbox:
+        with self._lock:
             if self.stop.cancelled:
                 raise Cancelled("cancelled")
-            cores, self._free = tuple(self._free[:num_cores]), self._free[num_cores:]
-            self._leases_left -= 1
             if cores not in self._sandboxes:
                 sandbox = Sandbox(self.protection, cores, self.scratch)
                 self._sandboxes[cores] = self._cleanup.enter_context(sandbox)
-        try:
-            os.sched_setaffinity(0, cores)
-            yield self._sandboxes[cores]
-        finally:
-            os.sched_setaffinity(0, self.cores)
-            with self._changed:
-                self._leases_left += 1
-                self._free = sorted([*self._free, *cores])
-                self._changed.notify_all()
+            return self._sandboxes[cores]
 
     def call(self, work: Callable[[], Item]) -> Item:
         """Like `each`, for one piece of work."""
@@ -146,10 +150,9 @@ class Machine:
             error = Cancelled("cancelled")
         elif isinstance(error, OSError):
             error = JudgeError(str(error))
-        with self._changed:
+        with self._lock:
             self._first_error = self._first_error or error
             self.stop.cancel()
             for sandbox in self._sandboxes.values():
                 sandbox.cancel()
-            self._changed.notify_all()
             return self._first_error

@@ -1,7 +1,6 @@
 """Runs one built solver on one instance, and checks what it left."""
 
 import dataclasses
-import errno
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -22,6 +21,8 @@ from .invocation import answers_on_stdout, deadlines, invocation
 from .task import Pass, SolverTask
 
 _STDERR_LETTERS = 1000
+# Scores are computed in doubles, and must stay finite.
+_LARGEST_VALUE = 1e150
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,7 +109,7 @@ class Runner:
         )
         usage = dataclasses.replace(usage, stderr_tail=usage.stderr_tail[-_STDERR_LETTERS:])
 
-        _require_free_space(sandbox.output_dir)
+        self.machine.require_free_space()
         left = read_outputs(task, outputs)
         if keep_in and not isinstance(left, Verdict):
             (keep_in / one_pass.label).mkdir(parents=True, exist_ok=True)
@@ -123,13 +124,6 @@ class Runner:
             lambda: check_outputs(task, checker, left, dict(member.params), control),
         )
         return PassResult(one_pass.label, limit_s, usage, not isinstance(left, Verdict), verdict)
-
-
-def _require_free_space(folder: Path) -> None:
-    """On a full disk a solver fails through no fault of its own, so nothing may be recorded."""
-    status = os.statvfs(folder)
-    if status.f_blocks and status.f_bavail == 0:
-        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(folder))
 
 
 def read_outputs(task: SolverTask, paths: Sequence[Path]) -> list[Text] | Verdict:
@@ -163,7 +157,7 @@ def check_outputs(
     if isinstance(left, Verdict):
         return left
     limit = checking.answer_limit_bytes(task)
-    return checking.judge(
+    verdict = checking.judge(
         task,
         checker,
         lambda: [_files.decode(text, limit) for text in left],
@@ -171,3 +165,6 @@ def check_outputs(
         control,
         allow_customary=False,
     )
+    if verdict.value is not None and abs(verdict.value) > _LARGEST_VALUE:
+        return Verdict("invalid", reason=f"the value lies beyond ±{_LARGEST_VALUE:g}")
+    return verdict
