@@ -6,6 +6,8 @@ import math
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from ._errors import InputError
 from ._files import PathLike, read_string
 
@@ -42,6 +44,15 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
             raise ValueError(f"the key {key!r} occurs twice in one object")
         fields[key] = value
     return fields
+
+
+def compact(value: object) -> str:
+    """For storing. A byte of a file's name that is not UTF-8 becomes a question mark."""
+    try:
+        return msgspec.json.encode(value).decode()
+    except UnicodeEncodeError:
+        text = json.dumps(msgspec.to_builtins(value), ensure_ascii=False)
+        return text.encode(errors="replace").decode()
 
 
 def indented(result: object) -> str:

@@ -16,7 +16,7 @@ from .._solver.generate import REFERENCE_FILE
 from .._solver.instances import Member
 from .._solver.results import Evidence
 from .._solver.scores import scored_value
-from .._solver.task import SolverTask
+from .._solver.task import ScoringRules, SolverTask
 
 FIXED_REFERENCE_FILE = "fixed-reference.json"
 # As in upstream's references.
@@ -70,6 +70,8 @@ def calibrate(runs: Iterable[PathLike], *, out: PathLike, name: str = "calibrate
         )
 
     anchors = {task_id: Path(out, task_id, REFERENCE_FILE) for task_id in entries}
+    if taken := [path for path in anchors.values() if path.exists()]:
+        raise InputError(f"{taken[0]} exists, and would be lost; name a new folder")
     for task_id, path in anchors.items():
         task, instances = tasks[task_id].task, sorted(tasks[task_id].instances.items())
         write_json(path, {"instances": {key: _anchors(task, each) for key, each in instances}})
@@ -120,7 +122,10 @@ def _reference_entry(outcomes: _TaskOutcomes) -> dict[str, Any]:
     values = {}
     for key, instance in sorted(outcomes.instances.items()):
         scored = [scored_value(rules, record) for record in instance.records]
-        if rules.kind == "solve":
+        if rules.solved_at_k:  # Solved means reaching the new K, whatever K the runs had.
+            best = _best_known(rules, instance)
+            scored = [int(best is not None and each.value == best) for each in instance.records]
+        elif rules.kind == "solve":
             scored = [value or 0 for value in scored]
         values[key] = sorted(value for value in scored if value is not None)
     enough = {key: each for key, each in values.items() if len(each) >= _LEAST_VALUES}
@@ -133,16 +138,21 @@ def _reference_entry(outcomes: _TaskOutcomes) -> dict[str, Any]:
     }
 
 
-def _anchors(task: SolverTask, outcomes: _Outcomes) -> dict[str, Any]:
-    """B as stored, and for K the best of the stored K and all valid values."""
-    rules, member = task.scoring, outcomes.member
+def _best_known(rules: ScoringRules, outcomes: _Outcomes) -> int | float | None:
+    """The best of the stored K and all valid values."""
+    anchors = outcomes.member.anchors
     if rules.solved_at_k:
         values = [record.value for record in outcomes.records]
     else:
         values = [scored_value(rules, record) for record in outcomes.records]
-        values.append(member.anchors.baseline)
-    known = [value for value in (member.anchors.best_known, *values) if value is not None]
-    best = (min if (rules.solved_at_k or rules.direction) == "min" else max)(known, default=None)
+        values.append(anchors.baseline)
+    known = [value for value in (anchors.best_known, *values) if value is not None]
+    return (min if (rules.solved_at_k or rules.direction) == "min" else max)(known, default=None)
+
+
+def _anchors(task: SolverTask, outcomes: _Outcomes) -> dict[str, Any]:
+    rules, member = task.scoring, outcomes.member
+    best = _best_known(rules, outcomes)
     entry: dict[str, Any] = dict(member.params)
     entry |= dict(zip(task.instance.reference_fields, member.files, strict=False))
     # B as a solved flag holds only for the K that it was measured against.

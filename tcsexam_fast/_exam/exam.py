@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
 
+from .. import _digests
 from .._catalogue import find_solver_task
 from .._errors import InputError, require_positive
 from .._files import PathLike
@@ -18,7 +19,7 @@ from .._runs.entries import ExamPlan, Label, path_text
 from .._runs.store import Run, open_for_grading, run_place
 from .._solver.job import BASELINE_STAGE, SolverJob
 from .._solver.plan import Plan, admit
-from .folders import find_attempts, solver_in
+from .folders import files_in, find_attempts, solver_in
 from .objects import ObjectJob, ObjectJudge
 from .results import Exam, export_exam, read_exam
 from .solver_plans import SolverPlanner
@@ -91,7 +92,14 @@ def exam(
             upstream=None if checkout is None else path_text(checkout.folder),
             lean_project=None if lean_project is None else path_text(Path(lean_project)),
         )
-        with open_for_grading(out, "exam") as run:
+        identities = (
+            plans[label.task].identity(solvers[label], machine)
+            if label in solvers
+            else _stamps(path)
+            for label, path in attempts.items()
+        )
+        inputs = _digests.of_values(plan.suite, plan.tasks, [*map(str, attempts)], *identities)
+        with open_for_grading(out, "exam", inputs) as run:
             _require_same_exam(run, plan, set(attempts))
             run.set_exam_plan(plan)
             judge = ObjectJudge(run, machine, plan, budget)
@@ -130,6 +138,11 @@ def _stage_of_one_bar(
     step: Callable[[], None], title: str, total: int
 ) -> Iterator[Callable[[], None]]:
     yield (lambda: None) if title == BASELINE_STAGE else step
+
+
+def _stamps(attempt: Path) -> list[tuple[str, int]]:
+    """Changes whenever a witness or a Lean file of the attempt does."""
+    return [(str(file), file.stat().st_ctime_ns) for file in files_in(attempt)]
 
 
 def _existing_folder(role: str, path: PathLike | None) -> Path | None:

@@ -1,7 +1,7 @@
 """Finds the attempts in FOLDER/MODEL/TASK/ATTEMPT/, and the submission within each.
 
 The three levels are the examiner's. What lies inside an attempt is a stranger's, so no link there
-is followed.
+is followed, and what even its owner cannot read is not there.
 """
 
 import os
@@ -12,6 +12,7 @@ from pathlib import Path
 from .._errors import InputError
 from .._runs.entries import Label
 from .._solver.submission import kind_of
+from .._solver.tree import is_closed
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
@@ -34,7 +35,7 @@ def find_attempts(root: Path, task_ids: Collection[str]) -> tuple[dict[Label, Pa
 def solver_in(attempt: Path) -> Path:
     """A lone source file or program, or else the tree, which may lie in a folder `app`."""
     tree = _tree_in(attempt)
-    entries = _entries(tree)
+    entries = _content(tree)
     is_lone_file = len(entries) == 1 and _is(stat.S_IFREG, entries[0])
     return (
         entries[0]
@@ -48,20 +49,20 @@ def files_in(attempt: Path) -> list[Path]:
     tree = _tree_in(attempt)
     if _is(stat.S_IFDIR, tree / "Task") and _is(stat.S_IFREG, tree / "Task" / "Basic.lean"):
         return [tree / "Task" / "Basic.lean"]
-    files = [path for path in _entries(tree) if _is(stat.S_IFREG, path)]
+    files = [path for path in _content(tree) if _is(stat.S_IFREG, path)]
     return [path for path in files if path.suffix == ".lean"] or files
 
 
 def _tree_in(attempt: Path) -> Path:
     app = attempt / "app"
-    return app if _entries(attempt) == [app] and _is(stat.S_IFDIR, app) else attempt
+    return app if _content(attempt) == [app] and _is(stat.S_IFDIR, app) else attempt
 
 
 def _attempts_at(task: Path) -> list[Path]:
     attempts = _subfolders(task)
     if loose := [path for path in _entries(task) if path not in attempts]:
         raise InputError(f"{loose[0]} must lie in an attempt's folder, such as {task / '1'}")
-    return [attempt for attempt in attempts if _entries(attempt)]
+    return [attempt for attempt in attempts if _is_closed(attempt) or _entries(attempt)]
 
 
 def _subfolders(folder: Path) -> list[Path]:
@@ -81,5 +82,14 @@ def _entries(folder: Path) -> list[Path]:
         raise InputError(f"cannot list {folder}: {error.strerror}") from None
 
 
+def _content(tree: Path) -> list[Path]:
+    return [] if _is_closed(tree) else _entries(tree)
+
+
+def _is_closed(path: Path) -> bool:
+    return is_closed(path, path.stat().st_mode)
+
+
 def _is(kind: int, path: Path) -> bool:
-    return os.path.lexists(path) and stat.S_IFMT(path.lstat().st_mode) == kind
+    is_there = os.path.lexists(path) and stat.S_IFMT(path.lstat().st_mode) == kind
+    return is_there and not _is_closed(path)

@@ -11,7 +11,10 @@ from .._runs.export import export_records, write_export
 from .._runs.store import Run, StoredGrading
 from .index import VALID, Attempt, ModelScore, model_scores
 from .score import COLUMNS
+from .suites import find_suite
 from .upstream import PUBLISHED_SUITES
+
+_REPLACED = "a task of the user's own stands in for upstream's"
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,11 +39,14 @@ def read_exam(run: Run, plan: ExamPlan) -> Exam:
     unofficial: dict[str, dict[str, None]] = {}
     if plan.suite not in PUBLISHED_SUITES:
         unofficial[f"the suite {plan.suite} is not one of upstream's"] = {}
+    elif set(plan.tasks) != {(task.track, task.id) for task in find_suite(plan.suite).tasks}:
+        unofficial[f"the suite has other tasks than upstream's {plan.suite}"] = {}
     flags, warnings = {}, {}
     for stored in gradings:
         if stored.summary is None:
             continue
-        for reason in stored.summary.unofficial:
+        is_replaced = plan.suite in PUBLISHED_SUITES and stored.setup.task != stored.label.task
+        for reason in (*stored.summary.unofficial, *([_REPLACED] if is_replaced else [])):
             unofficial.setdefault(reason, {})[stored.label.task] = None
         if stored.summary.flags:
             flags[str(stored.label)] = stored.summary.flags

@@ -55,6 +55,7 @@ class SolverPlanner:
             )
         published = self.checkout.fixed_reference("lite" if self.suite == "lite" else "full")
         reasons = ["the fixed reference is not upstream's"] if self.reference else []
+        reasons += ["B and K are not upstream's"] if own_anchors else []
         return self._plan(
             task, folder, own_anchors or anchors, self.reference or published, reasons
         )

@@ -21,6 +21,7 @@ import msgspec
 from .. import _host
 from .._errors import InputError, JudgeError
 from .._files import PathLike
+from .._json import compact
 from .entries import ExamPlan, Label, Record, Setup, Summary
 
 FORMAT = 1
@@ -85,7 +86,7 @@ class Run:
         return self._decode(rows[0][0], ExamPlan) if rows else None
 
     def set_exam_plan(self, plan: ExamPlan) -> None:
-        self._execute("REPLACE INTO exam VALUES (1, ?)", _encode(plan))
+        self._execute("REPLACE INTO exam VALUES (1, ?)", compact(plan))
 
     def begin(self, label: Label, identity: Mapping[str, str], setup: Setup) -> StoredGrading:
         """A new grading, or the same one begun earlier. `identity` has a digest of each input."""
@@ -95,8 +96,8 @@ class Run:
             "INSERT OR IGNORE INTO gradings (model, task, attempt, identity, setup) "
             "VALUES (?, ?, ?, ?, ?)",
             *key,
-            _encode(identity),
-            _encode(setup),
+            compact(identity),
+            compact(setup),
         )
         (stored,) = self._gradings(where, *key)
         before = self.identity(stored.id)
@@ -118,8 +119,8 @@ class Run:
         """`reference` is what the summary was scored against, kept for scoring it again."""
         self._execute(
             "UPDATE gradings SET summary = ?, reference = ? WHERE id = ?",
-            _encode(summary),
-            None if reference is None else _encode(reference),
+            compact(summary),
+            None if reference is None else compact(reference),
             grading,
         )
 
@@ -133,8 +134,8 @@ class Run:
             "REPLACE INTO records VALUES (?, ?, ?, ?)",
             grading,
             record.instance,
-            _encode(record),
-            _encode(evidence),
+            compact(record),
+            compact(evidence),
         )
 
     def records(self, grading: int) -> tuple[Record, ...]:
@@ -230,18 +231,35 @@ def run_place(out: PathLike | None) -> Path:
     return _host.runs_folder() if out is None else Path(out)
 
 
-def open_for_grading(out: PathLike | None, name: str) -> Run:
-    """The run in `out`, or else a new one in the default place."""
+@contextmanager
+def open_for_grading(out: PathLike | None, name: str, inputs: str) -> Iterator[Run]:
+    """The run in `out`, or else one in the default place.
+
+    There, a link named by the digest `inputs` leads to the run until it is finished, so that the
+    same command finds it again.
+    """
     if out is not None:
-        return Run(out, "create")
-    parent = _host.runs_folder()
+        with Run(out, "create") as run:
+            yield run
+        return
+    link = _host.runs_folder().absolute() / f".unfinished-{inputs}"
+    with ExitStack() as held:
+        try:
+            run = held.enter_context(Run(link.parent / link.readlink(), "update"))
+        except (OSError, InputError):  # There is none, or another command is working on it.
+            run = held.enter_context(Run(_new_folder(link.parent, name), "create"))
+            with suppress(OSError):
+                link.unlink(missing_ok=True)
+                link.symlink_to(run.folder.name)
+        yield run
+        with suppress(OSError):
+            if link.readlink().name == run.folder.name:
+                link.unlink()
+
+
+def _new_folder(parent: Path, name: str) -> str:
     try:
         parent.mkdir(parents=True, exist_ok=True)
-        prefix = f"{time.strftime('%Y%m%d-%H%M%S')}-{name}-"
-        return Run(tempfile.mkdtemp(prefix=prefix, dir=parent), "create")
+        return tempfile.mkdtemp(prefix=f"{time.strftime('%Y%m%d-%H%M%S')}-{name}-", dir=parent)
     except OSError as error:
         raise InputError(f"cannot store runs in {parent}: {error.strerror}; pass --out") from None
-
-
-def _encode(value: object) -> str:
-    return msgspec.json.encode(value).decode()

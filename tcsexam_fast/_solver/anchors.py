@@ -21,7 +21,7 @@ class Anchors:
 
 
 def read_entries(task: SolverTask, path: PathLike) -> dict[str, Mapping[str, Any]]:
-    """The entry of each key, from either layout."""
+    """The entry of each key that is to be run, from either layout."""
     content = read_json(path, "reference")
     fields = content if isinstance(content, dict) else {}
     entries = fields.get("instances")
@@ -40,7 +40,10 @@ def read_entries(task: SolverTask, path: PathLike) -> dict[str, Mapping[str, Any
     for key, entry in entries.items():
         if not isinstance(entry, dict):
             raise InputError(f"{path}: the entry of {key!r} is {entry!r}, wanted an object")
-    return entries
+    included = {key: entry for key, entry in entries.items() if not entry.get("exclude")}
+    if not included:
+        raise InputError(f"{path} excludes every instance")
+    return included
 
 
 def anchors_of(task: SolverTask, entry: Mapping[str, Any], place: str) -> Anchors:
@@ -50,7 +53,9 @@ def anchors_of(task: SolverTask, entry: Mapping[str, Any], place: str) -> Anchor
     best = _anchor(entry, "K", place, is_flag=is_solve and not task.scoring.solved_at_k)
     # A null B beside a K says that the baseline found nothing. Two nulls say nothing at all.
     known = baseline is not None or ("B" in entry and best is not None)
-    return Anchors(baseline, known, None if entry.get("exclude") else best)
+    if task.scoring.solved_at_k and best is None:
+        return Anchors()  # Else any valid answer would solve it. The baseline must set the mark.
+    return Anchors(baseline, known, best)
 
 
 def _anchor(entry: Mapping[str, Any], name: str, place: str, is_flag: bool) -> int | float | None:

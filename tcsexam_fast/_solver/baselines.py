@@ -13,6 +13,7 @@ from typing import Self
 import msgspec
 
 from .. import __version__, _digests, _host
+from .._json import compact
 from .._verdict import Verdict
 from .anchors import Anchors
 from .instances import Member
@@ -74,15 +75,16 @@ class BaselineCache:
 
     def put(self, member: Member, verdict: Verdict) -> None:
         if verdict.status in self._lasting:
-            encoded = msgspec.json.encode(verdict)
-            self._execute("REPLACE INTO verdicts VALUES (?, ?)", self._key(member), encoded)
+            self._execute(
+                "REPLACE INTO verdicts VALUES (?, ?)", self._key(member), compact(verdict)
+            )
 
     def _key(self, member: Member) -> str:
         return _digests.of_values(self._conditions, member.digest, member.params)
 
-    def _execute(self, query: str, *values: object) -> tuple[bytes] | None:
+    def _execute(self, query: str, *values: object) -> tuple[str] | None:
         with self._lock, contextlib.suppress(sqlite3.Error):
             if self._database:
-                row: tuple[bytes] | None = self._database.execute(query, values).fetchone()
+                row: tuple[str] | None = self._database.execute(query, values).fetchone()
                 return row
         return None

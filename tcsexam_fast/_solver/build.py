@@ -11,13 +11,17 @@ from .._sandbox import SYSTEM_PATH, Job, Limits, Usage
 from .._verdict import Verdict
 from .submission import FILE_OF_KIND, PROGRAM, Submission, copy_into, relocate
 from .task import SOURCES, SolverTask
+from .tree import Unfit
 
 _BUILD_CORES = 4
 _BUILD_MEMORY_MB = 8192
 _BUILD_OUTPUT_BYTES = 8 << 30
 _BUILD_PROCESSES = 1024
+# A compiler that finds the disk full removes what it wrote, so some room is free again.
+_BUILD_ROOM_BYTES = 64 << 20
 _COMPILERS = ("g++", "c++", "clang++")
 _COMPILER_FLAGS = ("-O2", "-std=c++20", "-pthread")
+_MOST_SOURCES = 1000
 _SCRIPT = "build.sh"
 
 
@@ -72,6 +76,8 @@ def build(task: SolverTask, submission: Submission, app: Path, machine: Machine)
         usage = sandbox.run(job)
 
     ending = _ending(task, usage)
+    if ending:
+        machine.require_free_space(_BUILD_ROOM_BYTES)
     if ending and (usage.ending not in ("exited", "signalled") or command[-1] != _SCRIPT):
         return Build(Verdict("build_failed", reason=f"the build {ending}"), usage.stderr_tail)
     if submission.kind != "python" and not _is_program(app / PROGRAM):
@@ -84,7 +90,7 @@ def build(task: SolverTask, submission: Submission, app: Path, machine: Machine)
 def _copy(submission: Submission, app: Path, is_relocated: bool) -> None:
     try:
         copy_into(submission, app)
-    except ValueError as error:
+    except Unfit as error:
         raise _CannotStart(Verdict("build_failed", reason=str(error))) from None
     if is_relocated:
         relocate(app)
@@ -111,8 +117,11 @@ def _command(task: SolverTask, submission: Submission, app: Path, python: str) -
     compiler = _find_program(rules.command[0])
     # Behind "./", no file name can pass for a flag.
     sources = sorted(f"./{path.name}" for path in app.iterdir() if path.suffix in (".cpp", ".cc"))
-    if SOURCES in rules.command and not sources:
-        raise _CannotStart(Verdict("build_failed", reason="the folder has no .cpp or .cc file"))
+    if SOURCES in rules.command and not 0 < len(sources) <= _MOST_SOURCES:
+        amount = (
+            f"more than {_MOST_SOURCES} .cpp and .cc files" if sources else "no .cpp or .cc file"
+        )
+        raise _CannotStart(Verdict("build_failed", reason=f"the folder has {amount}"))
     groups = (sources if word == SOURCES else [word] for word in rules.command[1:])
     return [compiler, *(word for group in groups for word in group)]
 

@@ -90,6 +90,7 @@ def judge(
     """The verdict on one answer. Whatever the answer does to its checker, it is never our fault."""
     try:
         solved, value, reason = checker.check(read_files(), params, allow_customary, control)
+        exact = exact_text(value)
     except (InputError, Cancelled):
         raise
     except Rejection as error:
@@ -104,7 +105,7 @@ def judge(
         target = _number("K", params["K"])
         if gain(task.scoring.solved_at_k, value, target) < 0:
             solved, reason = False, f"valid, but {value} does not reach K = {target}"
-    return Verdict("ok" if solved else "unsolved", value, reason, exact_text(value))
+    return Verdict("ok" if solved else "unsolved", value, reason, exact)
 
 
 def _number(name: str, text: str) -> int | float:

@@ -2,6 +2,7 @@
 
 import functools
 
+from .. import _digests
 from .._catalogue import find_solver_task
 from .._errors import InputError
 from .._files import PathLike
@@ -35,9 +36,9 @@ def grade(
 ) -> Grading:
     """Grade a folder, an executable, a C++ or Python file, or "baseline".
 
-    The run is stored in `out`. If that holds an unfinished run of the same grading, it is carried
-    on. Raises InputError for wrong arguments or data, and JudgeError if the host cannot confine a
-    solver or store the run. docs/solvers.md explains each argument.
+    The run is stored in `out`, or else in a default place. An unfinished run of the same grading
+    is carried on. Raises InputError for wrong arguments or data, and JudgeError if the host
+    cannot confine a solver or store the run. docs/solvers.md explains each argument.
     """
     found = find_solver_task(task)
     with Machine(jobs=jobs, no_sandbox=no_sandbox, cgroup=cgroup, cancel=cancel) as machine:
@@ -52,7 +53,8 @@ def grade(
             out=run_place(out),
         )
         admitted = admit(plan, submission, machine, relocate)
-        with open_for_grading(out, found.id) as run:
+        inputs = _digests.of_values(found.id, plan.identity(admitted, machine))
+        with open_for_grading(out, found.id, inputs) as run:
             label = Label(found.id)
             if run.exam_plan() or any(stored.label != label for stored in run.gradings()):
                 raise InputError(f"the run {run.folder} holds other gradings; name a new folder")

@@ -106,7 +106,7 @@ def _by_entry(
         if isinstance(given := entry.get(field), str):
             paths[position] = names.locate(folder, given) or folder / given
     for path in paths:
-        if not path.is_file():
+        if not os.path.isfile(path):
             raise InputError(f"{place}: its file {path} is missing")
     params = tuple((each, str(entry[each])) for each in task.params if entry.get(each) is not None)
     return _member(key, name, folder, paths, anchors_of(task, entry, place), params)

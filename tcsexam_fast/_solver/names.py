@@ -1,5 +1,6 @@
 """How an instance's name, its key and the names of its files follow from one another."""
 
+import os
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -36,7 +37,7 @@ def first_file_names(rules: InstanceRules, name: str) -> Iterator[str]:
 def locate(folder: Path, file_name: str) -> Path | None:
     """The file of this name, or else its compressed form."""
     for suffix in ("", *COMPRESSED_SUFFIXES):
-        if (path := folder / (file_name + suffix)).is_file():
+        if os.path.isfile(path := folder / (file_name + suffix)):
             return path
     return None
 

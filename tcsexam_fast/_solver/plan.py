@@ -16,7 +16,7 @@ from .fixed_reference import FixedReference, read_fixed_reference
 from .generate import generate
 from .instances import InstanceSet, find_instances
 from .submission import BASELINE, Submission, baseline_of, find_submission
-from .task import SolverTask
+from .task import LONGEST_S, SolverTask
 
 _PUBLIC_SEED = "public"
 _SOLVERS_SHARE_OF_MEMORY = 0.9
@@ -85,6 +85,8 @@ def make_plan(
     out: Path,
 ) -> Plan:
     require_positive("time_limit", time_limit)
+    if time_limit and time_limit > LONGEST_S:
+        raise InputError(f"time_limit must be at most {LONGEST_S:.0f} s, not {time_limit:g}")
     require_positive("budget", budget)
     find_loader(task)
     folder = public_set(task, machine) if instances is None else instances

@@ -26,10 +26,11 @@ def instance_baseline_score(
 ) -> float | None:
     if verdict.status == "judge_failed":
         return None
+    if not anchors.baseline_known:
+        # Even a failure needs B, which says whether the instance counts towards the reward.
+        return 0.0 if verdict.status in ("build_failed", "undecided") else None
     if not verdict.ok or verdict.value is None:
         return 0.0
-    if not anchors.baseline_known:
-        return None
     if rules.kind == "solve":
         return 1.0 if anchors.baseline else _BEST_BASELINE_SCORE
     if anchors.baseline is None:

@@ -11,6 +11,7 @@ from typing import Literal
 from .. import _digests
 from .._errors import InputError
 from .._files import PathLike
+from . import tree
 from .task import SolverTask
 
 Kind = Literal["folder", "c++", "python", "executable"]
@@ -31,13 +32,19 @@ class Submission:
     kind: Kind
     digest: str
     is_baseline: bool = False
+    refusal: str | None = None
+    """Why it cannot be built, if its files alone show that."""
 
 
 def find_submission(task: SolverTask, submission: PathLike) -> Submission:
     if submission == BASELINE:
         return baseline_of(task)
     path = Path(submission).absolute()
-    return Submission(path, _required_kind(path), _digests.of_tree(path))
+    kind = _required_kind(path)
+    try:
+        return Submission(path, kind, tree.digest(path))
+    except tree.Unfit as unfit:
+        return Submission(path, kind, _digests.of_values(str(unfit)), refusal=str(unfit))
 
 
 def baseline_of(task: SolverTask) -> Submission:
@@ -50,33 +57,15 @@ def baseline_of(task: SolverTask) -> Submission:
 
 
 def copy_into(submission: Submission, app: Path) -> None:
-    """Keep modification times, by which `make` decides. Links stay links and are never followed.
-
-    Raises ValueError for a pipe, socket or device in the tree.
-    """
-    if submission.kind != "folder":
+    """Raises tree.Unfit."""
+    if submission.refusal:
+        raise tree.Unfit(submission.refusal)
+    if submission.kind == "folder":
+        tree.copy_folder(submission.path, app)
+    else:
         target = app / FILE_OF_KIND[submission.kind]
         shutil.copyfile(submission.path, target)
         target.chmod(0o755)
-        return
-    folders = [(submission.path, app)]
-    for source_folder, target_folder in folders:
-        for source in source_folder.iterdir():
-            target = target_folder / source.name
-            mode = source.lstat().st_mode
-            if stat.S_ISDIR(mode):
-                target.mkdir()
-                folders.append((source, target))
-            elif stat.S_ISLNK(mode):
-                target.symlink_to(source.readlink())
-            elif stat.S_ISREG(mode):
-                shutil.copyfile(source, target)
-                target.chmod(mode & 0o777 | stat.S_IRUSR | stat.S_IWUSR)
-                _copy_times(source.stat(), target)
-            else:
-                raise ValueError(f"{source.relative_to(submission.path)} is not a file or a folder")
-    for source_folder, target_folder in folders:
-        _copy_times(source_folder.stat(), target_folder)
 
 
 def relocate(app: Path) -> None:
@@ -89,17 +78,13 @@ def relocate(app: Path) -> None:
             content = path.read_bytes()
             if b"\0" not in content and _APP_PATH.search(content):
                 path.write_bytes(_APP_PATH.sub(lambda _: bytes(app), content))
-                _copy_times(status, path)
-
-
-def _copy_times(status: os.stat_result, target: Path) -> None:
-    os.utime(target, ns=(status.st_atime_ns, status.st_mtime_ns))
+                tree.copy_times(status, path)
 
 
 def kind_of(path: Path) -> Kind | None:
-    if path.is_dir():
+    if os.path.isdir(path):
         return "folder"
-    if not path.is_file():
+    if not os.path.isfile(path):
         raise InputError(f"there is no submission at {path}")
     if kind := _KIND_OF_SUFFIX.get(path.suffix.lower()):
         return kind

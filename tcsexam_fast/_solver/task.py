@@ -7,8 +7,10 @@ import msgspec
 
 from .._task import Section, Task
 
-Positive = Annotated[float, msgspec.Meta(gt=0)]
-NonNegative = Annotated[float, msgspec.Meta(ge=0)]
+LONGEST_S = 1e7
+
+Positive = Annotated[float, msgspec.Meta(gt=0, le=LONGEST_S)]
+NonNegative = Annotated[float, msgspec.Meta(ge=0, le=LONGEST_S)]
 Count = Annotated[int, msgspec.Meta(gt=0)]
 
 STDOUT = "stdout"
@@ -28,6 +30,7 @@ class InstanceRules(Section, frozen=True):
             if pattern.count("{name}") != 1:
                 raise ValueError(f"the pattern {pattern!r} must hold {{name}} once")
         _require_placeholders((*self.files, self.key, *self.other_names), {"name"})
+        _require_file_names((*self.files, self.key, *self.other_names))
 
 
 class BuildRules(Section, frozen=True):
@@ -55,12 +58,8 @@ class RunRules(Section, frozen=True):
     processes: Count = 256
 
     def __post_init__(self) -> None:
-        names = {"name", "label"}
-        _require_placeholders((self.answer, *self.attachments), names)
-        paths = {"instance", "files", "input", "answer", "output"}
-        _require_placeholders(
-            (*self.arguments, *self.environment.values()), names | paths | {"limit", "whole_limit"}
-        )
+        _require_placeholders((self.answer, *self.attachments), {"name", "label"})
+        _require_file_names((self.answer, *self.attachments))
 
 
 class Pass(Section, frozen=True):
@@ -82,6 +81,10 @@ class TimeRules(Section, frozen=True):
     def __post_init__(self) -> None:
         if self.pool and (len(self.passes) > 1 or self.term_after_s is not None):
             raise ValueError("a pool has one pass and no SIGTERM")
+        labels = [each.label for each in self.passes]
+        if len(set(labels)) < len(labels):
+            raise ValueError("each pass needs a `label` of its own")
+        _require_file_names(tuple(filter(None, labels)))
 
 
 class ScoringRules(Section, frozen=True):
@@ -111,6 +114,16 @@ class SolverTask(Task, frozen=True, kw_only=True):
     params: tuple[str, ...] = ()
     sample_value: int | float | None = None
 
+    def __post_init__(self) -> None:
+        if self.scoring.solved_at_k and (self.scoring.kind != "solve" or "K" not in self.params):
+            raise ValueError('`solved_at_k` needs kind = "solve" and params = ["K"]')
+        files = {f"files[{position}]" for position in range(len(self.instance.files))}
+        paths = {"instance", "input", "answer", "output", *files}
+        _require_placeholders(
+            (*self.run.arguments, *self.run.environment.values()),
+            paths | {"name", "label", "limit", "whole_limit"},
+        )
+
     def statement(self) -> str:
         from .statement import running_section
 
@@ -122,11 +135,16 @@ def gain(direction: str, value: float, other: float) -> float:
     return value - other if direction == "max" else other - value
 
 
+def _require_file_names(patterns: tuple[str, ...]) -> None:
+    for pattern in patterns:
+        if "/" in pattern or pattern in ("", ".", "..") or not pattern.isprintable():
+            raise ValueError(f"{pattern!r} must be a plain file name, without a folder")
+
+
 def _require_placeholders(templates: tuple[str, ...], known: set[str]) -> None:
     for template in templates:
-        for _, field, _, _ in string.Formatter().parse(template):
-            if field is not None and field.partition("[")[0] not in known:
+        for _, field, layout, conversion in string.Formatter().parse(template):
+            if field is not None and (field not in known or layout or conversion):
                 raise ValueError(
-                    f"unknown placeholder {{{field}}} in {template!r}; "
-                    f"known here: {', '.join(sorted(known))}"
+                    f"unknown placeholder in {template!r}; known here: {', '.join(sorted(known))}"
                 )

@@ -108,6 +108,26 @@ def test_calibrating_and_scoring_a_private_set(toy, sit):
         calibrate([result.run, sit().run], out=toy.root / "mixed")
 
 
+def test_calibrating_overwrites_no_anchors(toy, sit):
+    toy.write("sets/toy/reference.json", json.dumps({"instances": {"a": {"B": 20}}}))
+    with pytest.raises(InputError, match="would be lost"):
+        calibrate([sit().run], out=toy.root / "sets")
+
+
+def test_calibrated_flags_are_measured_against_the_new_k(toy, sit):
+    toy.rules(["K"], scoring={"direction": "max", "kind": "solve", "solved_at_k": "min"})
+    made = calibrate([sit().run], out=toy.root / "calibration")
+    entry = json.loads(made.reference.read_text())["tasks"]["toy"]
+    assert entry["reference_values"] == {"a": [0, 1], "b": [0, 1]}
+
+
+def test_a_suite_is_not_official_by_its_name(toy, sit):
+    path = toy.root / "suite.json"
+    path.write_text(path.read_text().replace('"own"', '"lite"'))
+    reasons = " | ".join(sit().unofficial)
+    assert "other tasks than upstream's lite" in reasons and "stands in" in reasons
+
+
 def test_one_solver_is_too_few_to_calibrate(toy):
     with pytest.raises(InputError, match="add runs of more solvers"):
         calibrate([toy.grade("baseline").run] * 2, out=toy.root / "calibration")

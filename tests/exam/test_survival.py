@@ -83,6 +83,29 @@ def test_a_run_killed_again_and_again_ends_as_an_undisturbed_one(toy, command):
     assert not list((toy.root / "scratch").glob("tcsexam-work-*"))
 
 
+def test_without_out_the_same_command_finds_its_unfinished_run(toy, command, monkeypatch):
+    runs = toy.root / "runs"
+    monkeypatch.setenv("TCSEXAM_RUNS", str(runs))
+    toy.anchors(**{str(number): {"B": 300} for number in range(40)})
+    with start_command(*command[:-1], stdout=subprocess.DEVNULL) as judge:
+        wait_until(lambda: any(map(count_stored, runs.glob("2*"))))
+        judge.kill()
+    (begun,) = runs.glob("2*")
+    assert json.loads(run_command(*command[:-1]).stdout)["run"] == str(begun)
+    assert json.loads(run_command(*command[:-1]).stdout)["run"] != str(begun)
+
+
+def test_a_build_on_a_full_disk_costs_no_zero(toy, need_program):
+    toy.anchors()
+    toy.write("app/build.sh", "head -c 3000000 /dev/zero > solver || { rm solver; exit 1; }")
+    small_disk = [need_program("bwrap"), "--dev-bind", "/", "/", "--size", "1000000", "--tmpfs"]
+    (toy.root / "scratch").mkdir()
+    prefix = [*small_disk, toy.root / "scratch", "env", f"TMPDIR={toy.root / 'scratch'}"]
+    words = ["grade", toy.task, toy.root / "app", "--instances", toy.instances, "--relocate"]
+    stopped = run_command(*words, prefix=prefix)
+    assert stopped.returncode == 3 and "No space left" in stopped.stderr
+
+
 def test_a_run_that_could_not_be_stored_is_carried_on(toy, command):
     def limit_files():
         resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, resource.RLIM_INFINITY))

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 
 import pytest
 
@@ -55,6 +56,53 @@ def test_success_where_the_baseline_fails_scores_two(toy):
 def test_a_baseline_that_does_not_build_gives_no_score(toy):
     toy.write("toy/baseline.py", "not ( code")
     assert toy.grade(toy.script("cat")).baseline_score is None
+
+
+def test_a_failure_waits_for_b_since_b_decides_whether_it_counts(toy):
+    toy.anchors(a={"K": 10}, b={"K": 20})
+    toy.rules(build={"needs": ["no-such-compiler"]})
+    (toy.task / "baseline.py").unlink()
+    toy.write("toy/baseline/build.sh", "")
+    grading = toy.grade(toy.script("echo 10"))
+    assert [record.status for record in grading.records] == ["ok", "invalid"]
+    assert [record.baseline_score for record in grading.records] == [None, None]
+
+
+def test_an_excluded_entry_is_neither_run_nor_scored(toy):
+    toy.anchors(a={"B": 20, "K": 10}, gone={"B": 1, "K": 0, "exclude": True})
+    assert summary(toy.grade(toy.script("cat"))) == [("a", 10, 20, 10)]
+
+
+def test_without_k_a_solved_flag_sets_no_mark(toy):
+    toy.rules(["K"], scoring={"direction": "max", "kind": "solve", "solved_at_k": "min"})
+    toy.anchors(a={"B": 0}, b={"B": 0, "K": None})
+    statuses = [record.status for record in toy.grade(toy.script("echo 30")).records]
+    assert statuses == ["unsolved", "ok"]
+
+
+def test_a_folder_whose_name_is_not_utf8(toy):
+    toy.anchors()
+    toy.write("hidden/b.in", "rubbish")
+    toy.instances = toy.instances.rename(toy.root / os.fsdecode(b"caf\xe9"))
+    assert [r.status for r in toy.grade(toy.script("cat")).records] == ["ok", "judge_failed"]
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"run": {"arguments": ["{files[1]}"]}}, "unknown placeholder"),
+        ({"run": {"arguments": ["{limit:d}"]}}, "unknown placeholder"),
+        ({"run": {"answer": "../{name}"}}, "plain file name"),
+        ({"instance": {"files": ["in/{name}"]}}, "plain file name"),
+        ({"time": {"passes": [{}, {}]}}, "of its own"),
+        ({"time": {"limit_s": 1e300}}, "limit_s"),
+        ({"scoring": {"kind": "solve", "solved_at_k": "min"}}, "params"),
+    ],
+)
+def test_rules_that_could_not_be_followed_are_refused(toy, changes, message):
+    toy.rules(**changes)
+    with pytest.raises(InputError, match=message):
+        toy.grade("baseline")
 
 
 def test_a_broken_instance_is_never_a_zero(toy):
