@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <optional>
 
+#include "base/letters.h"
+
 namespace tcsexam {
 namespace {
 
@@ -14,7 +16,7 @@ char separator_of(std::string_view content) {
 }
 
 bool is_padding(char byte) {
-  return byte == ' ' || byte == '"' || (byte >= '\t' && byte <= '\r');
+  return is_blank(byte) || byte == '"';
 }
 
 // A comma before exactly three digits may as well group thousands, so it makes no number.

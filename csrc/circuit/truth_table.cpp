@@ -34,7 +34,6 @@ bool pack_short(std::string_view digits, uint64_t* row) {
 }
 
 bool pack_portable(std::string_view digits, uint64_t* row) {
-  constexpr uint64_t kEachByte = 0x0101010101010101;
   constexpr uint64_t kGatherReversed = 0x8040201008040201;  // Byte i goes to bit 63 - i.
   const char* next = digits.data();
   uint64_t seen = 0;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "minizinc/letters.h"
+#include "base/letters.h"
 
 namespace tcsexam::minizinc {
 namespace {

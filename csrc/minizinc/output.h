@@ -13,8 +13,8 @@
 
 #include "base/control.h"
 #include "base/error.h"
+#include "base/letters.h"
 #include "base/text.h"
-#include "minizinc/letters.h"
 
 namespace tcsexam::minizinc {
 

@@ -4,6 +4,8 @@
 #include <string_view>
 #include <utility>
 
+#include "base/letters.h"
+
 namespace tcsexam {
 namespace {
 
@@ -11,14 +13,6 @@ constexpr size_t kBufferBytes = size_t{256} << 10;
 constexpr ptrdiff_t kMaxDigits = 18;
 constexpr ptrdiff_t kLookaheadBytes = 32;
 constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-
-bool is_blank(char byte) {
-  return byte == ' ' || byte == '\n' || byte == '\r' || byte == '\t';
-}
-
-bool is_digit(char byte) {
-  return byte >= '0' && byte <= '9';
-}
 
 }  // namespace
 

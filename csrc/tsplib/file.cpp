@@ -5,6 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "base/letters.h"
+
 namespace tcsexam::tsplib {
 namespace {
 
@@ -13,7 +15,7 @@ constexpr size_t kLeastPointBytes = 6;
 
 bool at_number(Scanner& in) {
   const char first = in.peek();
-  return (first >= '0' && first <= '9') || first == '-' || first == '+' || first == '.';
+  return is_digit(first) || first == '-' || first == '+' || first == '.';
 }
 
 // Reads the value that follows a key on its line.

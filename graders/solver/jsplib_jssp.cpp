@@ -9,6 +9,7 @@
 #include <tuple>
 #include <vector>
 
+#include "base/letters.h"
 #include "base/scanner.h"
 #include "grading/grader.h"
 
@@ -65,7 +66,7 @@ bool next_row(Scanner& in) {
   for (; in.next_line(); in.skip_line()) {
     const char* first = in.position();
     first += *first == '+' || *first == '-';
-    if (*first >= '0' && *first <= '9') return true;
+    if (is_digit(*first)) return true;
   }
   return false;
 }
