@@ -1,4 +1,4 @@
-"""The CSV and JSON files beside the page. Unlike the page, they leave nothing out."""
+"""The CSV and JSON files beside the page. Unlike the page, they have every row."""
 
 import csv
 import dataclasses
@@ -12,6 +12,7 @@ from .._exam.index import WEIGHTS
 from .._exam.results import attempt_of
 from .._printable import printable
 from .boards import Board, Entrant
+from .findings import circumstances
 from .reading import Graded
 from .results import Leaderboard, Report
 
@@ -97,6 +98,7 @@ def write_summary(file: TextIO, report: Report, boards: Sequence[Board], seed: i
         "leaderboards": report.leaderboards,
         "comparisons": report.comparisons,
         "notes": report.notes,
+        "runs": {run.name: circumstances(run) for board in boards for run in board.runs},
         "attempts": attempts,
     }
     json.dump(content, file, default=dataclasses.asdict, indent=2)

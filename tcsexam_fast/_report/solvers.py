@@ -20,6 +20,7 @@ Outcome = Literal["failed", "worse", "equal", "better", "unknown"]
 _MOST_ROWS = 600
 _MOST_TABLE_CELLS = 6000
 
+_SCORES = ("baseline_score", "reward", "relative_score")
 _MOST_BARS = 100
 _BAR_PITCH = 10
 _HALF_HEIGHT = 50
@@ -54,6 +55,8 @@ class SolverTaskView:
     task: str
     rows: list[SolverRow]
     num_rows: int
+    scores: list[str]
+    """The names of those that any row has."""
     num_instances: int
     is_sorted: bool
     chart_width: int
@@ -100,6 +103,7 @@ def _view(task: str, gradings: list[tuple[str, Graded]], num_tasks: int) -> Solv
         task=task,
         rows=[_row(name, graded, keys, listed, scale or 1) for name, graded in shown],
         num_rows=len(gradings),
+        scores=[name for name in _SCORES if any(_has(graded, name) for _, graded in shown)],
         num_instances=shown[0][1].stored.setup.num_instances,
         is_sorted=len(keys) > _MOST_BARS,
         chart_width=_BAR_PITCH * max(1, min(len(keys), _MOST_BARS)),
@@ -122,6 +126,10 @@ def _row(name: str, graded: Graded, keys: list[str], listed: list[str], scale: f
         memory=_meter([(record.peak_mb, memory_mb) for record in ran]) if memory_mb else None,
         listed=[by_key.get(key) for key in listed],
     )
+
+
+def _has(graded: Graded, score_name: str) -> bool:
+    return getattr(graded.stored.summary, score_name, None) is not None
 
 
 def _lead(record: Record) -> float:
