@@ -65,10 +65,11 @@ def read_runs(runs: Iterable[PathLike]) -> list[Snapshot]:
 def _short_names(folders: Sequence[Path]) -> list[str]:
     """The shortest ends of the paths that tell them apart, since a page gets passed around."""
     paths = [path_text(folder).split("/") for folder in folders]
-    length = 1
-    while len({tuple(path[-length:]) for path in paths}) < len(paths):
-        length += 1
-    return ["/".join(path[-length:]) for path in paths]
+    for length in range(1, max(map(len, paths)) + 1):
+        names = ["/".join(path[-length:]) for path in paths]
+        if len(set(names)) == len(names):
+            break
+    return names
 
 
 def _read_run(folder: Path, name: str) -> Snapshot:
