@@ -1,4 +1,8 @@
-"""Makes a stranger's text safe to show."""
+"""How the terminal and the report spell lists, numbers and a stranger's text."""
+
+from collections.abc import Sequence
+
+_MOST_NAMED = 5
 
 
 def printable(text: object) -> str:
@@ -10,3 +14,16 @@ def printable(text: object) -> str:
         letter if letter.isprintable() or letter == "\n" else ascii(letter)[1:-1]
         for letter in letters
     )
+
+
+def some(items: Sequence[str]) -> str:
+    more = f" and {len(items) - _MOST_NAMED} more" if len(items) > _MOST_NAMED else ""
+    return "; ".join(items[:_MOST_NAMED]) + more
+
+
+def number(value: float | None) -> str:
+    return "-" if value is None else str(value) if isinstance(value, int) else f"{value:.12g}"
+
+
+def fixed(value: float | None, places: int = 3) -> str:
+    return "-" if value is None else f"{value:.{places}f}"

@@ -1,12 +1,9 @@
 """Prints an exam's result."""
 
-from collections.abc import Sequence
-
 from .._exam.index import VALID, WEIGHTS, ModelScore
 from .._exam.results import Exam
+from .._printable import some
 from ._output import Exit, print_json, print_table, printable
-
-_MOST_NAMED = 5
 
 
 def show_exam(exam: Exam, as_json: bool) -> Exit:
@@ -32,19 +29,14 @@ def _row(model: ModelScore) -> list[str]:
 
 def _remarks(exam: Exam) -> list[str]:
     return [
-        *(f"{model.model}: {_some(model.issues)}" for model in exam.models if model.issues),
+        *(f"{model.model}: {some(model.issues)}" for model in exam.models if model.issues),
         *(f"warning: {label}: {text}" for label, texts in exam.warnings.items() for text in texts),
         *(
-            f"flag: {label}: {_some([f'{f.kind} on {f.instance} ({f.evidence})' for f in flags])}"
+            f"flag: {label}: {some([f'{f.kind} on {f.instance} ({f.evidence})' for f in flags])}"
             for label, flags in exam.flags.items()
         ),
         *(
-            f"unofficial: {reason}" + (f" ({_some(tasks)})" if tasks else "")
+            f"unofficial: {reason}" + (f" ({some(tasks)})" if tasks else "")
             for reason, tasks in exam.unofficial.items()
         ),
     ]
-
-
-def _some(items: Sequence[str]) -> str:
-    more = f" and {len(items) - _MOST_NAMED} more" if len(items) > _MOST_NAMED else ""
-    return "; ".join(items[:_MOST_NAMED]) + more

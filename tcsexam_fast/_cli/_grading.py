@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from .._printable import number
 from .._runs.entries import Record
 from .._solver.results import Grading
 from ._output import Exit, print_json, print_table, printable
@@ -35,16 +36,12 @@ def _row(record: Record) -> tuple[str, ...]:
     return (
         record.instance,
         record.status,
-        *map(_number, (record.value, record.baseline, record.best_known)),
+        *map(number, (record.value, record.baseline, record.best_known)),
         "-" if record.baseline_score is None else f"{record.baseline_score:.3f}",
         f"{record.wall_s:.3f}",
         f"{record.peak_mb:.0f}",
         f"{record.reason}: {last_words[-100:]}" if last_words else record.reason,
     )
-
-
-def _number(value: float | None) -> str:
-    return "-" if value is None else str(value) if isinstance(value, int) else f"{value:.12g}"
 
 
 def _print_summary(grading: Grading) -> None:

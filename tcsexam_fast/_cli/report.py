@@ -2,8 +2,8 @@
 
 import argparse
 
-from .._report.results import Leaderboard, Report
-from .._report.wording import METRIC_TITLES, fixed, some
+from .._printable import fixed, some
+from .._report.results import METRIC_TITLES, Leaderboard, Report
 from ._output import Exit, print_json, print_table, printable
 
 

@@ -11,9 +11,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 
 from .._exam.index import WEIGHTS, ModelScore
+from .._printable import some
 from .._runs.entries import ExamPlan
 from .reading import Graded, Snapshot
-from .wording import some
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
+from .._printable import some
 from .boards import Board
 from .ranks import discordant_pairs, spearman
 from .results import Comparison, Leaderboard
-from .wording import some
 
 
 @dataclass(frozen=True, slots=True)

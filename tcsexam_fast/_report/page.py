@@ -12,14 +12,14 @@ from urllib.parse import quote
 import jinja2
 
 from .. import __version__
-from .._printable import printable
-from . import findings, wording
+from .._printable import fixed, number, printable, some
+from . import findings
 from .boards import Board
 from .bootstrap import RESAMPLES
 from .comparing import Compared
 from .heat_map import heat_map
 from .pictures import Gallery
-from .results import Leaderboard, Report
+from .results import METRIC_TITLES, Leaderboard, Report
 from .solvers import outcome_of, solver_views
 from .standings import track_weights
 
@@ -39,15 +39,15 @@ def render_page(
         lstrip_blocks=True,
     )
     environment.filters |= {
-        "some": wording.some,
-        "number": wording.number,
-        "fixed": wording.fixed,
+        "some": some,
+        "number": number,
+        "fixed": fixed,
         "outcome": outcome_of,
         "start": _start,
         "end": _end,
     }
     environment.globals |= {
-        "metric_titles": wording.METRIC_TITLES,
+        "metric_titles": METRIC_TITLES,
         "most_findings": findings.MOST_FINDINGS,
         "resamples": RESAMPLES,
         "seed": seed,

@@ -1,6 +1,7 @@
 """Pictures of the stored witnesses.
 
-Each is drawn by `check`, and embedded as an image, in which a browser runs and loads nothing.
+Each is checked again, drawn as by `check --plot`, and embedded as an image,
+in which a browser runs and loads nothing.
 """
 
 import base64
@@ -9,10 +10,15 @@ from dataclasses import dataclass, field
 from itertools import chain, zip_longest
 from pathlib import Path
 
-from .._check import check
+from .._catalogue import find_task
+from .._construction import plots
+from .._construction.checking import Judge
+from .._construction.reading import Reading
+from .._construction.task import ConstructionTask
 from .._errors import InputError, JudgeError
 from .._runs.entries import Record
 from .._scratch import scratch_folder
+from .._verdict import Verdict
 from .boards import Entrant
 from .findings import place_of
 from .reading import Graded
@@ -20,6 +26,7 @@ from .reading import Graded
 _MOST_DRAWINGS = 40
 _MOST_BYTES = 2 << 20
 _MOST_BYTES_EACH = 1 << 19
+_MOST_WITNESS_BYTES = 1 << 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,18 +65,17 @@ class Gallery:
     def _draw(self, graded: Graded, record: Record) -> bytes:
         if not self._drawings_left:
             raise _NoPicture("the page has no room for more")
-        witness = graded.answers / record.instance
-        if Path(record.instance).name != record.instance or not witness.is_file():
+        path = graded.answers / record.instance
+        if Path(record.instance).name != record.instance or not path.is_file():
             raise _NoPicture("the run no longer holds the witness")
+        if path.stat().st_size > _MOST_WITNESS_BYTES:
+            raise _NoPicture("the file is too large")
         with scratch_folder() as scratch:
             plot = scratch / "witness.svg"
-            try:
-                verdict = check(graded.stored.setup.task, witness, plot=plot)
-            except (InputError, JudgeError):
-                raise _NoPicture("the task is unknown here or has no drawing") from None
+            judge = _judge_that_draws(graded.stored.setup.task, plot)
             self._drawings_left -= 1
-            if not verdict.ok or verdict.value != record.value or not plot.exists():
-                raise _NoPicture("the file is not one witness of the stored value")
+            witness, verdict = _witness_of_value(judge, path, record)
+            plots.write(plot, judge.task.family, judge.params, witness, verdict)
             if plot.stat().st_size > min(self._bytes_left, _MOST_BYTES_EACH):
                 raise _NoPicture("the drawing is too large for the page")
             self._bytes_left -= plot.stat().st_size
@@ -78,6 +84,30 @@ class Gallery:
 
 class _NoPicture(Exception):
     pass
+
+
+def _judge_that_draws(address: str, plot: Path) -> Judge:
+    try:
+        task = find_task(address)
+        if isinstance(task, ConstructionTask):
+            plots.require_picture(task.family, plot)
+            return Judge.of(task, None)
+    except (InputError, JudgeError):
+        pass
+    raise _NoPicture("the task is unknown here or has no drawing")
+
+
+def _witness_of_value(judge: Judge, path: Path, record: Record) -> tuple[Reading, Verdict]:
+    """A file may hold many witnesses, and the record is that of the best."""
+    try:
+        readings = judge.reader.many(path)
+        verdicts = judge.grade(readings, count=0, budget=1.0, threads=1, cancel=None)
+    except (InputError, JudgeError):
+        raise _NoPicture("the file could not be checked again") from None
+    for reading, verdict in zip(readings, verdicts, strict=True):
+        if verdict.ok and verdict.value == record.value:
+            return reading, verdict
+    raise _NoPicture("checking the file again does not give the stored value")
 
 
 def _witnesses(entrants: Sequence[Entrant]) -> list[tuple[str, Graded, Record]]:

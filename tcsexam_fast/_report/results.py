@@ -5,6 +5,12 @@ from pathlib import Path
 from typing import Literal
 
 Metric = Literal["index", "track_mean", "relative_score", "baseline_score"]
+METRIC_TITLES: dict[Metric, str] = {
+    "index": "Index",
+    "track_mean": "Track mean",
+    "relative_score": "Relative score",
+    "baseline_score": "Baseline score",
+}
 Interval = tuple[float, float]
 
 

@@ -1,8 +1,10 @@
 """The page, as headless Chromium shows it."""
 
+import json
+
 import pytest
 
-from tcsexam_fast import Flag, report
+from tcsexam_fast import Flag, exam, report
 from tests.report.browser import open_browser
 from tests.report.stored import record, write_exam, write_grade, write_indexes
 
@@ -97,3 +99,36 @@ def test_text_stays_text(browser, tmp_path):
     assert shown in browser.each(".name")
     assert shown in browser.each(".slopes span", "e.title")
     assert browser.evaluate("document.title").startswith(f"TCSExam report: Suite {shown}")
+
+
+def test_the_best_witness_of_each_model_is_drawn(browser, toy, shared_data):
+    def network(name):
+        return (shared_data / f"construction/sorting-network/Sort_16_{name}.json").read_text()
+
+    tasks = [
+        {"id": task, "track": "construction"}
+        for task in ("sorting-network-size", "capset-d7", "ramsey-r46")
+    ]
+    toy.write("models/good/sorting-network-size/1/a-longer.json", network("61_9"))
+    toy.write("models/good/sorting-network-size/1/b-best.json", network("60_10"))
+    graphs = (shared_data / "construction/ramsey/r46_35some.g6").read_text()
+    toy.write("models/good/ramsey-r46/1/many.g6", f"Dhc\n{graphs}")
+    toy.write("models/good/capset-d7/1/point.txt", "0 0 0 0 0 0 0")
+    toy.write("models/wrong/sorting-network-size/1/short.txt", "0 1")
+    suite = toy.write("suite.json", json.dumps({"suite": "own", "tasks": tasks}))
+    run = exam(toy.root / "models", suite=suite).run
+    page = report(run, out=toy.root / "report.html").page
+    browser.open(page)
+    assert (browser.requests(), browser.complaints()) == ([page.as_uri()], [])
+    assert browser.each("figure img", "e.naturalWidth > 0") == [True, True]
+    assert browser.each("figcaption") == [
+        "good / ramsey-r46 / 1 value 35, reward 1.000",
+        "good / sorting-network-size / 1 value 60, reward 1.000",
+    ]
+    assert "no drawing: good / capset-d7 / 1" in browser.each(".pictures .hint")[0]
+
+    (stored,) = run.glob("answers/*/b-best.json")
+    stored.write_text(network("61_9"))
+    assert "does not give the stored value" in report(run, out=page).page.read_text()
+    stored.unlink()
+    assert "no longer holds the witness" in report(run, out=page).page.read_text()
