@@ -125,13 +125,14 @@ KERNELS = find(
     *(f"csrc/{name}/*.cpp" for name in ("combinatorics", "geometry", "tours", "witness"))
 )
 ENGINES = sorted(set(find("csrc/**/*.cpp")) - {*KERNELS, *find("csrc/launcher/*.cpp")})
+DATA_FOLDERS = {f"{PACKAGE}._tasks": "tasks", f"{PACKAGE}._proof._lean": "graders/proof"}
 
 setup(
-    packages=[*find_packages(include=[f"{PACKAGE}*"]), f"{PACKAGE}._tasks"],
-    package_dir={f"{PACKAGE}._tasks": "tasks"},
+    packages=[*find_packages(include=[f"{PACKAGE}*"]), *DATA_FOLDERS],
+    package_dir=DATA_FOLDERS,
     package_data={
         PACKAGE: ["py.typed", "*.pyi", "_report/templates/*"],
-        f"{PACKAGE}._tasks": ["**/*"],
+        **{package: ["**/*"] for package in DATA_FOLDERS},
     },
     exclude_package_data={"": ["*.pyc"]},
     ext_modules=[

@@ -34,6 +34,8 @@ if _TYPE_CHECKING:
     from ._exam.solver_score import solver_score as solver_score
     from ._native import Cancellation as Cancellation
     from ._native import Cancelled as Cancelled
+    from ._proof.export import LeanExport as LeanExport
+    from ._proof.export import export_lean as export_lean
     from ._report.report import report as report
     from ._report.results import Report as Report
     from ._runs.entries import Flag as Flag
@@ -64,6 +66,7 @@ _HOMES = {
     "InputError": "_errors",
     "Instance": "_solver.checking",
     "JudgeError": "_errors",
+    "LeanExport": "_proof.export",
     "ModelScore": "_exam.index",
     "Record": "_runs.entries",
     "Report": "_report.results",
@@ -77,6 +80,7 @@ _HOMES = {
     "check_many": "_check",
     "doctor": "_doctor",
     "exam": "_exam.exam",
+    "export_lean": "_proof.export",
     "generate": "_solver.generate",
     "grade": "_solver.grade",
     "load_instance": "_check",

@@ -13,6 +13,7 @@ from . import _host
 from ._catalogue import find_solver_task
 from ._check import check, load_instance
 from ._errors import InputError, JudgeError, require_positive
+from ._files import PathLike
 from ._native import Cancellation
 from ._parallel import ordered_map
 from ._solver.checking import Instance, Sources, instance_sources
@@ -32,15 +33,21 @@ def check_batch(
     threads: int | None = None,
     cancel: Cancellation | None = None,
     count_violations: int | None = None,
+    upstream: PathLike | None = None,
+    lean_project: PathLike | None = None,
+    time_limit: float | None = None,
+    no_sandbox: bool = False,
 ) -> Iterator[tuple[Any, Verdict]]:
     """Yield each request's `id` and verdict, in order, as soon as it is ready.
 
     A wrong request does not end the stream: it gets `judge_failed`, with a reason that starts with
     "bad request". Requests that follow one another on the same instance parse it once. One for
-    a construction has no `instance`, and its `answer` may be the object itself.
+    a construction has no `instance`, and its `answer` may be the object itself. Nor has one
+    for a Lean file, to which the last four keywords apply as in `check`.
     """
     require_positive("budget", budget)
     require_positive("the cap on violations", count_violations)
+    require_positive("the time limit", time_limit)
     num_threads = _host.thread_count(threads)
     instances = _RecentInstances(num_threads)
 
@@ -61,6 +68,10 @@ def check_batch(
                 threads=1,
                 cancel=stop,
                 count_violations=count_violations if len(files) == 1 else None,
+                upstream=upstream,
+                lean_project=lean_project,
+                time_limit=time_limit,
+                no_sandbox=no_sandbox,
             )
         except InputError as error:
             verdict = Verdict("judge_failed", reason=f"{BAD_REQUEST}{error}")

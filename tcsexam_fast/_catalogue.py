@@ -12,6 +12,7 @@ import msgspec
 from ._construction.task import ConstructionTask, family_task
 from ._errors import InputError
 from ._files import PathLike, read_string
+from ._proof import task as lean
 from ._solver.task import SolverTask
 from ._task import Task
 
@@ -58,10 +59,21 @@ def _known_names() -> frozenset[str]:
     return bundled_ids() | {path.stem for path in FAMILIES.glob("*.md")}
 
 
-def find_task(task: PathLike) -> Task:
-    """A bundled id wins over a folder of the same name, which can be given as `./name`."""
+def find_task(task: PathLike, upstream: PathLike | None = None) -> Task:
+    """A bundled id wins over a folder of the same name, which can be given as `./name`.
+
+    `upstream`, a checkout of TCSExam, adds the ids of its theorems and open problems.
+    """
     if isinstance(task, str) and task in _known_names():
         return _bundled_task(task)
+    if (
+        upstream is not None
+        and isinstance(task, str)
+        and (found := lean.in_checkout(upstream, task))
+    ):
+        return found
+    if lean.is_lean_folder(Path(task)):
+        return lean.load(Path(task).resolve())
     try:
         changed_ns = os.stat(os.path.join(task, _TASK_FILE)).st_mtime_ns
     except (OSError, ValueError):
@@ -83,6 +95,8 @@ def task_address(task: Task) -> str:
 
 @functools.cache
 def _bundled_task(name: str) -> Task:
+    if lean.is_lean_folder(BUNDLED / name):
+        return lean.load(BUNDLED / name)
     return _load(BUNDLED / name) if name in bundled_ids() else family_task(FAMILIES / f"{name}.md")
 
 
@@ -112,4 +126,4 @@ def _unknown_task_message(name: str) -> str:
     near = [known for known in sorted(_known_names()) if known.startswith(name.lower())]
     near = near or difflib.get_close_matches(name, _known_names())
     advice = f"did you mean {' or '.join(near[:3])}?" if near else "`tasks` lists the known ones"
-    return f"unknown task {name!r}; {advice}"
+    return f"unknown task {name!r}; {advice}" + ("" if near else ", and --upstream adds more")

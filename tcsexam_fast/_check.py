@@ -1,16 +1,17 @@
 """`check`, `check_many` and `load_instance`: verdicts on files that already exist."""
 
 import functools
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, cast
 
 from . import _host
 from ._catalogue import find_solver_task, find_task
 from ._construction.task import ConstructionTask
 from ._errors import InputError, JudgeError, require_positive
-from ._files import PathLike, is_path
+from ._files import PathLike, Source, is_path
 from ._graders import Checker
 from ._native import Cancellation, Control
+from ._proof import task as lean
 from ._solver import checking
 from ._solver.checking import Instance, Sources
 from ._solver.task import SolverTask
@@ -42,16 +43,28 @@ def check(
     cancel: Cancellation | None = None,
     count_violations: int | None = None,
     plot: PathLike | None = None,
+    upstream: PathLike | None = None,
+    lean_project: PathLike | None = None,
+    time_limit: float | None = None,
+    no_sandbox: bool = False,
 ) -> Verdict:
-    """Grade one answer to an instance, or one witness. A string is a path, and bytes are content.
+    """Grade one answer, witness or Lean file. A string is a path, and bytes are content.
 
     `budget` scales the work allowed before the verdict is `undecided`. For a construction,
     `count_violations` is the cap up to which they are counted, and `plot` an SVG file to draw.
+    For a Lean file, `upstream` is a checkout of TCSExam, `lean_project` a built Lake project with
+    the task's imports, and `time_limit` the seconds for compiling.
     Raises InputError for an unknown task or an unreadable path, and Cancelled once `cancel` is
     raised.
     """
     require_positive("budget", budget)
-    found = find_task(task)
+    found = find_task(task, upstream)
+    if lean_task := lean.for_submission(found, instance, upstream):
+        from ._proof import checking as proofs
+
+        _require_only_a_lean_file(lean_task, answer, params, count_violations, plot)
+        options = proofs.Options(lean_project, time_limit, no_sandbox, budget)
+        return proofs.check(lean_task, cast(Source, instance), options, cancel)
     if type(found) is ConstructionTask:
         require_positive("threads", threads)
         _require_one_file(found, answer)
@@ -72,15 +85,38 @@ def check_many(
     threads: int | None = None,
     cancel: Cancellation | None = None,
     count_violations: int | None = None,
+    upstream: PathLike | None = None,
+    lean_project: PathLike | None = None,
+    time_limit: float | None = None,
+    no_sandbox: bool = False,
 ) -> list[Verdict]:
     """Grade many answers to one instance on all cores, and return their verdicts in order.
 
     A construction has no instance. Its witnesses come as an array with one for each first index,
-    which is not copied, as a sequence, or as one file that holds them all.
+    which is not copied, as a sequence, or as one file that holds them all. Lean files come as
+    a sequence too.
     """
     require_positive("budget", budget)
-    found = find_task(task)
+    found = find_task(task, upstream)
     num_threads = _host.thread_count(threads)
+    if files := _with_lean_files(found, instance, upstream):
+        _require_only_a_lean_file(found, answers, params, count_violations, None)
+
+        def check_file(file: Source, stop: Cancellation) -> Verdict:
+            return check(
+                task,
+                file,
+                budget=budget,
+                cancel=stop,
+                upstream=upstream,
+                lean_project=lean_project,
+                time_limit=time_limit,
+                no_sandbox=no_sandbox,
+            )
+
+        return _in_parallel(check_file, files, num_threads, cancel)
+    if isinstance(found, lean.LeanTask):
+        return []
     if type(found) is ConstructionTask:
         _require_one_file(found, answers)
         judge = _constructions().of(found, params)
@@ -97,9 +133,36 @@ def check_many(
     def check_one(answer: Sources, stop: Cancellation) -> Verdict:
         return _check_answer(solver_task, loaded, answer, params, Control(budget, 1, None, stop))
 
+    return _in_parallel(check_one, answers, num_threads, cancel)
+
+
+def _in_parallel(
+    check_one: Callable[[Any, Cancellation], Verdict],
+    items: Iterable[Any],
+    threads: int,
+    cancel: Cancellation | None,
+) -> list[Verdict]:
     from ._parallel import ordered_map
 
-    return list(ordered_map(check_one, answers, num_threads, cancel))
+    return list(ordered_map(check_one, items, threads, cancel))
+
+
+def _with_lean_files(task: Task, given: Any, upstream: PathLike | None) -> list[Any]:
+    """The submissions one by one, if a Lean file is among them."""
+    files = [given] if is_path(given) or isinstance(given, bytes) else given
+    if isinstance(task, lean.LeanTask):
+        return list(files)
+    listed = files if isinstance(files, list | tuple) else ()
+    return list(files) if any(lean.for_submission(task, f, upstream) for f in listed) else []
+
+
+def _require_only_a_lean_file(
+    task: Task, second: object, params: Params | None, count: int | None, plot: PathLike | None
+) -> None:
+    if second is not None:
+        raise InputError(f"{task.id} has no instances: give only the Lean file")
+    if params or count is not None or plot is not None:
+        raise InputError("a Lean file is checked without parameters, violation count or plot")
 
 
 @functools.cache

@@ -38,6 +38,8 @@ class Verdict:
     """What is wrong with a construction, as numbers: the vertices of a clique, say."""
     violations: int | None = None
     """How much is wrong with a construction, up to the cap that was asked for."""
+    checkpoint_credit: float | None = None
+    """The share of a Lean task's checkpoints that hold. It is no part of the reward."""
 
     @property
     def ok(self) -> bool:

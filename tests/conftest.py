@@ -43,7 +43,13 @@ def pytest_make_collect_report():
 def private_cache(tmp_path_factory):
     """Keeps tests away from the user's own cache and runs."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("TCSEXAM_CACHE", str(tmp_path_factory.mktemp("cache")))
+        cache = tmp_path_factory.mktemp("cache")
+        if os.environ.get("PYTEST_XDIST_WORKER"):
+            # The workers of one session build the Lean judge only once between them.
+            shared = tmp_path_factory.getbasetemp().parent / "lean"
+            shared.mkdir(exist_ok=True)
+            (cache / "lean").symlink_to(shared)
+        patch.setenv("TCSEXAM_CACHE", str(cache))
         patch.setenv("TCSEXAM_RUNS", str(tmp_path_factory.mktemp("runs")))
         yield
 

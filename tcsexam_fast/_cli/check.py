@@ -1,16 +1,17 @@
-"""Grade an answer, a file of witnesses, or a batch."""
+"""Grade an answer, a file of witnesses, a Lean file, or a batch."""
 
 import argparse
 import os
 import sys
 from collections.abc import Iterator
+from typing import Any
 
 from .._catalogue import find_task
 from .._check import check, check_many
 from .._errors import InputError
 from .._files import read_string
 from .._native import keep_freed_memory
-from ._arguments import add_budget, add_task, add_threads
+from ._arguments import add_budget, add_no_sandbox, add_task, add_threads, add_upstream
 from ._output import Exit, print_json
 from ._verdicts import print_verdict, print_verdicts, shown_fields
 
@@ -18,7 +19,10 @@ from ._verdicts import print_verdict, print_verdicts, shown_fields
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_task(parser, optional=True)
     parser.add_argument(
-        "files", nargs="*", metavar="FILE", help="the instance and then the answer, or a witness"
+        "files",
+        nargs="*",
+        metavar="FILE",
+        help="the instance and then the answer, a witness, or a Lean file",
     )
     parser.add_argument(
         "--param", action="append", default=[], metavar="K=V", help="a parameter of the task"
@@ -35,6 +39,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="count what is wrong with a construction, up to CAP",
     )
     parser.add_argument("--plot", metavar="FILE.svg", help="draw a construction and its culprit")
+    add_upstream(parser)
+    parser.add_argument(
+        "--time-limit", type=float, metavar="S", help="seconds for compiling a Lean file"
+    )
+    add_no_sandbox(parser)
     add_budget(parser)
     add_threads(parser)
 
@@ -50,8 +59,10 @@ def run(arguments: argparse.Namespace) -> int:
         "budget": arguments.budget,
         "threads": arguments.threads,
         "count_violations": arguments.count_violations,
+        **_lean_options(arguments),
     }
-    if find_task(arguments.task).track == "construction" and not (others or arguments.plot):
+    task = find_task(arguments.task, arguments.upstream)
+    if task.track == "construction" and not (others or arguments.plot):
         return print_verdicts(check_many(arguments.task, first, **options), as_json=arguments.json)
     verdict = check(arguments.task, first, tuple(others) or None, plot=arguments.plot, **options)
     return print_verdict(verdict, as_json=arguments.json)
@@ -73,6 +84,7 @@ def _run_batch(arguments: argparse.Namespace) -> int:
         budget=arguments.budget,
         threads=arguments.threads,
         count_violations=arguments.count_violations,
+        **_lean_options(arguments),
     )
     for echoed, verdict in verdicts:
         print_json({"id": echoed} | shown_fields(verdict))
@@ -81,6 +93,11 @@ def _run_batch(arguments: argparse.Namespace) -> int:
                 Exit.BAD_INPUT if verdict.reason.startswith(BAD_REQUEST) else Exit.NO_VERDICT
             )
     return min(faults, default=Exit.ACCEPTED)
+
+
+def _lean_options(arguments: argparse.Namespace) -> dict[str, Any]:
+    names = ("upstream", "lean_project", "time_limit", "no_sandbox")
+    return {name: getattr(arguments, name) for name in names}
 
 
 def _stdin_lines() -> Iterator[bytes]:

@@ -9,8 +9,9 @@ from tcsexam_fast import check, tasks
 from tcsexam_fast._catalogue import find_task
 from tcsexam_fast._construction import objects
 from tcsexam_fast._construction.checking import Judge
+from tcsexam_fast._construction.task import ConstructionTask
 
-TASKS = [task.id for task in tasks() if task.track == "construction"]
+TASKS = [task.id for task in tasks() if isinstance(find_task(task.id), ConstructionTask)]
 NO_CAP = 10**9
 
 
