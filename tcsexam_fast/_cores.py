@@ -19,42 +19,43 @@ from ._parallel import POLL_S
 _CORE_FOLDERS = "/sys/devices/system/cpu"
 
 
-class _Ledger:
-    """The cores that this process has lent out. A forked child starts with none."""
+class Ledger:
+    """The cores that are lent out."""
 
     def __init__(self) -> None:
         self.reset()
-        os.register_at_fork(after_in_child=self.reset)
 
     def reset(self) -> None:
-        self.busy: set[int] = set()
-        self.changed = threading.Condition()
+        self._busy: set[int] = set()
+        self._changed = threading.Condition()
+
+    @contextmanager
+    def claim(
+        self, usable: Sequence[int], count: int, stop: Cancellation
+    ) -> Iterator[tuple[int, ...]]:
+        """Wait until `count` of the usable cores are free, and hold them."""
+        with ExitStack() as locks:
+            with self._changed:
+                while len(free := [core for core in usable if core not in self._busy]) < count:
+                    if stop.cancelled:
+                        raise Cancelled("cancelled")
+                    self._changed.wait(POLL_S)
+                cores = list(islice((core for core in free if _try_lock(core, locks)), count))
+                # Where other processes hold the rest, chance spreads the load.
+                others = [core for core in free if core not in cores]
+                cores += random.SystemRandom().sample(others, count - len(cores))
+                self._busy.update(cores)
+            try:
+                yield tuple(sorted(cores))
+            finally:
+                with self._changed:
+                    locks.close()
+                    self._busy.difference_update(cores)
+                    self._changed.notify_all()
 
 
-_LEDGER = _Ledger()
-
-
-@contextmanager
-def claim_cores(usable: Sequence[int], count: int, stop: Cancellation) -> Iterator[tuple[int, ...]]:
-    """Wait until `count` of the usable cores are free, and hold them."""
-    with ExitStack() as locks:
-        with _LEDGER.changed:
-            while len(free := [core for core in usable if core not in _LEDGER.busy]) < count:
-                if stop.cancelled:
-                    raise Cancelled("cancelled")
-                _LEDGER.changed.wait(POLL_S)
-            cores = list(islice((core for core in free if _try_lock(core, locks)), count))
-            # Where other processes hold the rest, chance spreads the load.
-            others = [core for core in free if core not in cores]
-            cores += random.SystemRandom().sample(others, count - len(cores))
-            _LEDGER.busy.update(cores)
-        try:
-            yield tuple(sorted(cores))
-        finally:
-            with _LEDGER.changed:
-                locks.close()
-                _LEDGER.busy.difference_update(cores)
-                _LEDGER.changed.notify_all()
+PROCESS_LEDGER = Ledger()
+os.register_at_fork(after_in_child=PROCESS_LEDGER.reset)
 
 
 def _try_lock(core: int, locks: ExitStack) -> bool:

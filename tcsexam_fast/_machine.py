@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Self, TypeVar
 
 from . import _host, _sandbox
-from ._cores import claim_cores
+from ._cores import PROCESS_LEDGER, Ledger
 from ._errors import InputError, JudgeError, require_positive
 from ._files import PathLike
 from ._native import Cancellation, Cancelled
@@ -37,8 +37,13 @@ class Machine:
         no_sandbox: bool = False,
         cgroup: PathLike | None = None,
         cancel: Cancellation | None = None,
+        times_solvers: bool = False,
     ) -> None:
-        """`jobs` limits the leases that are out at once."""
+        """`jobs` limits the leases that are out at once.
+
+        Machines that time solvers wait for one another's cores. Any other may be made within a
+        lease, and works on the cores of that lease.
+        """
         require_positive("jobs", jobs)
         self.jobs = jobs
         self.protection = _sandbox.choose_protection(no_sandbox, cgroup)
@@ -46,6 +51,7 @@ class Machine:
         self.python, self.readable = _sandbox.python_runtime()
         self.stop = Cancellation()
         self._cancel = cancel
+        self._ledger = PROCESS_LEDGER if times_solvers else Ledger()
         self._leases = threading.Semaphore(jobs or len(self.cores))
         self._sandboxes: dict[tuple[int, ...], Sandbox] = {}
         self._first_error: BaseException | None = None
@@ -96,7 +102,7 @@ class Machine:
             # Holding the turn while waiting keeps small requests from starving a large one.
             with self._turn:
                 held.enter_context(self._leases)
-                claim = claim_cores(self.cores, self.cores_for(num_cores), self.stop)
+                claim = self._ledger.claim(self.cores, self.cores_for(num_cores), self.stop)
                 cores = held.enter_context(claim)
             sandbox = self._sandbox_on(cores)
             held.callback(os.sched_setaffinity, 0, self.cores)

@@ -60,7 +60,9 @@ def exam(
     tasks = {task.id: task for task in found.tasks}
     attempts, models = find_attempts(Path(folder).absolute(), tasks)
     checkout = None if upstream is None else Checkout(upstream)
-    with Machine(jobs=jobs, no_sandbox=no_sandbox, cgroup=cgroup, cancel=cancel) as machine:
+    with Machine(
+        jobs=jobs, no_sandbox=no_sandbox, cgroup=cgroup, cancel=cancel, times_solvers=True
+    ) as machine:
         machine.require_hidden("other submissions", folder)
         planner = SolverPlanner(
             machine=machine,

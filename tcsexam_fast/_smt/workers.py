@@ -156,7 +156,9 @@ def _start(control: Control) -> _Worker:
     try:
         greeting = worker.exchange(b"", control).decode(errors="replace").strip()
         if greeting != "ready":
-            raise JudgeError(f"the package cvc5 is needed ({greeting or 'it crashed'}); pip install cvc5")
+            raise JudgeError(
+                f"the package cvc5 is needed ({greeting or 'it crashed'}); pip install cvc5"
+            )
     except BaseException:
         worker.end()
         raise

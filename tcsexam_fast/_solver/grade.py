@@ -41,7 +41,9 @@ def grade(
     cannot confine a solver or store the run. docs/solvers.md explains each argument.
     """
     found = find_solver_task(task)
-    with Machine(jobs=jobs, no_sandbox=no_sandbox, cgroup=cgroup, cancel=cancel) as machine:
+    with Machine(
+        jobs=jobs, no_sandbox=no_sandbox, cgroup=cgroup, cancel=cancel, times_solvers=True
+    ) as machine:
         plan = make_plan(
             found,
             machine,

@@ -7,7 +7,8 @@ from itertools import combinations
 
 import pytest
 
-from tcsexam_fast._cores import claim_cores
+from tcsexam_fast._cores import Ledger
+from tcsexam_fast._machine import Machine
 from tcsexam_fast._native import Cancellation, Cancelled
 
 SPAN = """
@@ -31,10 +32,10 @@ def test_threads_never_time_two_runs_on_one_core(toy):
 
 
 def test_waiting_for_cores_can_be_cancelled():
-    cores, stop = [min(os.sched_getaffinity(0))], Cancellation()
-    with claim_cores(cores, 1, stop):
+    ledger, cores, stop = Ledger(), [0], Cancellation()
+    with ledger.claim(cores, 1, stop):
         stop.cancel()
-        with pytest.raises(Cancelled), claim_cores(cores, 1, stop):
+        with pytest.raises(Cancelled), ledger.claim(cores, 1, stop):
             pass
 
 
@@ -44,7 +45,21 @@ def test_a_core_that_another_process_holds_is_taken_last(tmp_path, monkeypatch):
         (tmp_path / f"cpu{core}").mkdir()
     theirs = os.open(tmp_path / "cpu0", os.O_RDONLY)
     fcntl.flock(theirs, fcntl.LOCK_EX)
-    stop = Cancellation()
-    with claim_cores([0, 1, 2], 2, stop) as first, claim_cores([0, 1, 2], 1, stop) as second:
+    ledger, stop = Ledger(), Cancellation()
+    with ledger.claim([0, 1, 2], 2, stop) as first, ledger.claim([0, 1, 2], 1, stop) as second:
         assert (first, second) == ((1, 2), (0,))
     os.close(theirs)
+
+
+def test_a_check_within_a_lease_works_on_its_cores():
+    def cores_of(machine, inner_work):
+        with machine.lease(1) as sandbox:
+            return sandbox.cores, inner_work()
+
+    def check():
+        with Machine(no_sandbox=True) as inner:
+            return inner.call(lambda: cores_of(inner, list))[0]
+
+    with Machine(no_sandbox=True, times_solvers=True) as outer:
+        leased, used = outer.call(lambda: cores_of(outer, check))
+    assert leased == used
