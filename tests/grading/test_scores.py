@@ -7,6 +7,7 @@ import pytest
 from tcsexam_fast import Record, Verdict
 from tcsexam_fast._solver.anchors import Anchors
 from tcsexam_fast._solver.fixed_reference import read_fixed_reference
+from tcsexam_fast._solver.flags import solver_flags
 from tcsexam_fast._solver.scores import instance_baseline_score, total_scores
 from tcsexam_fast._solver.task import ScoringRules
 
@@ -74,3 +75,12 @@ def test_relative_score_of_a_published_task(tmp_path):
     records = [record(a, instance=str(i)) for i, a in enumerate((35, 310, 42, None, 101, 0))]
     score = total_scores(MIN, records, read_fixed_reference(path, "t")).relative_score
     assert score == pytest.approx(0.578261168683709, abs=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("status", "wall_s", "flagged"),
+    [("ok", 9.81, True), ("ok", 9.79, False), ("crash", 9.9, True), ("timeout", 10.0, False)],
+)
+def test_a_close_call_is_flagged(status, wall_s, flagged):
+    flags = solver_flags(MIN, [Record("i", status, 1, limit_s=10, wall_s=wall_s)], None)
+    assert [flag.kind for flag in flags] == ["near_limit"] * flagged
