@@ -3,8 +3,7 @@
 import hashlib
 import json
 import os
-import stat
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from ._errors import InputError
@@ -31,22 +30,11 @@ def of_file(path: PathLike) -> str:
         raise InputError(f"cannot read {os.fspath(path)!r}: {error.strerror}") from None
 
 
-def of_tree(root: Path) -> str:
-    """Covers names, contents, link targets and the executable bit, but not times."""
-    if root.is_file():
-        return of_file(root)
-    entries = []
-    folders = [root]
-    while folders:
-        try:
-            paths = sorted(folders.pop().iterdir())
-            for path in (path for path in paths if path.name != "__pycache__"):
-                mode = path.lstat().st_mode
-                if stat.S_ISDIR(mode):
-                    folders.append(path)
-                content = of_file(path) if stat.S_ISREG(mode) else ""
-                target = os.readlink(path) if stat.S_ISLNK(mode) else ""
-                entries.append((str(path.relative_to(root)), content, target, mode & stat.S_IXUSR))
-        except OSError as error:
-            raise InputError(f"cannot read {error.filename!r}: {error.strerror}") from None
-    return of_each(entries)
+def of_tree(root: Path, is_passed_over: Callable[[Path], bool]) -> str:
+    """Of the names and contents of a trusted folder's files."""
+    files = []
+    for folder, subfolders, names in os.walk(root):
+        subfolders[:] = [name for name in subfolders if not is_passed_over(Path(folder, name))]
+        paths = (Path(folder, name) for name in names)
+        files += [path for path in paths if path.is_file() and not is_passed_over(path)]
+    return of_each((str(path.relative_to(root)), of_file(path)) for path in sorted(files))

@@ -12,6 +12,7 @@ from ._errors import InputError
 from ._files import PathLike, read_string
 
 _MAX_BYTES = 1 << 30
+_SHOWN_LETTERS = 30
 
 
 def read_json(path: PathLike, role: str) -> Any:
@@ -20,7 +21,9 @@ def read_json(path: PathLike, role: str) -> Any:
     try:
         return json.loads(content, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
-        raise InputError(f"{path}, line {error.lineno}: not JSON: {error.msg}") from None
+        rest = content[error.pos : error.pos + _SHOWN_LETTERS].partition("\n")[0]
+        found = repr(rest) if error.pos < len(content) else "the end of the file"
+        raise InputError(f"{path}, line {error.lineno}: not JSON at {found}: {error.msg}") from None
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: {error}") from None
 

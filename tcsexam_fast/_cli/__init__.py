@@ -5,6 +5,7 @@ it defines `add_arguments(parser)` and `run(arguments) -> exit status`. Every co
 """
 
 import argparse
+import io
 import os
 import signal
 import sys
@@ -18,6 +19,8 @@ from ._output import Exit, print_error
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # No locale may cost a result that is ready.
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         arguments = _parse(words)
         status: int = arguments.run(arguments)

@@ -112,7 +112,8 @@ def _command(task: SolverTask, submission: Submission, app: Path, python: str) -
     if rules.method == _SCRIPT:
         shell = _find_program("bash")
         if not os.path.lexists(app / _SCRIPT):
-            raise _CannotStart(Verdict("build_failed", reason=f"the folder has no {_SCRIPT}"))
+            reason = f"the folder has no {_SCRIPT}, which must make an executable `{PROGRAM}`"
+            raise _CannotStart(Verdict("build_failed", reason=reason))
         return [shell, _SCRIPT]
     compiler = _find_program(rules.command[0])
     # Behind "./", no file name can pass for a flag.

@@ -19,7 +19,7 @@ class PassResult:
     limit_s: float
     usage: Usage
     left_answer: bool
-    """Whether all its files were there as regular files within the limit, and so were stored."""
+    """Whether its files were stored."""
     verdict: Verdict
 
 

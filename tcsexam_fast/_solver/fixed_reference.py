@@ -56,13 +56,15 @@ def read_fixed_reference(path: PathLike, task_id: str) -> FixedReference:
     content = read_json(path, "fixed reference")
     if isinstance(content, dict) and "tasks" not in content and {"instances", "B"} & set(content):
         raise InputError(f"{path} holds B and K, not a fixed reference: pass it as --anchors")
+    place = str(path)
     try:
-        file = msgspec.convert(content, _File)
+        file = msgspec.convert(content, _File, strict=False)
         if task_id not in file.tasks:
             raise InputError(f"{path} has no task {task_id!r}")
-        entry = msgspec.convert(file.tasks[task_id], _Entry)
+        place += f", task {task_id}"
+        entry = msgspec.convert(file.tasks[task_id], _Entry, strict=False)
     except msgspec.ValidationError as error:
-        raise InputError(f"{path}: {error}") from None
+        raise InputError(f"{place}: {error}") from None
     if not entry.reference_values:
         raise InputError(f"{path} has no instances of {task_id}")
 

@@ -37,6 +37,8 @@ def generate(
     """
     found = find_solver_task(task)
     require_positive("count", count)
+    if seed == "":
+        raise InputError("the seed is empty, so anyone could make the same instances")
     make = instance_maker(found, seed, size)
     folder = Path(out)
     digits = max(4, len(str(count - 1)))

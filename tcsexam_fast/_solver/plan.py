@@ -12,6 +12,7 @@ from .._files import PathLike
 from .._graders import find_loader
 from .._machine import Machine
 from .._runs.entries import Setup, path_text
+from .._runs.store import DATABASE
 from .fixed_reference import FixedReference, read_fixed_reference
 from .generate import generate
 from .instances import InstanceSet, find_instances
@@ -110,7 +111,7 @@ def make_plan(
         warnings.append(f"{workers} solvers at {memory_mb} MB each would not fit into this host")
     return Plan(
         task=task,
-        task_digest=_digests.of_tree(task.folder),
+        task_digest=_digests.of_tree(task.folder, _is_by_product),
         instances=instance_set,
         is_generated=instances is None,
         reference=None if reference is None else _fixed_reference(task, reference, instance_set),
@@ -147,6 +148,11 @@ def public_set(task: SolverTask, machine: Machine) -> Path:
     count = task.generator.count if task.generator else 1
     generate(task.folder, count=count, seed=_PUBLIC_SEED, out=folder)
     return folder
+
+
+def _is_by_product(path: Path) -> bool:
+    """What appears in a task's folder through using it, and is no change to the task."""
+    return path.name.startswith((".", "__pycache__")) or os.path.isfile(path / DATABASE)
 
 
 def _secrets(

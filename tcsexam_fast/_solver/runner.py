@@ -21,6 +21,7 @@ from .invocation import answers_on_stdout, deadlines, invocation
 from .task import Pass, SolverTask
 
 _STDERR_LETTERS = 1000
+_LARGEST_KEPT_FAILURE_BYTES = 16 << 20
 # Scores are computed in doubles, and must stay finite.
 _LARGEST_VALUE = 1e150
 
@@ -111,10 +112,6 @@ class Runner:
 
         self.machine.require_free_space()
         left = read_outputs(task, outputs)
-        if keep_in and not isinstance(left, Verdict):
-            (keep_in / one_pass.label).mkdir(parents=True, exist_ok=True)
-            for text in left:
-                (keep_in / one_pass.label / text.name).write_bytes(text)
         control = Control(self.budget, len(sandbox.cores), None, self.machine.stop)
         verdict = pass_verdict(
             task,
@@ -123,7 +120,21 @@ class Runner:
             member.anchors.best_known,
             lambda: check_outputs(task, checker, left, dict(member.params), control),
         )
-        return PassResult(one_pass.label, limit_s, usage, not isinstance(left, Verdict), verdict)
+        is_kept = keep_in is not None and _keep(left, verdict, keep_in / one_pass.label)
+        return PassResult(one_pass.label, limit_s, usage, is_kept, verdict)
+
+
+def _keep(left: list[Text] | Verdict, verdict: Verdict, folder: Path) -> bool:
+    """Store the answer, unless it is a large failure: a runaway solver must not fill the disk."""
+    if isinstance(left, Verdict):
+        return False
+    may_count = verdict.status in ("ok", "undecided", "judge_failed")
+    if not may_count and sum(len(memoryview(text)) for text in left) > _LARGEST_KEPT_FAILURE_BYTES:
+        return False
+    folder.mkdir(parents=True, exist_ok=True)
+    for text in left:
+        (folder / text.name).write_bytes(text)
+    return True
 
 
 def read_outputs(task: SolverTask, paths: Sequence[Path]) -> list[Text] | Verdict:

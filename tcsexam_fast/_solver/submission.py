@@ -4,7 +4,7 @@ import os
 import re
 import shutil
 import stat
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -39,6 +39,8 @@ class Submission:
 def find_submission(task: SolverTask, submission: PathLike) -> Submission:
     if submission == BASELINE:
         return baseline_of(task)
+    if submission == "":
+        raise InputError("the submission's path is empty")
     path = Path(submission).absolute()
     kind = _required_kind(path)
     try:
@@ -50,7 +52,7 @@ def find_submission(task: SolverTask, submission: PathLike) -> Submission:
 def baseline_of(task: SolverTask) -> Submission:
     for name in (f"{BASELINE}.cpp", f"{BASELINE}.py", BASELINE):
         if (path := task.folder / name).exists():
-            return Submission(path, _required_kind(path), _digests.of_tree(path), is_baseline=True)
+            return replace(find_submission(task, path), is_baseline=True)
     raise InputError(
         f"{task.folder} has no baseline.cpp or baseline.py; add one, or give B for every instance"
     )

@@ -137,7 +137,8 @@ def test_an_entry_may_name_its_file(toy):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ('{"instances": {"a": {"B": 1}\n', "line 2: not JSON"),
+        ('{"instances": {"a": {"B": 1}\n', "line 2: not JSON at the end of the file"),
+        ("// anchors\n{}", "line 1: not JSON at '// anchors'"),
         ("[]", "wanted"),
         ('{"instances": {}}', "at least one"),
         ('{"instances": {"a": 5}}', "wanted an object"),
@@ -180,7 +181,7 @@ def fixed_reference(toy, values, **changes):
 
 def test_the_relative_score(toy):
     toy.anchors()
-    reference = fixed_reference(toy, {"a": [9, 11], "b": [1, 1]})
+    reference = fixed_reference(toy, {"a": [9, "11"], "b": [1, 1]})
     assert toy.grade(toy.script("echo 10"), reference=reference).relative_score == 0.25
 
 
@@ -211,5 +212,7 @@ def test_a_longer_set_starts_with_the_shorter_and_hides_its_seed(tmp_path):
     assert not any(b"top-secret" in path.read_bytes() for path in (tmp_path / "long").iterdir())
     with pytest.raises(InputError, match="not empty"):
         generate("bpp-bpplib", count=1, seed=1, out=tmp_path / "long")
+    with pytest.raises(InputError, match="seed is empty"):
+        generate("bpp-bpplib", count=1, seed="", out=tmp_path / "other")
     with pytest.raises(InputError, match="from 3 to"):
         generate("bpp-bpplib", count=1, seed=1, size=2, out=tmp_path / "other")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tcsexam_fast import InputError, exam
+from tcsexam_fast import InputError, exam, recheck
 from tcsexam_fast._exam.folders import files_in, find_attempts, solver_in
 from tcsexam_fast._sandbox import remove_tree
 from tcsexam_fast._solver.submission import find_submission
@@ -106,6 +106,14 @@ def test_too_many_sources_for_one_compiler_line(toy):
 def test_a_value_too_large_to_score(toy):
     record = toy.outcome(f"echo {10**400}")
     assert (record.status, record.baseline_score) == ("invalid", 0)
+
+
+@pytest.mark.parametrize(("exit_code", "is_kept"), [(0, True), (1, False)])
+def test_a_large_answer_is_kept_only_if_it_may_count(toy, exit_code, is_kept):
+    run = toy.root / "run"
+    toy.outcome(f"cat; head -c 17000000 /dev/zero | tr '\\0' ' '; exit {exit_code}", out=run)
+    assert (run / "answers/1/a/stdout").exists() == is_kept
+    assert recheck(run).records[0].status == ("ok" if is_kept else "crash")
 
 
 def test_bad_bytes_on_standard_error(toy):

@@ -9,11 +9,13 @@ from contextlib import closing, suppress
 import pytest
 
 from tcsexam_fast import Cancellation, Cancelled, InputError
+from tests.cli import run_command
 
 
 def stored(run):
     with closing(sqlite3.connect(f"file:{run}/run.sqlite?mode=ro", uri=True)) as database:
-        return [json.loads(row[0]) for row in database.execute("SELECT record FROM records")]
+        rows = database.execute("SELECT record FROM records ORDER BY instance")
+        return [json.loads(record) for (record,) in rows]
 
 
 def wait_for_a_record(run):
@@ -80,6 +82,20 @@ def test_a_changed_grading_is_noticed(toy):
     toy.write("hidden/a.in", "11\n")
     with pytest.raises(InputError, match="the instance set of toy changed"):
         toy.grade(toy.script("cat"), out=run)
+
+
+def test_a_run_inside_its_tasks_folder_is_no_change_to_the_task(toy):
+    first = toy.grade("baseline", out=toy.task / "runs/first")
+    assert toy.grade("baseline", out=first.run) == first
+    toy.write("toy/data/table.txt", "new")
+    with pytest.raises(InputError, match="the task of toy changed"):
+        toy.grade("baseline", out=first.run)
+
+
+def test_a_result_is_printed_in_any_locale(toy):
+    words = ["grade", toy.task, toy.script("echo é >&2; exit 1"), "--instances", toy.instances]
+    done = run_command(*words, prefix=["env", "PYTHONIOENCODING=ascii"], encoding="utf-8")
+    assert done.returncode == 0 and "code 1: é" in done.stdout
 
 
 def test_other_folders_are_left_alone(toy):

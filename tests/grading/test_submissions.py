@@ -56,6 +56,11 @@ def test_no_solver_is_the_callers_error(toy, name):
         toy.grade(toy.root / name)
 
 
+def test_an_empty_path_is_not_the_working_folder(toy):
+    with pytest.raises(InputError, match="is empty"):
+        toy.grade("")
+
+
 @pytest.mark.parametrize("mode", ["namespaces", "landlock"])
 def test_a_tree_that_assumes_app(toy, monkeypatch, mode):
     monkeypatch.setenv("TCSEXAM_SANDBOX", mode)
