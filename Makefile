@@ -8,7 +8,7 @@ CPP_FILES = $(shell find csrc examples graders tasks tests -name '*.cpp' -o -nam
 # The stamp that says an extra is installed, where the environment is ours to keep.
 installed = $(if $(filter $(VENV)/bin/python,$(PYTHON)),$(VENV)/installed-$(1))
 
-.PHONY: demo test build lint format bench release-check clean
+.PHONY: demo test build lint format bench tsan release-check clean
 
 demo: build
 	@sh scripts/demo.sh $(PYTHON)
@@ -32,6 +32,19 @@ format: $(call installed,lint)
 
 bench: build $(call installed,test) $(call installed,bench)
 	$(PYTHON) -m pytest benchmarks
+
+# The equivalence engine on eight threads, under ThreadSanitizer. Address randomisation is switched
+# off, since the sanitizer cannot start with as much of it as recent kernels use.
+TSAN_SOURCES = tests/cec/race_check.cpp $(wildcard csrc/cec/*.cpp csrc/sat/*.cpp) \
+	$(patsubst %,csrc/base/%.cpp,big_vector control cpu error threads) \
+	$(patsubst %,csrc/circuit/%.cpp,evaluate exhaustive exhaustive_plan simulation_kernels)
+
+tsan: build/race_check
+	setarch -R build/race_check
+
+build/race_check: $(TSAN_SOURCES) $(wildcard csrc/*/*.h)
+	mkdir -p build
+	$(CXX) -std=c++20 -O1 -g -fsanitize=thread -pthread -Icsrc $(TSAN_SOURCES) -o $@
 
 release-check: $(call installed,core)
 	sh scripts/release-check.sh $(PYTHON)

@@ -8,7 +8,7 @@
 
 namespace tcsexam::cec {
 
-struct alignas(32) Block {
+struct alignas(16) Block {
   static constexpr uint32_t kWords = 4;
   static constexpr uint32_t kColumns = 64 * kWords;
 

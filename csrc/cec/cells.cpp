@@ -3,19 +3,23 @@
 #include <algorithm>
 
 namespace tcsexam::cec {
+namespace {
+
+constexpr size_t kMaxCellLeaves = 4;
+constexpr size_t kMaxFrontier = 8;
+constexpr size_t kMaxGates = 32;
+
+}  // namespace
 
 // Absorbs, from the top down, the gates that nothing outside the cell uses, and keeps the last cut
 // that was small enough.
 const CellShape& CellFinder::cell_of(uint32_t root) {
-  const size_t kMaxLeaves = 4;
-  const size_t kMaxFrontier = kMaxLeaves + 4;
-  const size_t kMaxGates = 32;
   frontier_.clear();
   shape_.gates.clear();
   size_t num_gates = 0;
   for (uint32_t next = root; next != 0;) {
     absorb(next);
-    if (frontier_.size() <= kMaxLeaves) {
+    if (frontier_.size() <= kMaxCellLeaves) {
       num_gates = shape_.gates.size();
       shape_.leaves.clear();
       for (const Leaf& leaf : frontier_) shape_.leaves.push_back(leaf.node);
@@ -23,8 +27,7 @@ const CellShape& CellFinder::cell_of(uint32_t root) {
     if (frontier_.size() > kMaxFrontier || shape_.gates.size() == kMaxGates) break;
     next = 0;
     for (const Leaf& leaf : frontier_) {
-      const bool is_private = leaf.uses >= graph_.fanouts[leaf.node] &&
-                              (0 == 0 || graph_.sides[leaf.node] == graph_.sides[root]);
+      const bool is_private = leaf.uses >= graph_.fanouts[leaf.node];
       if (graph_.is_gate(leaf.node) && (is_private || leaf.is_selected)) {
         next = std::max(next, leaf.node);
       }
@@ -49,7 +52,7 @@ bool CellFinder::is_multiplexer(uint32_t node) const {
 void CellFinder::absorb(uint32_t node) {
   std::erase_if(frontier_, [&](const Leaf& leaf) { return leaf.node == node; });
   shape_.gates.push_back(node);
-  const bool selects = 1 && is_multiplexer(node);
+  const bool selects = is_multiplexer(node);
   for (const Literal fanin : {graph_.gates[node].left, graph_.gates[node].right}) {
     auto leaf = std::ranges::find(frontier_, node_of(fanin), &Leaf::node);
     if (leaf == frontier_.end()) leaf = frontier_.insert(leaf, {node_of(fanin), 0, false});

@@ -22,6 +22,7 @@ Classes::Classes(const Network& network, const ClassKeys& keys)
       phases_(phases_of(network)),
       states_(network.num_nodes(), kWaiting),
       class_of_(network.num_nodes(), kAlone),
+      kept_before_(network.num_nodes()),
       classes_(1) {
   std::fill_n(states_.begin(), network.first_gate(), kKept);
   group(keys);
@@ -62,21 +63,21 @@ void Classes::group(const ClassKeys& keys) {
   }
 }
 
-size_t Classes::refine(const Simulator& simulator) {
-  size_t num_new = 0;
+Block Classes::refine(const Simulator& simulator) {
+  Block telling = Block::filled(false);
   const size_t num_live = live_.size();
-  for (size_t place = 0; place < num_live; ++place) num_new += split(live_[place], simulator);
+  for (size_t place = 0; place < num_live; ++place) split(live_[place], simulator, telling);
   num_candidates_ = 0;
   std::erase_if(live_, [&](uint32_t index) {
     const uint32_t size = classes_[index].end - classes_[index].begin;
     if (size > 1) num_candidates_ += size;
     return size <= 1;
   });
-  return num_new;
+  return telling;
 }
 
 // Those that agree with the first member stay, and the others form classes behind them.
-size_t Classes::split(uint32_t index, const Simulator& simulator) {
+void Classes::split(uint32_t index, const Simulator& simulator, Block& telling) {
   const auto value_of = [&](uint32_t node) {
     return simulator.value(literal_of(node, phases_[node]));
   };
@@ -95,12 +96,13 @@ size_t Classes::split(uint32_t index, const Simulator& simulator) {
     }
   }
   classes_[index].end = end;
-  if (leaving_.empty()) return 0;
+  if (leaving_.empty()) return;
   describe(index);
 
   std::ranges::sort(leaving_);
-  size_t num_new = 0;
-  for (auto next = leaving_.begin(); next != leaving_.end(); ++num_new) {
+  for (auto next = leaving_.begin(); next != leaving_.end();) {
+    const Block difference = value_of(next->second) ^ first;
+    if (!(difference & telling).any()) telling.set(difference.first(), true);
     const auto part = static_cast<uint32_t>(classes_.size());
     const uint32_t begin = end;
     for (const uint64_t hash = next->first; next != leaving_.end() && next->first == hash; ++next) {
@@ -111,7 +113,6 @@ size_t Classes::split(uint32_t index, const Simulator& simulator) {
     describe(part);
     live_.push_back(part);
   }
-  return num_new;
 }
 
 void Classes::describe(uint32_t index) {
@@ -130,7 +131,7 @@ void Classes::keep(uint32_t node) {
   if (class_of_[node] == kAlone) return;
   Class& group = classes_[class_of_[node]];
   if (group.leader == kNone) group.leader = node;
-  group.latest = node;
+  kept_before_[node] = std::exchange(group.latest, node);
 }
 
 ClassKeys Classes::keys_of(std::span<const uint32_t> origins) const {

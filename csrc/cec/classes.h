@@ -24,16 +24,21 @@ class Classes {
 
   Classes(const Network& network, const ClassKeys& keys);
 
-  // Splits classes by the simulator's last run. Returns the number of new ones.
-  size_t refine(const Simulator& simulator);
+  // Splits classes by the simulator's last run. Returns columns that did it.
+  Block refine(const Simulator& simulator);
 
   // A node that stays may represent later members of its class; one that leaves is forgotten.
   void keep(uint32_t node);
   void remove(uint32_t node) { states_[node] = kRemoved; }
 
-  // The first and the latest member of the node's class that were kept, or kNone.
+  // The first and the latest member of the node's class that were kept, or kNone; and the one that
+  // was kept before another.
   uint32_t leader(uint32_t node) const { return classes_[class_of_[node]].leader; }
   uint32_t latest(uint32_t node) const { return classes_[class_of_[node]].latest; }
+  uint32_t kept_before(uint32_t member) const { return kept_before_[member]; }
+  uint32_t size(uint32_t node) const {
+    return classes_[class_of_[node]].end - classes_[class_of_[node]].begin;
+  }
   // The literal of `other` that may equal `node`.
   Literal aligned(uint32_t other, uint32_t node) const {
     return literal_of(other, phases_[other] != phases_[node]);
@@ -61,13 +66,14 @@ class Classes {
   };
 
   void group(const ClassKeys& keys);
-  size_t split(uint32_t index, const Simulator& simulator);
+  void split(uint32_t index, const Simulator& simulator, Block& telling);
   void describe(uint32_t index);
 
   const Network& network_;
   std::vector<uint8_t> phases_;
   std::vector<State> states_;
   std::vector<uint32_t> class_of_;
+  std::vector<uint32_t> kept_before_;
   std::vector<uint32_t> members_;
   std::vector<Class> classes_;
   std::vector<uint32_t> live_;  // The classes that can still split.

@@ -1,15 +1,15 @@
-// What all stages of one equivalence check share.
+// What all stages of one attempt at an equivalence check share.
 #pragma once
 
 #include <chrono>
 #include <functional>
-#include <optional>
 #include <utility>
 
 #include "base/control.h"
 #include "base/error.h"
 #include "cec/certificate.h"
 #include "cec/options.h"
+#include "cec/patterns.h"
 
 namespace tcsexam::cec {
 
@@ -18,47 +18,49 @@ struct Difference {
   Counterexample inputs;
 };
 
+// What a sweep holds for each node of its network, apart from solvers and the proof.
+constexpr uint64_t kBytesPerNode = 160;
+
 struct Context {
   const Options& options;
   const Control& control;
-  Statistics& statistics;
-  std::optional<Certificate> certificate{};
-  const std::function<void()> poll = [this] { control.poll(); };
+  std::function<void()> poll;  // Throws if the attempt is to stop. Safe from any thread.
+  Certificate* certificate = nullptr;
+  Statistics statistics{};
+  PatternPool pool{};
+  uint64_t num_attempts = 1;  // That run at the same time, and so share the memory.
 
-  Certificate* certificate_or_null() { return certificate ? &*certificate : nullptr; }
+  double Statistics::* account = nullptr;
+  std::chrono::steady_clock::time_point account_start{};
 
   // Throws Undecided if a stage that holds so much, beside the certificate, passes the limit.
   void check_memory(uint64_t bytes) const {
-    if (!options.memory_limit_bytes) return;
     if (certificate) bytes += certificate->memory_bytes();
-    if (bytes > *options.memory_limit_bytes) {
-      throw Undecided(
-          concat("the memory limit of ", *options.memory_limit_bytes >> 20, " MB was reached"));
+    const std::optional<uint64_t>& limit = options.memory_limit_bytes;
+    if (limit && bytes * num_attempts > *limit) {
+      throw Undecided(concat("the memory limit of ", *limit >> 20, " MB was reached"));
     }
   }
+};
 
-  // Charges wall time to one account at a time, so that nested stages are not counted twice.
-  class Stopwatch {
-   public:
-    Stopwatch(Context& context, double& account)
-        : context_(context), outer_(context.switch_account(&account)) {}
-    Stopwatch(const Stopwatch&) = delete;
-    ~Stopwatch() { context_.switch_account(outer_); }
+// Charges wall time to one account at a time, so that nested stages are not counted twice.
+class Stopwatch {
+ public:
+  Stopwatch(Context& context, double Statistics::* account)
+      : context_(context), outer_(switch_to(account)) {}
+  Stopwatch(const Stopwatch&) = delete;
+  ~Stopwatch() { switch_to(outer_); }
 
-   private:
-    Context& context_;
-    double* outer_;
-  };
-
-  double* switch_account(double* next) {
+ private:
+  double Statistics::* switch_to(double Statistics::* account) {
     const auto now = std::chrono::steady_clock::now();
-    if (account) *account += std::chrono::duration<double>(now - account_start).count();
-    account_start = now;
-    return std::exchange(account, next);
+    const std::chrono::duration<double> elapsed = now - std::exchange(context_.account_start, now);
+    if (context_.account) context_.statistics.*context_.account += elapsed.count();
+    return std::exchange(context_.account, account);
   }
 
-  double* account = nullptr;
-  std::chrono::steady_clock::time_point account_start{};
+  Context& context_;
+  double Statistics::* outer_;
 };
 
 }  // namespace tcsexam::cec

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <bit>
 
 #include "base/threads.h"
 
@@ -57,8 +58,7 @@ uint64_t Enumeration::work() const {
 }
 
 // The first piece with a difference supplies it, whichever thread is the first to find one.
-void Enumeration::run(Context& context) const {
-  context.check_memory(plan_.memory_bytes() * context.control.threads());
+std::optional<Counterexample> Enumeration::run(const Context& context, uint64_t& spent) const {
   const uint64_t num_pieces =
       std::min({std::bit_floor(work() / kWorkPerPiece + 1), kMaxPieces, plan_.num_blocks()});
   const uint64_t piece_blocks = plan_.num_blocks() / num_pieces;
@@ -66,20 +66,21 @@ void Enumeration::run(Context& context) const {
   std::atomic<uint64_t> last_needed = num_pieces;
   parallel_for(context.control, num_pieces, [&](size_t piece, unsigned) {
     if (piece > last_needed) return;
+    context.poll();
     const uint64_t first = piece * piece_blocks;
     found[piece] = find_true_output(plan_, first, first + piece_blocks, context.control);
     if (found[piece]) last_needed = piece;
   });
   for (const std::optional<TrueOutput>& difference : found) {
+    spent += work() / num_pieces;
     if (!difference) continue;
     Counterexample inputs(num_inputs_);
     for (size_t index = 0; index < support_.size(); ++index) {
       inputs[support_[index]] = difference->inputs[index];
     }
-    throw Difference{std::move(inputs)};
+    return inputs;
   }
-  context.statistics.work += work();
-  ++context.statistics.exhaustive_proofs;
+  return std::nullopt;
 }
 
 }  // namespace tcsexam::cec

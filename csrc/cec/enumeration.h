@@ -17,8 +17,10 @@ class Enumeration {
 
   // Known beforehand, in the unit of Statistics::work.
   uint64_t work() const;
-  // Returns if all pairs are equal, and throws Difference if not.
-  void run(Context& context) const;
+  // For each thread.
+  size_t memory_bytes() const { return plan_.memory_bytes(); }
+  // Empty if all pairs are equal. Adds what it took to `spent`.
+  std::optional<Counterexample> run(const Context& context, uint64_t& spent) const;
 
  private:
   Enumeration(const Aig& circuit, std::vector<uint32_t> support, uint32_t num_inputs)

@@ -6,6 +6,7 @@ namespace tcsexam::cec {
 namespace {
 
 constexpr uint32_t kNumRarities = 5;
+constexpr uint32_t kFillsPerFreshOne = 3;
 
 void fill_uniform(std::span<Block> inputs, uint32_t word, Random& random) {
   for (Block& input : inputs) input.words[word] = random.word();
@@ -109,6 +110,40 @@ size_t fill_patterns(std::span<Block> inputs, std::span<const Pattern> patterns,
     packer.put(patterns[count], static_cast<uint32_t>(column));
   }
   return count;
+}
+
+void PatternPool::add(std::span<const Block> inputs, Block columns) {
+  constexpr uint32_t kMostAtOnce = 16;
+  inputs_.resize(inputs.size());
+  for (uint32_t count = 0; count < kMostAtOnce && columns.any(); ++count) {
+    const uint32_t column = columns.first();
+    columns.set(column, false);
+    // Until the pool is full, a pattern also stands in the places not yet taken.
+    Block places = Block::filled(false);
+    const uint64_t step = std::bit_ceil(num_added_ + 1);
+    for (uint64_t place = num_added_ % Block::kColumns; place < Block::kColumns; place += step) {
+      places.set(static_cast<uint32_t>(place), true);
+    }
+    ++num_added_;
+    for (size_t input = 0; input < inputs.size(); ++input) {
+      inputs_[input] =
+          inputs[input].at(column) ? inputs_[input] | places : inputs_[input] & ~places;
+    }
+  }
+}
+
+void PatternPool::fill(std::span<Block> inputs, uint64_t seed) const {
+  Random random(seed);
+  if (num_added_ == 0 || random.below(kFillsPerFreshOne) == 0) {
+    return fill_random(inputs, random.word());
+  }
+  // From about one flip in a pattern to about sixteen, but never over a quarter of the inputs.
+  const int lone_rarity = std::bit_width(inputs.size());
+  const uint32_t rarity = std::max<int>(lone_rarity - 1 - random.below(4), 2);
+  for (size_t input = 0; input < inputs.size(); ++input) {
+    inputs[input] = inputs_[input];
+    for (uint64_t& word : inputs[input].words) word ^= random.sparse_word(rarity);
+  }
 }
 
 }  // namespace tcsexam::cec

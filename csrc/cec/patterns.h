@@ -40,4 +40,16 @@ void fill_random(std::span<Block> inputs, uint64_t seed);
 // get copies with an input flipped, which tend to tell apart the neighbours of a refuted pair.
 size_t fill_patterns(std::span<Block> inputs, std::span<const Pattern> patterns, uint64_t seed);
 
+// Keeps patterns that told nodes apart. Rare values come in families, so variations of such a
+// pattern are far more likely to do so again than random ones.
+class PatternPool {
+ public:
+  void add(std::span<const Block> inputs, Block columns);
+  void fill(std::span<Block> inputs, uint64_t seed) const;
+
+ private:
+  std::vector<Block> inputs_;
+  uint64_t num_added_ = 0;
+};
+
 }  // namespace tcsexam::cec

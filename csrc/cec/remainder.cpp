@@ -27,7 +27,7 @@ std::vector<int32_t> encode(const Aig& circuit) {
 }  // namespace
 
 bool prove_outside(const Network& network, uint64_t conflicts, Context& context) {
-  const Context::Stopwatch stopwatch(context, context.statistics.outside_solver_s);
+  const Stopwatch stopwatch(context, &Statistics::outside_solver_s);
   const OutsideAnswer answer =
       context.options.outside_solver(encode(difference_circuit(network)), conflicts);
   if (!answer.satisfiable.has_value()) return false;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <numeric>
+#include <utility>
 
 namespace tcsexam::cec {
 
@@ -22,6 +23,9 @@ Rewriter::Rewriter(const Network& source, Certificate* certificate)
   prepare(target_.sides, kBothSides);
   prepare(target_.levels, 0);
   prepare(target_.fanouts, 0);
+  prepare(target_.last_edges, 0);
+  target_.previous_edges.reserve(2 * size_t{source.num_nodes()});
+  target_.previous_edges.resize(2 * size_t{first_gate});
   prepare(owners_, 0);
   std::iota(owners_.begin(), owners_.end(), 0);
   for (uint32_t node = 0; node < first_gate; ++node) images_[node] = literal_of(node);
@@ -102,8 +106,12 @@ uint32_t& Rewriter::slot_of(Gate gate) {
 uint32_t Rewriter::add_gate(uint32_t node, Gate gate) {
   const uint32_t left = node_of(gate.left);
   const uint32_t right = node_of(gate.right);
-  ++target_.fanouts[left];
-  ++target_.fanouts[right];
+  for (const uint32_t fanin : {left, right}) {
+    ++target_.fanouts[fanin];
+    const auto edge = static_cast<uint32_t>(target_.previous_edges.size());
+    target_.previous_edges.push_back(std::exchange(target_.last_edges[fanin], edge));
+  }
+  target_.last_edges.push_back(0);
   target_.gates.push_back(gate);
   target_.sides.push_back(source_.sides[node]);
   target_.levels.push_back(1 + std::max(target_.levels[left], target_.levels[right]));

@@ -17,6 +17,9 @@ namespace tcsexam::cec {
 struct Graph : Network {
   std::vector<uint32_t> levels;
   std::vector<uint32_t> fanouts;
+  // Each node's readers, latest first. An edge is twice the reader, plus one for its right fan-in.
+  std::vector<uint32_t> last_edges;
+  std::vector<uint32_t> previous_edges;  // By edge.
 };
 
 class Rewriter {

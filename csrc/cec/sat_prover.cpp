@@ -7,6 +7,16 @@ namespace {
 
 constexpr uint64_t kTicksPerLoadedCell = 40;
 constexpr size_t kCellsBetweenPolls = 4096;
+constexpr uint64_t kTicksPerOpenedCell = 2;
+// The solver starts afresh when it holds so many variables beyond twice its largest window.
+constexpr size_t kMostStaleVariables = 20'000;
+
+// A window grows faster while its spurious models come easily.
+constexpr size_t kFirstWindowCells = 64;
+constexpr size_t kLeastGrowthCells = 8;
+constexpr uint64_t kEasyConflicts = 10;
+constexpr size_t kEasyGrowth = 3;
+constexpr size_t kHardGrowth = 2;
 
 }  // namespace
 
@@ -20,36 +30,38 @@ size_t SatProver::memory_bytes() const {
   return solver_->memory_bytes() + variables_.capacity() * sizeof(sat::Variable);
 }
 
-Comparison SatProver::compare(Literal x, Literal y, QueryLimits limits) {
-  if (nodes_.size() > 20000 + 2 * largest_window_) restart_solver();
+Comparison SatProver::compare(Literal x, Literal y, uint64_t work) {
+  const uint64_t tick_limit = effort_.ticks + work;
+  if (x != x_ || y != y_) start(x, y);
+  while (true) {
+    const Finding finding = exclude_assumptions(tick_limit);
+    if (finding == Finding::kUnknown) return {};
+    if (finding == Finding::kUnequal) return {.finding = finding, .pattern = pattern_of_model()};
+    if (node_of(y) == 0) return {finding, link_to_constant(solver_->refutation())};
+    if (forward_) return {finding, {*forward_, solver_->refutation()}};
+    forward_ = solver_->refutation();
+    for (Literal& assumption : assumptions_) assumption ^= 1;
+  }
+}
+
+void SatProver::start(Literal x, Literal y) {
+  largest_window_ = std::max(largest_window_, num_opened_);
+  if (nodes_.size() > kMostStaleVariables + 2 * largest_window_) restart_solver();
   variables_.resize(graph_.num_nodes(), kNotLoaded);
-  const sat::Effort limit{effort_.conflicts + limits.conflicts, effort_.ticks + limits.ticks};
   solver_->deactivate_all();
   near_.clear();
   far_.clear();
   num_opened_ = 0;
 
-  const bool against_constant = node_of(y) == 0;
-  std::vector<Literal> assumptions{solver_literal(x ^ (y == kTrue))};
-  if (!against_constant) assumptions.push_back(solver_literal(y ^ 1));
-  for (const Literal root : assumptions) reach(node_of(root));
+  x_ = x;
+  y_ = y;
+  forward_.reset();
+  assumptions_.assign(1, solver_literal(x ^ (y == kTrue)));
+  if (node_of(y) != 0) assumptions_.push_back(solver_literal(y ^ 1));
+  for (const Literal root : assumptions_) reach(node_of(root));
   near_.insert(near_.end(), far_.begin(), far_.end());
   far_.clear();
-  grow_window(64);
-
-  Comparison result;
-  result.finding = exclude(assumptions, limit, limits.window_cells);
-  result.link.forward = solver_->refutation();
-  if (result.finding == Finding::kEqual && against_constant) {
-    if (log_) result.link = link_to_constant(x, y, solver_->refutation());
-  } else if (result.finding == Finding::kEqual) {
-    for (Literal& assumption : assumptions) assumption ^= 1;
-    result.finding = exclude(assumptions, limit, limits.window_cells);
-    result.link.backward = solver_->refutation();
-  }
-  if (result.finding == Finding::kUnequal) result.pattern = pattern_of_model();
-  largest_window_ = std::max(largest_window_, near_.size() + far_.size());
-  return result;
+  open_near_gates(kFirstWindowCells);
 }
 
 void SatProver::restart_solver() {
@@ -118,34 +130,38 @@ void SatProver::reach(sat::Variable variable) {
   (graph_.sides[node] == kBothSides ? far_ : near_).push_back(variable);
 }
 
-// Opens the near gates breadth first, until there are none or that many cells are open.
-void SatProver::grow_window(size_t num_cells) {
+// Breadth first, until there are none or that many cells are open.
+void SatProver::open_near_gates(size_t num_cells) {
   while (num_opened_ < std::min(near_.size(), num_cells)) {
     const sat::Variable variable = near_[num_opened_++];
     if (num_opened_ % kCellsBetweenPolls == 0) poll_();
     if (solver_->cell(variable).size == 0) load_cell(variable);
     solver_->open(variable);
+    effort_.ticks += kTicksPerOpenedCell;
     const sat::Cell& cell = solver_->cell(variable);
     for (uint32_t index = 0; index < cell.size; ++index) reach(cell.fanins[index]);
   }
 }
 
-// kEqual means that the assumptions cannot hold together.
-Finding SatProver::exclude(std::span<const Literal> assumptions, sat::Effort limit,
-                           size_t max_cells) {
+void SatProver::widen_window(size_t num_cells) {
+  do {
+    near_.insert(near_.end(), far_.begin(), far_.end());
+    far_.clear();
+    open_near_gates(num_cells);
+  } while (num_opened_ < num_cells && !far_.empty());
+}
+
+// kEqual means that they cannot hold together.
+Finding SatProver::exclude_assumptions(uint64_t tick_limit) {
   while (true) {
-    const sat::Answer answer = solver_->solve(assumptions, limit);
+    const uint64_t conflicts_before = effort_.conflicts;
+    const sat::Answer answer = solver_->solve(assumptions_, tick_limit);
     if (answer == sat::Answer::kUnsatisfiable) return Finding::kEqual;
     if (answer == sat::Answer::kUnknown) return Finding::kUnknown;
     if (model_rests_on_inputs()) return Finding::kUnequal;
-    if (num_opened_ >= max_cells) return Finding::kUnknown;
-    size_t num_cells = 4 * num_opened_ + 8;
-    if (num_opened_ > (size_t)500) num_cells = max_cells;
-    do {
-      near_.insert(near_.end(), far_.begin(), far_.end());
-      far_.clear();
-      grow_window(num_cells);
-    } while (num_opened_ < num_cells && !far_.empty());
+    if (effort_.ticks >= tick_limit) return Finding::kUnknown;
+    const bool was_easy = effort_.conflicts - conflicts_before < kEasyConflicts;
+    widen_window((was_easy ? kEasyGrowth : kHardGrowth) * num_opened_ + kLeastGrowthCells);
   }
 }
 
@@ -164,11 +180,12 @@ Pattern SatProver::pattern_of_model() const {
   return pattern;
 }
 
-Link SatProver::link_to_constant(Literal x, Literal constant, sat::StepId unit) {
+Link SatProver::link_to_constant(sat::StepId unit) {
+  if (!deriver_) return {};
   deriver_->clear();
   assume_constant(*deriver_);
-  deriver_->assume(unit, {graph_.named(x) ^ (constant == kFalse)});
-  return derive_link(*deriver_, graph_.named(x), constant);
+  deriver_->assume(unit, {graph_.named(x_) ^ (y_ == kFalse)});
+  return derive_link(*deriver_, graph_.named(x_), y_);
 }
 
 }  // namespace tcsexam::cec

@@ -13,33 +13,19 @@
 
 #include "cec/cells.h"
 #include "cec/certificate.h"
-#include "cec/patterns.h"
+#include "cec/comparison.h"
 #include "cec/rewriter.h"
 #include "sat/solver.h"
 
 namespace tcsexam::cec {
-
-enum class Finding { kEqual, kUnequal, kUnknown };
-
-struct Comparison {
-  Finding finding = Finding::kUnknown;
-  Link link;        // If equal and certifying.
-  Pattern pattern;  // If unequal.
-};
-
-struct QueryLimits {
-  uint64_t conflicts;
-  uint64_t ticks = UINT64_MAX / 2;
-  size_t window_cells = SIZE_MAX;
-};
 
 class SatProver {
  public:
   // `log` may be null.
   SatProver(const Graph& graph, sat::ProofLog* log, const std::function<void()>& poll);
 
-  // `x` is a gate, and `y` belongs to another node.
-  Comparison compare(Literal x, Literal y, QueryLimits limits);
+  // `x` is a gate, and `y` belongs to another node. Repeating the last query continues it.
+  Comparison compare(Literal x, Literal y, uint64_t work);
 
   const sat::Effort& effort() const { return effort_; }
   size_t memory_bytes() const;
@@ -52,16 +38,18 @@ class SatProver {
     std::vector<sat::Cube> off;
   };
 
+  void start(Literal x, Literal y);
   void restart_solver();
   Literal solver_literal(Literal literal);
   void load_cell(sat::Variable variable);
   void add_cubes(const std::vector<sat::Cube>& cubes, Literal output, const sat::Cell& cell);
   void reach(sat::Variable variable);
-  void grow_window(size_t num_cells);
-  Finding exclude(std::span<const Literal> assumptions, sat::Effort limit, size_t max_cells);
+  void open_near_gates(size_t num_cells);
+  void widen_window(size_t num_cells);
+  Finding exclude_assumptions(uint64_t tick_limit);
   bool model_rests_on_inputs() const;
   Pattern pattern_of_model() const;
-  Link link_to_constant(Literal x, Literal constant, sat::StepId unit);
+  Link link_to_constant(sat::StepId unit);
 
   const Graph& graph_;
   sat::ProofLog* log_;
@@ -74,13 +62,18 @@ class SatProver {
   std::vector<sat::Variable> variables_;  // By node.
   std::vector<uint32_t> nodes_;           // By variable.
   size_t largest_window_ = 0;
-
-  // The window's frontier, as queues: gates of one circuit, and gates of both.
-  std::vector<sat::Variable> near_;
-  std::vector<sat::Variable> far_;
-  size_t num_opened_ = 0;
   std::vector<Literal> clause_;
   std::vector<Literal> named_clause_;
+
+  // The query under way: first x without y is excluded, and then y without x.
+  Literal x_ = kFalse;
+  Literal y_ = kFalse;
+  std::vector<Literal> assumptions_;
+  std::optional<sat::StepId> forward_;
+  // Its window, as a queue whose front is open, and the shared gates that wait for it to widen.
+  std::vector<sat::Variable> near_;
+  size_t num_opened_ = 0;
+  std::vector<sat::Variable> far_;
 };
 
 }  // namespace tcsexam::cec

@@ -2,13 +2,12 @@
 
 namespace tcsexam::cec {
 
-Simulator::Simulator(const Network& network)
-    : network_(network), values_(new Block[network.num_nodes()]) {
+Simulator::Simulator(const Network& network) : network_(network), values_(network.num_nodes()) {
   values_[0] = Block::filled(false);
 }
 
 void Simulator::run() {
-  Block* const values = values_.get();
+  Block* const values = values_.data();
   const Gate* const gates = network_.gates.data();
   const uint32_t num_nodes = network_.num_nodes();
   for (uint32_t node = network_.first_gate(); node < num_nodes; ++node) {

@@ -1,11 +1,10 @@
 // Bit-parallel simulation of a network. It can show a difference, and never proves anything.
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <span>
-#include <vector>
 
+#include "base/big_vector.h"
 #include "cec/block.h"
 #include "cec/network.h"
 
@@ -16,7 +15,7 @@ class Simulator {
   explicit Simulator(const Network& network);
 
   // To be filled before each run.
-  std::span<Block> inputs() { return {values_.get() + 1, network_.num_inputs}; }
+  std::span<Block> inputs() { return {values_.data() + 1, network_.num_inputs}; }
   void run();
 
   Block value(Literal literal) const {
@@ -27,7 +26,7 @@ class Simulator {
 
  private:
   const Network& network_;
-  std::unique_ptr<Block[]> values_;
+  BigVector<Block> values_;
 };
 
 }  // namespace tcsexam::cec

@@ -1,254 +1,238 @@
 #include "cec/sweeper.h"
 
 #include <algorithm>
-
-#include "base/threads.h"
+#include <cstdlib>
 
 namespace tcsexam::cec {
 namespace {
 
 constexpr uint32_t kVisitsBetweenPolls = 1024;
-constexpr uint64_t kBytesPerNode = 160;
-constexpr uint8_t kMaxDoubt = 30;
+constexpr uint32_t kNone = Classes::kNone;
+// In a class of more members, simulation says little about which are equal.
+constexpr uint32_t kCrowdedSize = 8;
+constexpr uint32_t kPairSize = 2;
+constexpr uint32_t kMostPartnersConsidered = 256;
+// A constant is preferred to any partner that is so many levels away.
+constexpr int64_t kConstantDistance = 10;
 
 }  // namespace
 
-Sweeper::Sweeper(const Network& source, const ClassKeys& keys, SweepLimits limits, Context& context)
-    : source_(source),
+Sweeper::Sweeper(const Miter& source, SweepLimits limits, Context& context)
+    : source_(source.network),
       limits_(limits),
       context_(context),
-      statistics_(context.statistics),
-      rewriter_(source, context.certificate_or_null()),
-      classes_(source, keys),
-      simulator_(source),
-      windows_(rewriter_.target(), source.num_nodes()),
-      states_(source.num_nodes(), kUnbuilt),
-      doubts_(source.num_nodes()),
-      first_waiter_(source.num_nodes()),
-      next_waiter_(source.num_nodes()),
-      next_unvisited_(source.first_gate()) {
-  std::fill_n(states_.begin(), source.first_gate(), kSettled);
-  for (uint32_t lane = 0; lane < kNumLanes; ++lane) {
-    sat::ProofLog* log = context.certificate ? &context.certificate->log(lane) : nullptr;
-    lanes_.emplace_back(rewriter_.target(), log, context.poll);
+      rewriter_(source_, context.certificate),
+      classes_(source_, source.keys),
+      agenda_(source_),
+      allowance_(source_, limits),
+      refiner_(source_, classes_, context),
+      windows_(rewriter_.target(), source_.num_nodes()),
+      lanes_(source_, rewriter_.target(), context),
+      is_built_(source_.num_nodes()) {
+  for (const OutputPair& pair : source_.outputs) {
+    other_outputs_.emplace(node_of(pair.a), node_of(pair.b));
+    other_outputs_.emplace(node_of(pair.b), node_of(pair.a));
   }
 }
 
 void Sweeper::run() {
   while (true) {
     advance();
-    if (!patterns_.empty()) {
-      simulate_counterexamples();
-    } else if (!hard_.empty()) {
-      solve_hard_queries();
-    } else {
-      return;
+    if (!refuted_.empty()) {
+      use_counterexamples();
+    } else if (!solve_hard_queries()) {
+      break;
     }
   }
+  if (!open_outputs().empty()) refiner_.flush();
 }
 
 std::vector<uint32_t> Sweeper::open_outputs() const {
   std::vector<uint32_t> open;
   for (const OutputPair& pair : source_.outputs) {
-    const bool settled =
-        states_[node_of(pair.a)] == kSettled && states_[node_of(pair.b)] == kSettled;
+    const bool settled = agenda_.is_settled(node_of(pair.a)) && agenda_.is_settled(node_of(pair.b));
     if (!settled || rewriter_.image(pair.a) != rewriter_.image(pair.b)) open.push_back(pair.index);
   }
   return open;
 }
 
-Sweeper::Outcome Sweeper::finish() && {
+Miter Sweeper::finish() && {
   auto [network, origins] = std::move(rewriter_).finish();
   return {std::move(network), classes_.keys_of(origins)};
 }
 
-// Visits nodes until none is left, or finding counterexamples has cost as much as using them will.
 void Sweeper::advance() {
-  const uint64_t simulation_work = source_.num_nodes() * 50 / 100;
-  for (uint32_t visits = 0; refutation_work_ <= simulation_work; ++visits) {
+  for (uint32_t visits = 0; !refiner_.is_due(); ++visits) {
     if (visits % kVisitsBetweenPolls == 0) context_.poll();
-    if (!woken_.empty()) {
-      const uint32_t node = woken_.top();
-      woken_.pop();
-      visit(node);
-    } else if (next_unvisited_ < source_.num_nodes()) {
-      visit(next_unvisited_++);
-    } else {
-      return;
-    }
+    const std::optional<uint32_t> node = agenda_.next();
+    if (!node) return;
+    visit(*node);
   }
 }
 
 void Sweeper::visit(uint32_t node) {
-  if (states_[node] == kUnbuilt) {
-    const uint32_t left = node_of(source_.gates[node].left);
-    const uint32_t right = node_of(source_.gates[node].right);
-    if (wait_for(right, node) || wait_for(left, node)) return;
+  if (!is_built_[node]) {
+    const auto [left, right] = source_.gates[node];
+    if (agenda_.wait_for(node_of(right), node) || agenda_.wait_for(node_of(left), node)) return;
     rewriter_.translate(node);
-    states_[node] = kBuilt;
-    doubts_[node] = std::max(doubts_[left], doubts_[right]);
+    allowance_.inherit(node);
+    is_built_[node] = true;
   }
-  const uint32_t owner = rewriter_.owner(node_of(rewriter_.image(literal_of(node))));
+  const uint32_t owner = rewriter_.owner(node_of(image_of(node)));
   if (owner == node) {
     attempt(node);
-  } else if (!wait_for(owner, node)) {
+  } else if (!agenda_.wait_for(owner, node)) {
     rewriter_.follow_owner(node);
-    doubts_[node] = doubts_[owner];
+    allowance_.join(node, owner);
     classes_.remove(node);
-    settle(node);
+    agenda_.settle(node);
   }
-}
-
-bool Sweeper::wait_for(uint32_t blocker, uint32_t node) {
-  if (states_[blocker] == kSettled) return false;
-  next_waiter_[node] = std::exchange(first_waiter_[blocker], node);
-  return true;
 }
 
 void Sweeper::attempt(uint32_t node) {
   const uint32_t leader = classes_.leader(node);
-  if (leader == Classes::kNone) return keep(node);
-  const uint32_t latest = classes_.latest(node);
-  if (merge_by_window(node, leader) || (latest != leader && merge_by_window(node, latest))) return;
-  const bool useful = limits_.thorough || classes_.joins_sides(node);
-  if (!useful || !context_.options.methods.sat || statistics_.work >= limits_.work) {
-    return keep(node);
+  if (leader == kNone) return keep(node);
+  if (merge_by_window(node, leader)) return;
+  const bool is_crowded = classes_.size(node) > kCrowdedSize;
+  uint32_t partner = classes_.size(node) > kPairSize ? find_neighbour(node) : kNone;
+  if (partner != kNone && !context_.certificate) {
+    ++context_.statistics.window_merges;
+    return merge(node, partner, {});
   }
-
-  const uint64_t conflicts = limits_.conflicts >> (1 * doubts_[node]);
-  const uint64_t quick_conflicts = 100;
-  Query query{node, leader, {std::clamp<uint64_t>(conflicts, 10, quick_conflicts)}, {}};
-  const uint64_t work_before = statistics_.work;
-  {
-    const Context::Stopwatch stopwatch(context_, statistics_.sat_s);
-    solve(query, 0);
-    account();
+  if (partner == kNone) partner = output_partner(node);
+  if (partner == kNone) {
+    if (is_crowded && !allowance_.has_credit()) return keep(node);
+    partner = nearest_partner(node);
   }
-  if (query.result.finding == Finding::kUnequal) refutation_work_ += statistics_.work - work_before;
-  if (query.result.finding == Finding::kUnknown && conflicts > quick_conflicts) {
-    query.limits.conflicts = conflicts;
-    hard_.push_back(std::move(query));
-  } else {
-    apply(query);
-  }
+  if (partner != leader && merge_by_window(node, partner)) return;
+  start_query(node, partner);
 }
 
 bool Sweeper::merge_by_window(uint32_t node, uint32_t partner) {
   if (context_.certificate || !context_.options.methods.windows) return false;
-  if (!windows_.proves(rewriter_.image(literal_of(node)), candidate(node, partner))) return false;
-  ++statistics_.window_merges;
+  if (!windows_.proves(image_of(node), candidate(node, partner))) return false;
+  ++context_.statistics.window_merges;
   merge(node, partner, {});
   return true;
 }
 
-Literal Sweeper::candidate(uint32_t node, uint32_t partner) const {
-  return rewriter_.image(classes_.aligned(partner, node));
+// A kept node nearby that truth tables prove equal.
+uint32_t Sweeper::find_neighbour(uint32_t node) {
+  if (!context_.options.methods.windows) return kNone;
+  const uint32_t found = windows_.find_equal(node_of(image_of(node)), [&](uint32_t target_node) {
+    const uint32_t owner = rewriter_.owner(target_node);
+    return agenda_.is_settled(owner) && image_of(owner) == literal_of(target_node);
+  });
+  return found == WindowProver::kNone ? kNone : rewriter_.owner(found);
 }
 
-void Sweeper::solve(Query& query, uint32_t lane) {
-  const Literal x = rewriter_.image(literal_of(query.node));
-  const Literal y = candidate(query.node, query.partner);
-  query.result = lanes_[lane].compare(x, y, query.limits);
+// What the node has to equal in the end, if it is an output and that one is ready.
+uint32_t Sweeper::output_partner(uint32_t node) const {
+  const auto entry = other_outputs_.find(node);
+  if (entry == other_outputs_.end() || !agenda_.is_settled(entry->second)) return kNone;
+  const uint32_t partner = rewriter_.owner(node_of(image_of(entry->second)));
+  return classes_.together(node, partner) ? partner : kNone;
 }
 
-void Sweeper::apply(Query& query) {
+// The kept member at the nearest level that serves another circuit, or else the leader.
+uint32_t Sweeper::nearest_partner(uint32_t node) const {
+  const auto level_of = [&](uint32_t member) -> int64_t {
+    return rewriter_.target().levels[node_of(image_of(member))];
+  };
+  uint32_t best = classes_.leader(node);
+  int64_t best_distance = best == 0 ? kConstantDistance : INT64_MAX;
+  uint32_t member = classes_.latest(node);
+  for (uint32_t count = 0; member != kNone && count < kMostPartnersConsidered; ++count) {
+    const int64_t distance = std::abs(level_of(member) - level_of(node));
+    if (source_.sides[member] != source_.sides[node] && distance < best_distance) {
+      best = member;
+      best_distance = distance;
+    }
+    member = classes_.kept_before(member);
+  }
+  return best;
+}
+
+void Sweeper::start_query(uint32_t node, uint32_t partner) {
+  const bool is_useful = limits_.thorough || classes_.joins_sides(node);
+  if (!is_useful || !context_.options.methods.sat || work_left() == 0) return keep(node);
+  const uint64_t work = allowance_.work_for(node, partner, is_paired_output(node, partner));
+  if (work == 0) return keep(node);
+  Query query{node, partner, image_of(node), candidate(node, partner), std::min(work, kQuickWork)};
+  lanes_.solve_quickly(query);
+  if (query.result.finding != Finding::kUnknown || work <= kQuickWork) return apply(query, false);
+  hard_[lanes_.lane_of(node)].emplace(node, std::move(query));
+}
+
+void Sweeper::apply(Query& query, bool was_hard) {
+  Statistics& statistics = context_.statistics;
+  allowance_.record(query.node, query.result.finding, query.work,
+                    is_paired_output(query.node, query.partner));
   switch (query.result.finding) {
     case Finding::kEqual:
-      ++statistics_.sat_merges;
+      ++(query.result.enumerated ? statistics.exhaustive_proofs : statistics.sat_merges);
       return merge(query.node, query.partner, query.result.link);
     case Finding::kUnequal:
-      ++statistics_.sat_refutations;
+      ++statistics.sat_refutations;
+      if (!was_hard && !allowance_.has_credit()) {
+        refiner_.add(std::move(query.result.pattern), 0);
+        return keep(query.node);
+      }
       refuted_.emplace_back(query.node, query.partner);
-      return patterns_.push_back(std::move(query.result.pattern));
+      return refiner_.add(std::move(query.result.pattern), query.work);
     case Finding::kUnknown:
-      ++statistics_.sat_failures;
-      doubts_[query.node] += doubts_[query.node] < kMaxDoubt;
+      ++statistics.sat_failures;
       return keep(query.node);
   }
 }
 
 void Sweeper::keep(uint32_t node) {
   classes_.keep(node);
-  settle(node);
+  agenda_.settle(node);
 }
 
 void Sweeper::merge(uint32_t node, uint32_t partner, Link link) {
   rewriter_.merge(node, candidate(node, partner), link);
-  doubts_[node] = doubts_[partner];
+  allowance_.join(node, partner);
+  allowance_.record_merge();
   classes_.remove(node);
-  settle(node);
+  agenda_.settle(node);
 }
 
-void Sweeper::settle(uint32_t node) {
-  states_[node] = kSettled;
-  for (uint32_t waiter = first_waiter_[node]; waiter != 0; waiter = next_waiter_[waiter]) {
-    woken_.push(waiter);
-  }
-}
-
-void Sweeper::solve_hard_queries() {
-  const Context::Stopwatch stopwatch(context_, statistics_.sat_s);
-  std::vector<Query> wave;
-  std::ranges::sort(hard_, std::greater(), &Query::node);
-  for (; !hard_.empty() && wave.size() < (size_t)8; hard_.pop_back()) {
-    Query& query = hard_.back();
-    if (classes_.together(query.node, query.partner) && statistics_.work < limits_.work) {
-      query.limits.ticks = limits_.work - statistics_.work;
-      wave.push_back(std::move(query));
-    } else {
-      woken_.push(query.node);
-    }
-  }
-  const size_t num_lanes = std::min<size_t>(wave.size(), 1);
-  parallel_for(context_.control, num_lanes, [&](size_t lane, unsigned) {
-    for (size_t index = lane; index < wave.size(); index += num_lanes) {
-      solve(wave[index], static_cast<uint32_t>(lane));
-    }
-  });
-  account();
-  for (Query& query : wave) apply(query);
-}
-
-void Sweeper::simulate_counterexamples() {
-  const Context::Stopwatch stopwatch(context_, statistics_.simulation_s);
-  for (std::span<const Pattern> rest = patterns_; !rest.empty();) {
-    rest = rest.subspan(fill_patterns(simulator_.inputs(), rest, statistics_.patterns));
-    simulate_inputs();
-  }
+void Sweeper::use_counterexamples() {
+  allowance_.record_simulation(refiner_.flush());
   for (const auto& [node, partner] : refuted_) {
     if (classes_.together(node, partner)) {
       keep(node);  // Their values collided in a hash.
     } else {
-      woken_.push(node);
+      agenda_.revisit(node);
     }
   }
-  patterns_.clear();
   refuted_.clear();
-  refutation_work_ = 0;
 }
 
-void Sweeper::simulate_inputs() {
-  context_.poll();
-  simulator_.run();
-  if (auto inputs = simulator_.find_difference()) throw Difference{std::move(*inputs)};
-  statistics_.patterns += Block::kColumns;
-  statistics_.work += (source_.num_nodes() + classes_.num_candidates()) / 2;
-  classes_.refine(simulator_);
-}
-
-// Brings the statistics up to date with the lanes, and checks their memory.
-void Sweeper::account() {
-  sat::Effort total;
-  uint64_t bytes = kBytesPerNode * source_.num_nodes();
-  for (const SatProver& lane : lanes_) {
-    total.conflicts += lane.effort().conflicts;
-    total.ticks += lane.effort().ticks;
-    bytes += lane.memory_bytes();
+// Takes the lowest query of each lane. False if there was none.
+bool Sweeper::solve_hard_queries() {
+  if (std::ranges::all_of(hard_, [](const auto& queries) { return queries.empty(); })) return false;
+  refiner_.search(allowance_.wasted_work());
+  std::vector<Query> wave;
+  for (std::map<uint32_t, Query>& queries : hard_) {
+    if (queries.empty()) continue;
+    Query query = std::move(queries.extract(queries.begin()).mapped());
+    const bool is_output = is_paired_output(query.node, query.partner);
+    query.work = std::min(allowance_.work_for(query.node, query.partner, is_output), work_left());
+    if (!classes_.together(query.node, query.partner)) {
+      agenda_.revisit(query.node);
+    } else if (query.work > kQuickWork) {
+      wave.push_back(std::move(query));
+    } else {
+      query.work = kQuickWork;
+      apply(query, false);
+    }
   }
-  statistics_.conflicts += total.conflicts - accounted_.conflicts;
-  statistics_.work += total.ticks - accounted_.ticks;
-  accounted_ = total;
-  context_.check_memory(bytes);
+  lanes_.solve_together(wave);
+  for (Query& query : wave) apply(query, true);
+  return true;
 }
 
 }  // namespace tcsexam::cec

@@ -7,6 +7,7 @@ namespace tcsexam::sat {
 namespace {
 
 constexpr uint32_t kMaxMinimizeDepth = 100;
+constexpr float kBumpGrowth = 1.05f;
 
 }  // namespace
 
@@ -30,7 +31,7 @@ uint32_t Solver::learn_from(ClauseRef conflict) {
   }
   backtrack(target_level);
   assign(lemma_[0], store(lemma_, id, glue));
-  bump_ *= 1 + 50 * 0.001f;
+  bump_ *= kBumpGrowth;
   return glue;
 }
 

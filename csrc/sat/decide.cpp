@@ -1,4 +1,4 @@
-// Decisions: justify the cell whose fan-ins took part in the latest conflicts.
+// Decisions: on a fan-in of the most active unjustified cell, or on the most active variable.
 #include <algorithm>
 
 #include "sat/solver.h"
@@ -6,24 +6,47 @@
 namespace tcsexam::sat {
 
 bool Solver::decide() {
+  const std::optional<Literal> decision =
+      is_justifying_ ? justifying_decision() : most_active_decision();
+  if (!decision) return false;
+  level_starts_.push_back(trail_.size());
+  assign(*decision, kNoClause);
+  return true;
+}
+
+void Solver::stop_justifying() {
+  is_justifying_ = false;
+  justified_.clear();
+  candidates_.clear();
+  for (const Variable variable : active_)
+    candidates_.raise(variable, variables_[variable].activity);
+  effort_.ticks += active_.size() / 2;
+}
+
+std::optional<Literal> Solver::most_active_decision() {
+  for (; !candidates_.empty(); candidates_.pop()) {
+    const Variable variable = candidates_.top();
+    ++effort_.ticks;
+    if (values_[literal_of(variable)] == kUnassigned) {
+      return literal_of(variable, variables_[variable].saved_negated);
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Literal> Solver::justifying_decision() {
   for (; num_enqueued_ < trail_.size(); ++num_enqueued_) {
     const Variable variable = node_of(trail_[num_enqueued_]);
     if (variables_[variable].is_open && !is_justified(variable)) enqueue(variable);
   }
-  for (; !unjustified_.empty(); unjustified_.pop()) {
-    const Variable variable = unjustified_.top();
+  for (; !candidates_.empty(); candidates_.pop()) {
+    const Variable variable = candidates_.top();
     ++effort_.ticks;
     if (values_[literal_of(variable)] == kUnassigned) continue;
-    if (is_justified(variable)) {
-      if (variables_[variable].level < level()) justified_.push_back({variable, level()});
-      continue;
-    }
-    const Literal decision = choose_fanin(variable);
-    level_starts_.push_back(trail_.size());
-    assign(decision, kNoClause);
-    return true;
+    if (!is_justified(variable)) return choose_fanin(variable);
+    if (variables_[variable].level < level()) justified_.push_back({variable, level()});
   }
-  return false;
+  return std::nullopt;
 }
 
 // The rows of the cell's table that agree with the assignment of its fan-ins.
@@ -46,10 +69,9 @@ void Solver::enqueue(Variable variable) {
   const Cell& cell = cells_[variable];
   float activity = 0;
   for (uint32_t index = 0; index < cell.size; ++index) {
-    if (0 && values_[literal_of(cell.fanins[index])] != kUnassigned) continue;
     activity = std::max(activity, variables_[cell.fanins[index]].activity);
   }
-  unjustified_.raise(variable, activity);
+  candidates_.raise(variable, activity);
 }
 
 // The most active free fan-in, with a value that justifies the cell, or else its last value.
@@ -67,21 +89,21 @@ Literal Solver::choose_fanin(Variable variable) const {
   const TruthTable wrong_rows =
       open_rows(cell) & negated_if(values_[literal_of(variable)] == kIsTrue, cell.function);
   const Variable fanin = cell.fanins[best];
-  if (1) {
-    if ((wrong_rows & kVariableTables[best]) == 0) return literal_of(fanin);
-    if ((wrong_rows & ~kVariableTables[best]) == 0) return literal_of(fanin, true);
-  }
+  if ((wrong_rows & kVariableTables[best]) == 0) return literal_of(fanin);
+  if ((wrong_rows & ~kVariableTables[best]) == 0) return literal_of(fanin, true);
   return literal_of(fanin, variables_[fanin].saved_negated);
 }
 
 void Solver::bump(Variable variable) {
   constexpr float kRescaleAbove = 1e30f;
   variables_[variable].activity += bump_;
+  if (!is_justifying_ && candidates_.contains(variable))
+    candidates_.raise(variable, variables_[variable].activity);
   if (bump_ < kRescaleAbove) return;
   for (VariableState& state : variables_) {
     state.activity = state.activity < 1 ? 0 : state.activity / kRescaleAbove;  // No subnormals.
   }
-  unjustified_.scale_keys(1 / kRescaleAbove);
+  candidates_.scale_keys(1 / kRescaleAbove);
   bump_ /= kRescaleAbove;
 }
 

@@ -9,6 +9,7 @@ namespace {
 
 constexpr size_t kMaxArenaWords = size_t{1} << 31;
 constexpr uint64_t kTicksBetweenPolls = 1 << 16;
+constexpr uint64_t kJustifyingConflicts = 50;
 constexpr size_t kFirstWatches = 6;
 constexpr uint32_t kLastingGlue = 2;
 constexpr size_t kLearnedLimitStep = 300;
@@ -24,12 +25,14 @@ class RestartPolicy {
   }
 
   bool take_restart() {
-    if (since_restart_ < 30 || recent_ < 110 * 0.01 * usual_) return false;
+    if (since_restart_ < kLeastConflicts || recent_ < kMargin * usual_) return false;
     since_restart_ = 0;
     return true;
   }
 
  private:
+  static constexpr int64_t kLeastConflicts = 50;
+  static constexpr double kMargin = 1.1;
   static constexpr double kRecentLemmas = 32;
   static constexpr double kUsualLemmas = 4096;
 
@@ -45,11 +48,12 @@ Variable Solver::add_variable(uint32_t name) {
   const auto variable = static_cast<Variable>(variables_.size());
   variables_.emplace_back();
   cells_.emplace_back();
+  parked_.emplace_back();
   names_.push_back(name);
   units_.push_back(kNoClause);
   values_.insert(values_.end(), 2, kInactive);
   watches_.resize(values_.size());
-  unjustified_.add_variable();
+  candidates_.add_variable();
   return variable;
 }
 
@@ -92,6 +96,9 @@ void Solver::watch(ClauseRef clause) {
 void Solver::activate(Variable variable) {
   values_[literal_of(variable)] = values_[literal_of(variable, true)] = kUnassigned;
   active_.push_back(variable);
+  for (const auto& [literal, watch] : parked_[variable]) watches_[literal].push_back(watch);
+  effort_.ticks += parked_[variable].size() / 2;
+  parked_[variable].clear();
   if (variables_[variable].has_unit) active_with_unit_.push_back(variable);
 }
 
@@ -105,26 +112,28 @@ void Solver::deactivate_all() {
   active_with_unit_.clear();
 }
 
-Answer Solver::solve(std::span<const Literal> assumptions, Effort limit) {
+Answer Solver::solve(std::span<const Literal> assumptions, uint64_t tick_limit) {
   Answer answer;
+  const uint64_t justifying_limit = effort_.conflicts + kJustifyingConflicts;
   do {
     if (learned_.size() >= learned_limit_) reduce_learned();
     for (const Variable variable : active_with_unit_) {
       assign(literals_of(units_[variable])[0], units_[variable]);
     }
-    answer = search(assumptions, limit);
+    answer = search(assumptions, tick_limit, justifying_limit);
     if (answer == Answer::kSatisfiable) model_ = trail_;
-    unjustified_.clear();
+    candidates_.clear();
+    is_justifying_ = true;
     justified_.clear();
     level_starts_.clear();
     unassign_from(0);
-  } while (answer == Answer::kUnknown && effort_.conflicts < limit.conflicts &&
-           effort_.ticks < limit.ticks);
+  } while (answer == Answer::kUnknown && effort_.ticks < tick_limit);
   return answer;
 }
 
 // Also stops, without an answer, when it is time to drop learned clauses.
-Answer Solver::search(std::span<const Literal> assumptions, Effort limit) {
+Answer Solver::search(std::span<const Literal> assumptions, uint64_t tick_limit,
+                      uint64_t justifying_limit) {
   RestartPolicy restarts;
   uint64_t next_poll = effort_.ticks + kTicksBetweenPolls;
   while (true) {
@@ -143,9 +152,10 @@ Answer Solver::search(std::span<const Literal> assumptions, Effort limit) {
       }
       level_starts_.push_back(trail_.size());
       if (values_[assumption] == kUnassigned) assign(assumption, kNoClause);
-    } else if (effort_.conflicts >= limit.conflicts || effort_.ticks >= limit.ticks ||
-               learned_.size() >= learned_limit_) {
+    } else if (effort_.ticks >= tick_limit || learned_.size() >= learned_limit_) {
       return Answer::kUnknown;
+    } else if (is_justifying_ && effort_.conflicts > justifying_limit) {
+      stop_justifying();
     } else if (restarts.take_restart()) {
       backtrack(static_cast<uint32_t>(assumptions.size()));
     } else if (!decide()) {
@@ -169,7 +179,11 @@ Solver::ClauseRef Solver::propagate() {
     while (next != end) {
       const Watch current = *kept++ = *next++;
       const Value blocker_value = values[current.blocker];
-      if (blocker_value > 0) continue;
+      if (blocker_value == kIsTrue) continue;
+      if (blocker_value == kInactive) {
+        parked_[node_of(current.blocker)].push_back({falsified, *--kept});
+        continue;
+      }
       if (current.is_binary) {
         if (blocker_value == kIsFalse) {
           conflict = current.clause;
@@ -227,6 +241,7 @@ void Solver::unassign_from(size_t place) {
     const Literal literal = trail_[index];
     values_[literal] = values_[literal ^ 1] = kUnassigned;
     variables_[node_of(literal)].saved_negated = is_negated(literal);
+    if (!is_justifying_) candidates_.raise(node_of(literal), variables_[node_of(literal)].activity);
   }
   trail_.resize(place);
   num_propagated_ = place;
@@ -246,6 +261,7 @@ void Solver::reduce_learned() {
 
   learned_.clear();
   for (std::vector<Watch>& watches : watches_) watches.clear();
+  for (auto& parked : parked_) parked.clear();
   ClauseRef packed = 1;
   for (size_t clause = 1, words; clause < arena_.size(); clause += words) {
     words = kHeaderWords + arena_[clause + kSize];

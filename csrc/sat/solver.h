@@ -6,9 +6,10 @@
 // - A query sees only the variables that were activated for it. A clause with an inactive variable
 //   counts as satisfied. Ignoring clauses can lose a refutation but cannot invent one. Nothing
 //   stays assigned between queries, so the cost of one does not grow with what was loaded before.
-// - A variable may be the output of a cell, a function of up to six other variables. Decisions go
-//   only to cells whose value their fan-ins do not force yet. When there is none, the assignment
-//   extends to the whole circuit, whatever the unassigned inputs are.
+// - A variable may be the output of a cell, a function of up to six other variables. At first,
+//   decisions go only to cells whose value their fan-ins do not force yet. When there is none, the
+//   assignment extends to the whole circuit, whatever the unassigned inputs are. A query that turns
+//   out to be hard goes on with the usual decisions by activity.
 //
 // Queries are assumptions, so every learned clause follows from the added ones and is kept.
 #pragma once
@@ -16,6 +17,7 @@
 #include <array>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -66,8 +68,8 @@ class Solver {
   bool is_open(Variable variable) const { return variables_[variable].is_open; }
   void deactivate_all();
 
-  // The assumptions are on distinct active variables. Gives up when the effort reaches `limit`.
-  Answer solve(std::span<const Literal> assumptions, Effort limit);
+  // The assumptions are on distinct active variables. Gives up when the ticks reach the limit.
+  Answer solve(std::span<const Literal> assumptions, uint64_t tick_limit);
 
   // After kSatisfiable: the literals that were true.
   std::span<const Literal> model() const { return model_; }
@@ -77,6 +79,7 @@ class Solver {
  private:
   using ClauseRef = uint32_t;  // An offset into the arena.
   static constexpr ClauseRef kNoClause = 0;
+  static constexpr size_t kFirstLearnedLimit = 2000;
 
   // A positive value satisfies a clause.
   enum Value : int8_t { kIsFalse = -1, kUnassigned = 0, kIsTrue = 1, kInactive = 2 };
@@ -120,7 +123,8 @@ class Solver {
     state.level = level();
     trail_.push_back(literal);
   }
-  Answer search(std::span<const Literal> assumptions, Effort limit);
+  Answer search(std::span<const Literal> assumptions, uint64_t tick_limit,
+                uint64_t justifying_limit);
   ClauseRef propagate();
   void backtrack(uint32_t target_level);
   void unassign_from(size_t place);
@@ -128,6 +132,9 @@ class Solver {
 
   // decide.cpp
   bool decide();
+  std::optional<Literal> justifying_decision();
+  std::optional<Literal> most_active_decision();
+  void stop_justifying();
   TruthTable open_rows(const Cell& cell) const;
   bool is_justified(Variable variable) const;
   void enqueue(Variable variable);
@@ -150,9 +157,12 @@ class Solver {
 
   std::vector<uint32_t> arena_{0};
   std::vector<ClauseRef> learned_;
-  size_t learned_limit_ = 2000;
+  size_t learned_limit_ = kFirstLearnedLimit;
   std::vector<std::vector<Watch>> watches_;  // By literal; visited when it becomes false.
-  std::vector<Value> values_;                // By literal.
+  // By variable: the watches that it blocks while inactive. A signal with thousands of readers
+  // would otherwise slow down every query that touches it.
+  std::vector<std::vector<std::pair<Literal, Watch>>> parked_;
+  std::vector<Value> values_;  // By literal.
   std::vector<VariableState> variables_;
   std::vector<Cell> cells_;
   std::vector<uint32_t> names_;
@@ -164,7 +174,8 @@ class Solver {
   std::vector<size_t> level_starts_;
   size_t num_propagated_ = 0;
   size_t num_enqueued_ = 0;
-  Heap unjustified_;
+  bool is_justifying_ = true;
+  Heap candidates_;  // The unjustified cells while justifying, and then the free variables.
   std::vector<Justified> justified_;  // Taken from the heap, to return when `level` is undone.
   float bump_ = 1;
 

@@ -1,0 +1,74 @@
+#include "cec/allowance.h"
+
+#include <algorithm>
+
+namespace tcsexam::cec {
+namespace {
+
+// A query's work is halved so many times: for each failure below it; if it cannot join the two
+// circuits; and at most.
+constexpr uint32_t kHalvingsPerDoubt = 1;
+constexpr uint32_t kHalvingsWithinSide = 3;
+constexpr uint32_t kMostHalvings = 16;
+
+// With fewer failures below it, a query between the circuits always gets this much.
+constexpr uint32_t kFewDoubts = 4;
+constexpr uint64_t kLocalWork = 10'000;
+constexpr uint64_t kLeastWork = 1000;
+
+constexpr int64_t kCreditPerMerge = 200;
+constexpr int64_t kCreditPerSuccess = 2;
+constexpr int64_t kMostCredit = int64_t{1} << 60;
+
+int64_t credit_of(uint64_t count, uint64_t work) {
+  return work > kMostCredit / count ? kMostCredit : static_cast<int64_t>(count * work);
+}
+
+}  // namespace
+
+Allowance::Allowance(const Network& network, SweepLimits limits)
+    : network_(network),
+      limits_(limits),
+      doubts_(network.num_nodes()),
+      credit_(credit_of(limits.patience, limits.query_work)) {}
+
+void Allowance::inherit(uint32_t node) {
+  for (const Literal fanin : {network_.gates[node].left, network_.gates[node].right}) {
+    if (network_.sides[node_of(fanin)] != network_.sides[node]) continue;
+    doubts_[node] = std::max(doubts_[node], doubts_[node_of(fanin)]);
+  }
+}
+
+void Allowance::join(uint32_t node, uint32_t partner) {
+  if (network_.sides[partner] != network_.sides[node]) doubts_[node] = 0;
+}
+
+uint64_t Allowance::work_for(uint32_t node, uint32_t partner, bool is_output) const {
+  if (is_output && has_credit_for_outputs_) return limits_.query_work;
+  // The second circuit is the optimised one as a rule, so its constants are worth more.
+  const uint8_t sides = network_.sides[node];
+  const uint8_t other_sides = network_.sides[partner];
+  const bool within_side = partner == 0 ? sides != kSideB : sides == other_sides;
+  const uint32_t halvings = kHalvingsPerDoubt * doubts_[node] + kHalvingsWithinSide * within_side;
+  uint64_t work = limits_.query_work >> std::min(halvings, kMostHalvings);
+  if (doubts_[node] < kFewDoubts && !within_side) work = std::max(work, kLocalWork);
+  if (!has_credit()) {
+    const bool involves_b = sides == kSideB || other_sides == kSideB;
+    work = involves_b && !within_side ? std::min(work, kLocalWork) : 0;
+  }
+  return work < kLeastWork ? 0 : work;
+}
+
+void Allowance::record_merge() {
+  credit_ += kCreditPerMerge;
+}
+
+void Allowance::record(uint32_t node, Finding finding, uint64_t work, bool is_output) {
+  if (is_output && finding == Finding::kUnknown) has_credit_for_outputs_ = false;
+  const auto amount = static_cast<int64_t>(work);
+  credit_ += finding == Finding::kEqual ? kCreditPerSuccess * amount : -amount;
+  if (finding != Finding::kEqual) wasted_work_ += work;
+  if (finding == Finding::kUnknown && doubts_[node] < kMostHalvings) ++doubts_[node];
+}
+
+}  // namespace tcsexam::cec

@@ -1,0 +1,103 @@
+#include "cec/lanes.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "base/threads.h"
+#include "cec/cone_enumeration.h"
+
+namespace tcsexam::cec {
+namespace {
+
+constexpr uint8_t kNoLane = UINT8_MAX;
+constexpr uint64_t kWorkBeforeEnumeration = 400'000;
+
+}  // namespace
+
+Lanes::Lanes(const Network& source, const Graph& graph, Context& context)
+    : source_(source), graph_(graph), context_(context) {
+  for (uint32_t lane = 0; lane < kNumLanes; ++lane) {
+    sat::ProofLog* log = context.certificate ? &context.certificate->log(lane) : nullptr;
+    provers_.emplace_back(graph, log, context.poll);
+  }
+}
+
+uint32_t Lanes::lane_of(uint32_t node) {
+  if (source_.sides[node] == kBothSides) return 0;
+  if (parents_.empty()) find_stretches();
+  uint8_t& lane = lanes_[stretch_of(node)];
+  if (lane == kNoLane) lane = num_stretches_++ % kNumLanes;
+  return lane;
+}
+
+void Lanes::find_stretches() {
+  lanes_.assign(source_.num_nodes(), kNoLane);
+  parents_.resize(source_.num_nodes());
+  std::iota(parents_.begin(), parents_.end(), 0);
+  const auto connect = [&](uint32_t one, uint32_t other) {
+    if (source_.sides[one] == kBothSides || source_.sides[other] == kBothSides) return;
+    const uint32_t root = stretch_of(one);
+    const uint32_t other_root = stretch_of(other);
+    parents_[std::max(root, other_root)] = std::min(root, other_root);
+  };
+  for (uint32_t node = source_.first_gate(); node < source_.num_nodes(); ++node) {
+    connect(node, node_of(source_.gates[node].left));
+    connect(node, node_of(source_.gates[node].right));
+  }
+  for (const OutputPair& pair : source_.outputs) connect(node_of(pair.a), node_of(pair.b));
+}
+
+uint32_t Lanes::stretch_of(uint32_t node) {
+  while (parents_[node] != node) node = parents_[node] = parents_[parents_[node]];
+  return node;
+}
+
+void Lanes::solve_quickly(Query& query) {
+  const Stopwatch stopwatch(context_, &Statistics::sat_s);
+  SatProver& prover = provers_[lane_of(query.node)];
+  const uint64_t ticks_before = prover.effort().ticks;
+  query.result = prover.compare(query.x, query.y, query.work);
+  query.work = prover.effort().ticks - ticks_before;
+  account(query.work);
+}
+
+void Lanes::solve_together(std::span<Query> queries) {
+  const Stopwatch stopwatch(context_, &Statistics::sat_s);
+  std::vector<SatProver*> provers;
+  for (const Query& query : queries) provers.push_back(&provers_[lane_of(query.node)]);
+  parallel_for(context_.control, queries.size(),
+               [&](size_t index, unsigned) { solve_hard(queries[index], *provers[index]); });
+  uint64_t work = 0;
+  for (const Query& query : queries) work += query.work;
+  account(work);
+}
+
+void Lanes::solve_hard(Query& query, SatProver& prover) const {
+  const uint64_t allowed = query.work;
+  const uint64_t ticks_before = prover.effort().ticks;
+  uint64_t enumeration_work = 0;
+  query.result = prover.compare(query.x, query.y, std::min(allowed, kWorkBeforeEnumeration));
+  const auto is_open = [&] { return query.result.finding == Finding::kUnknown; };
+  if (is_open() && !context_.certificate && context_.options.methods.exhaustive) {
+    query.result = enumerate_cones(graph_, query.x, query.y, allowed, context_, enumeration_work);
+  }
+  if (is_open() && allowed > kWorkBeforeEnumeration) {
+    query.result = prover.compare(query.x, query.y, allowed - kWorkBeforeEnumeration);
+  }
+  query.work = prover.effort().ticks - ticks_before + enumeration_work;
+}
+
+// Brings the statistics up to date, and checks the memory.
+void Lanes::account(uint64_t work) {
+  uint64_t conflicts = 0;
+  uint64_t bytes = kBytesPerNode * source_.num_nodes();
+  for (const SatProver& prover : provers_) {
+    conflicts += prover.effort().conflicts;
+    bytes += prover.memory_bytes();
+  }
+  context_.statistics.conflicts += conflicts - std::exchange(accounted_conflicts_, conflicts);
+  context_.statistics.work += work;
+  context_.check_memory(bytes);
+}
+
+}  // namespace tcsexam::cec

@@ -1,0 +1,58 @@
+// The provers of a sweep, and the threads that run them.
+//
+// Queries on one stretch of differing logic need each other's lemmas, so they all go, in turn, to
+// the solver of one lane. Stretches that touch only through shared logic get different lanes, and
+// lanes run side by side on the frozen graph. The number of lanes is fixed: threads decide only
+// which of them run at the same moment, and never what one of them finds.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <span>
+#include <vector>
+
+#include "cec/context.h"
+#include "cec/rewriter.h"
+#include "cec/sat_prover.h"
+
+namespace tcsexam::cec {
+
+constexpr uint32_t kNumLanes = 8;
+
+struct Query {
+  uint32_t node;  // These two are nodes of the source...
+  uint32_t partner;
+  Literal x;  // ...and these are what they stand for in the graph.
+  Literal y;
+  uint64_t work;  // Allowed, and afterwards spent.
+  Comparison result{};
+};
+
+class Lanes {
+ public:
+  Lanes(const Network& source, const Graph& graph, Context& context);
+
+  uint32_t lane_of(uint32_t node);
+
+  // By SAT alone, on this thread.
+  void solve_quickly(Query& query);
+  // By SAT or by enumeration. No two of the queries share a lane.
+  void solve_together(std::span<Query> queries);
+
+ private:
+  void find_stretches();
+  uint32_t stretch_of(uint32_t node);
+  void solve_hard(Query& query, SatProver& prover) const;
+  void account(uint64_t work);
+
+  const Network& source_;
+  const Graph& graph_;
+  Context& context_;
+  std::deque<SatProver> provers_;
+  std::vector<uint32_t> parents_;  // A forest over the source, with a tree for each stretch.
+  std::vector<uint8_t> lanes_;     // By the root of a stretch.
+  uint32_t num_stretches_ = 0;
+  uint64_t accounted_conflicts_ = 0;
+};
+
+}  // namespace tcsexam::cec
