@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "base/plain_blanks.h"
 #include "graph/edge_list.h"
 
 namespace tcsexam {
@@ -21,15 +22,16 @@ std::optional<Vertex> VertexSet::first_missing() const {
 }
 
 VertexSet read_counted_vertices(const Text& text, Vertex num_vertices) {
-  Scanner in(text, Layout::kLines);
+  const PlainBlanks plain(text);
+  Scanner in(plain.text(), Layout::kLines);
   in.next_line(kComment);
   const char* header = in.position();
   const size_t declared = in.integer("the number of chosen vertices", 0, num_vertices);
-  require_line_end(in);
+  in.end_line();
   VertexSet chosen(num_vertices);
   while (in.next_line(kComment)) {
     chosen.insert(in.index("a vertex", num_vertices));
-    require_line_end(in);
+    in.end_line();
   }
   if (chosen.size() != declared) {
     in.fail_at(header, "found the count ", declared, ", but ", chosen.size(),

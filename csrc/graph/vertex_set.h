@@ -40,16 +40,6 @@ class VertexSet {
   BigVector<uint64_t> words_;
 };
 
-// Requires that no token follows on this line, which a lone CR ends too. Leaves it to next_line()
-// to pass the line end.
-inline void require_line_end(Scanner& in) {
-  const char* start = in.position();
-  if (*start == '\n' || !in.has_token()) return;
-  if (std::string_view(start, in.position()).find('\r') == std::string_view::npos) {
-    in.fail_wanting("the end of the line");
-  }
-}
-
 // The answer format of PACE 2025: the number of distinct vertices, then one vertex to a line.
 VertexSet read_counted_vertices(const Text& text, Vertex num_vertices);
 

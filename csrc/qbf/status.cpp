@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/plain_blanks.h"
 #include "base/scanner.h"
 
 namespace tcsexam::qbf {
@@ -18,7 +19,8 @@ bool starts_with_word(std::string_view text, std::string_view capitals) {
 
 Status read_status(const Text& text) {
   Status status = Status::kMissing;
-  for (Scanner in(text, Layout::kLines); in.next_line();) {
+  const PlainBlanks plain(text);
+  for (Scanner in(plain.text(), Layout::kLines); in.next_line();) {
     const std::string_view line = in.skip_line();
     if (!line.starts_with('s')) continue;
     if (starts_with_word(line.substr(1), "TRUE")) status = Status::kTrue;

@@ -1,19 +1,12 @@
 #include "qbf/trace.h"
 
+#include "base/letters.h"
 #include "qbf/status.h"
 
 namespace tcsexam::qbf {
 namespace {
 
 constexpr uint32_t kStepsBetweenPolls = 1 << 14;
-
-bool is_letter(char byte) {
-  return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z');
-}
-
-bool is_blank(char byte) {
-  return byte == ' ' || (byte >= '\t' && byte <= '\r');
-}
 
 }  // namespace
 

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "base/plain_blanks.h"
 #include "grading/grader.h"
 #include "graph/adjacency.h"
 #include "graph/edge_list.h"
@@ -105,7 +106,8 @@ std::span<const Vertex> toggle(std::span<const Vertex> edges, std::span<const Ve
 
 BigVector<Edge> read_edits(const Text& text, Vertex num_vertices) {
   constexpr size_t kLeastLineBytes = 4;
-  Scanner in(text, Layout::kLines);
+  const PlainBlanks tidy(text);
+  Scanner in(tidy.text(), Layout::kLines);
   BigVector<Edge> edits;
   edits.reserve(in.room_for(kMaxEdges, kLeastLineBytes));
   PlainLines plain(in);
@@ -116,7 +118,7 @@ BigVector<Edge> read_edits(const Text& text, Vertex num_vertices) {
     if (plain.offer(take)) continue;
     if (edits.size() == kMaxEdges) in.fail("more edits than the limit of ", kMaxEdges);
     edits.push_back({in.index("a vertex", num_vertices), in.index("a vertex", num_vertices)});
-    require_line_end(in);
+    in.end_line();
   }
   return edits;
 }

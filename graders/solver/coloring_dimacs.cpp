@@ -1,4 +1,5 @@
 // Graph colouring. The value is the number of distinct colours; the declared count is not used.
+#include "base/plain_blanks.h"
 #include "grading/grader.h"
 #include "graph/edge_list.h"
 #include "graph/vertex_set.h"
@@ -20,7 +21,8 @@ class Colouring final : public Instance {
   explicit Colouring(const InstanceFiles& files) : graph_(read_dimacs_graph(*files[0])) {}
 
   Outcome check(const Answer& answer, const Control&) const override {
-    Scanner in(answer.text, Layout::kFree);
+    const PlainBlanks plain(answer.text);
+    Scanner in(plain.text(), Layout::kFree);
     skip_declared_count(in);
     BigVector<uint32_t> colours;
     colours.reserve(in.room_for(graph_.num_vertices));

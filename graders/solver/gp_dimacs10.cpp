@@ -1,6 +1,7 @@
 // Graph partitioning into four blocks. The value is the number of edges between blocks.
 #include <array>
 
+#include "base/plain_blanks.h"
 #include "grading/grader.h"
 #include "graph/metis.h"
 
@@ -27,7 +28,8 @@ class GraphPartitioning final : public Instance {
 
  private:
   BigVector<uint8_t> read_blocks(const Text& text) const {
-    Scanner in(text, Layout::kFree);
+    const PlainBlanks plain(text);
+    Scanner in(plain.text(), Layout::kFree);
     BigVector<uint8_t> blocks;
     blocks.reserve(in.room_for(graph_.num_vertices));
     std::array<int64_t, kNumBlocks> sizes{};

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "base/plain_blanks.h"
 #include "grading/grader.h"
 #include "graph/adjacency.h"
 #include "graph/edge_list.h"
@@ -38,7 +39,8 @@ class MaxClique final : public Instance {
 
  private:
   std::vector<Vertex> read_members(const Text& text) const {
-    Scanner in(text, Layout::kFree);
+    const PlainBlanks plain(text);
+    Scanner in(plain.text(), Layout::kFree);
     const size_t size = in.integer("the size of the clique", 1, num_vertices_);
     std::vector<Vertex> members;
     VertexSet listed(num_vertices_);

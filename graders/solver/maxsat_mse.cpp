@@ -4,6 +4,7 @@
 // Solvers are promised the first, so the second is rewritten for them.
 #include <algorithm>
 
+#include "base/plain_blanks.h"
 #include "base/scanner.h"
 #include "grading/grader.h"
 
@@ -103,7 +104,8 @@ class MaxSat final : public Instance {
   }
 
   Outcome check(const Answer& answer, const Control&) const override {
-    Scanner in(answer.text, Layout::kLines);
+    const PlainBlanks plain(answer.text);
+    Scanner in(plain.text(), Layout::kLines);
     const AnswerLines lines(in);
     if (lines.status.rest != nullptr) {
       in.seek(lines.status.rest);

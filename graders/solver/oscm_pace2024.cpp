@@ -3,6 +3,7 @@
 // O(m log n) time, and the sum stays below m * m / 2, which fits 64 bits.
 #include <algorithm>
 
+#include "base/plain_blanks.h"
 #include "grading/grader.h"
 #include "graph/adjacency.h"
 #include "graph/edge_list.h"
@@ -53,14 +54,15 @@ class CrossingMinimisation final : public Instance {
 
  private:
   BigVector<Vertex> read_order(const Text& text) const {
-    Scanner in(text, Layout::kLines);
+    const PlainBlanks plain(text);
+    Scanner in(plain.text(), Layout::kLines);
     BigVector<Vertex> order;
     order.reserve(in.room_for(num_free_));
     VertexSet listed(num_free_);
     while (in.next_line()) {
       const Vertex vertex = in.index("a vertex of the free layer", num_free_, num_fixed_ + 1);
       if (!listed.insert(vertex)) in.fail("vertex ", num_fixed_ + vertex + 1, " is listed twice");
-      require_line_end(in);
+      in.end_line();
       order.push_back(vertex);
     }
     if (const std::optional<Vertex> vertex = listed.first_missing()) {

@@ -11,10 +11,24 @@ SPLIT_AS_PYTHON_DOES = [
     "ahc058-atcoder",
     "bpp-bpplib",
     "christmas-tree-ahc041",
+    "coloring-dimacs",
     "cvrp-cvrplib",
+    "gp-dimacs10",
+    "maxclique-dimacs",
+    "maxsat-mse",
+    "oscm-pace2024",
     "qap-qaplib",
     "scp-orlib",
 ]
+LINES_END_AT_CR = [
+    "ahc058-atcoder",
+    "ce-pace2021",
+    "ds-pace2025",
+    "hs-pace2025",
+    "maxsat-mse",
+    "oscm-pace2024",
+]
+COMMENTS_END_AT_CR = ["ds-pace2025", "hs-pace2025", "maxsat-mse", "qbf-qbfeval"]
 
 
 def assert_same_verdict(task, change):
@@ -29,3 +43,13 @@ def assert_same_verdict(task, change):
 @pytest.mark.parametrize("blank", ["\x1f", "\u00a0", "\u3000"])
 def test_any_unicode_blank_ends_a_word(task, blank):
     assert_same_verdict(task, lambda output: re.sub(rb" |(?=\n)", blank.encode(), output))
+
+
+@pytest.mark.parametrize("task", LINES_END_AT_CR)
+def test_a_lone_cr_ends_a_line_beside_lf(task):
+    assert_same_verdict(task, lambda output: output.replace(b"\n", b"\r") + b"\n")
+
+
+@pytest.mark.parametrize("task", COMMENTS_END_AT_CR)
+def test_a_progress_line_does_not_swallow_the_next(task):
+    assert_same_verdict(task, lambda output: re.sub(rb"(?m)^", b"c 10%\rc 99%\r", output))
