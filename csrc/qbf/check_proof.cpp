@@ -96,8 +96,16 @@ class ProofChecker {
     std::span<const Literal> reduced() const { return {literals.data(), num_reduced}; }
   };
 
+  bool is_gate(Literal literal) const { return literal >= formula_.literal_bound(); }
+
   void read_step() {
-    trace_.read(step_, formula_.last_variable(), stated_, parents_);
+    const uint32_t last = trace_.verdict() ? formula_.last_gate() : formula_.last_variable();
+    trace_.read(step_, last, stated_, parents_);
+    has_gate_ = std::ranges::any_of(stated_, [&](Literal literal) { return is_gate(literal); });
+    if (has_gate_) {
+      stated_set_.set_bound(2 * (size_t{last} + 1));
+      resolvent_.set_bound(2 * (size_t{last} + 1));
+    }
     stated_set_.clear();
     size_t num_distinct = 0;
     for (const Literal literal : stated_) {
@@ -114,10 +122,37 @@ class ProofChecker {
         trace_.fail(step_, "it has no parents, but both signs of the variable ", literal / 2);
       }
     }
-    if (trace_.verdict()) {
+    if (has_gate_) {
+      check_cube_with_gates();
+    } else if (trace_.verdict()) {
       cubes_.add(step_, stated_);
     } else if (!formula_.has_clause(stated_, is_stated)) {
       trace_.fail(step_, describe(stated_), " has no parents and is no clause of the formula");
+    }
+  }
+
+  bool satisfies(uint32_t index) {
+    const std::span<const Literal> clause = formula_.clause(index);
+    charge(1 + clause.size());
+    return std::ranges::any_of(clause, [&](Literal each) { return stated_set_.contains(each); });
+  }
+
+  void check_cube_with_gates() {
+    std::vector<uint32_t> asserted;
+    for (const Literal literal : stated_) {
+      const std::optional<uint32_t> index = formula_.clause_of_gate(literal);
+      if (!index) continue;
+      if (to_number(literal) > 0) {
+        asserted.push_back(*index);
+      } else if (satisfies(*index)) {
+        return;
+      }
+    }
+    std::ranges::sort(asserted);
+    for (uint32_t index = 0; index < formula_.num_clauses(); ++index) {
+      if (std::ranges::binary_search(asserted, index) || satisfies(index)) continue;
+      trace_.fail(step_, "the initial cube has neither a literal nor the gate of the clause ",
+                  describe(formula_.clause(index)));
     }
   }
 
@@ -197,6 +232,7 @@ class ProofChecker {
 
   uint32_t step_ = 0;
   std::vector<Literal> stated_;
+  bool has_gate_ = false;
   LiteralSet stated_set_;
   std::vector<uint32_t> parents_;
   Resolvent resolvent_;

@@ -7,6 +7,11 @@
 // literals of its parents that reduction dropped. Keeping them is sound: the same proof without
 // them has the same pivots, and fewer clashes.
 //
+// Cubes may also use the clauses' gates. Since gates are universal and innermost, the matrix is
+// equivalent to "the matrix holds, or some gate differs from its clause". An initial cube implies
+// that if it has a literal or the gate of every clause, or else a literal and the negated gate of
+// one.
+//
 // So the empty clause shows that the formula is false, and the empty cube that it is true.
 #pragma once
 

@@ -1,6 +1,7 @@
 #include "qbf/formula.h"
 
 #include <bit>
+#include <utility>
 
 #include "qbf/literal_set.h"
 
@@ -30,12 +31,14 @@ Formula::Formula(const Text& text) {
   in.next_line('c');
   in.expect("p");
   in.expect("cnf");
-  in.integer("the number of variables", 0, kMaxInt64);
+  const int64_t num_declared = in.integer("the number of variables", 0, kMaxInt64);
   in.integer("the number of clauses", 0, kMaxInt64);
   in.end_line();
   const int64_t most = std::min<int64_t>(kUnusedVariables + size, kMostVariables);
   read_prefix(in, most);
+  last_variable_ = levels_.size() - 1;
   read_matrix(in, most);
+  place_gates(num_declared, size);
   index_clauses();
 }
 
@@ -61,6 +64,7 @@ void Formula::read_matrix(Scanner& in, int64_t most) {
   bool tautology = false;
   const auto close_clause = [&] {
     if (tautology) {
+      tautologies_.push_back(num_clauses() + tautologies_.size());
       literals_.resize(starts_.back());
     } else {
       starts_.push_back(literals_.size());
@@ -76,7 +80,8 @@ void Formula::read_matrix(Scanner& in, int64_t most) {
         continue;
       }
       if (literal >= literal_bound()) {
-        levels_.resize(literal / 2 + 1, 0);
+        last_variable_ = literal / 2;
+        levels_.resize(last_variable_ + 1, 0);
         seen.set_bound(literal_bound());
       }
       tautology |= seen.contains(negation(literal));
@@ -84,6 +89,24 @@ void Formula::read_matrix(Scanner& in, int64_t most) {
     } while (in.has_token());
   }
   if (literals_.size() > starts_.back()) close_clause();
+}
+
+// A header that is too small is passed over, and so is one that far outgrows the file.
+void Formula::place_gates(int64_t num_declared, size_t num_bytes) {
+  const int64_t num_unused = num_declared - last_variable_;
+  const bool is_credible = num_unused >= 0 && std::cmp_less_equal(num_unused, num_bytes);
+  before_gates_ = is_credible ? std::min(num_declared, kMostVariables) : last_variable_;
+  last_gate_ =
+      std::min<int64_t>(before_gates_ + num_clauses() + tautologies_.size(), kMostVariables);
+  levels_.push_back(std::ranges::max(levels_) | 1);
+}
+
+std::optional<uint32_t> Formula::clause_of_gate(Literal literal) const {
+  if (literal / 2 <= before_gates_) return std::nullopt;
+  const uint32_t position = literal / 2 - before_gates_ - 1;
+  const auto next = std::ranges::lower_bound(tautologies_, position);
+  if (next != tautologies_.end() && *next == position) return std::nullopt;
+  return position - (next - tautologies_.begin());
 }
 
 // Equal clauses share one entry, so that repeats cannot make a long run in the table.

@@ -1,8 +1,13 @@
 // A quantified Boolean formula in prenex conjunctive normal form, read from QDIMACS.
+//
+// Beyond its own variables, each clause has a *gate*: a universal variable, inside all others, that
+// a proof by cubes may use for the clause's truth. The k-th clause of the file has the gate n + k,
+// where n is the header's number of variables.
 #pragma once
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -32,13 +37,18 @@ std::string describe(std::span<const Literal> literals);
 
 class Formula {
  public:
-  // Throws Rejection. The header's counts are not used.
+  // Throws Rejection. The header's counts need not be right.
   explicit Formula(const Text& text);
 
   // The largest variable that occurs in the prefix or the matrix.
-  uint32_t last_variable() const { return levels_.size() - 1; }
-  size_t literal_bound() const { return 2 * levels_.size(); }
-  Level level(Literal literal) const { return levels_[literal / 2]; }
+  uint32_t last_variable() const { return last_variable_; }
+  // Above the literals of all those variables, but not above the gates'.
+  size_t literal_bound() const { return 2 * (size_t{last_variable_} + 1); }
+  Level level(Literal literal) const { return levels_[std::min(literal / 2, last_variable_ + 1)]; }
+
+  uint32_t last_gate() const { return last_gate_; }
+  // The index of the clause whose gate this is a literal of. Empty for a tautology's.
+  std::optional<uint32_t> clause_of_gate(Literal literal) const;
 
   // The matrix has no repeated literals and no tautologies: both are dropped on reading.
   size_t num_clauses() const { return starts_.size() - 1; }
@@ -63,6 +73,7 @@ class Formula {
 
   void read_prefix(Scanner& in, int64_t most);
   void read_matrix(Scanner& in, int64_t most);
+  void place_gates(int64_t num_declared, size_t num_bytes);
   void index_clauses();
   static uint32_t hash(std::span<const Literal> literals);
 
@@ -78,7 +89,11 @@ class Formula {
     }
   }
 
-  std::vector<Level> levels_{0};
+  uint32_t last_variable_ = 0;
+  std::vector<Level> levels_{0};  // By variable, and then once for all gates.
+  uint32_t before_gates_ = 0;
+  uint32_t last_gate_ = 0;
+  std::vector<uint32_t> tautologies_;  // Their positions among the file's clauses.
   BigVector<Literal> literals_;
   BigVector<uint32_t> starts_{0};
   BigVector<Entry> table_;

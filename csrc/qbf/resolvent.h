@@ -20,6 +20,9 @@ class Resolvent {
  public:
   Resolvent(const Formula& formula, bool of_cubes);
 
+  // Makes room for literals of gates.
+  void set_bound(size_t bound) { members_.set_bound(bound); }
+
   bool is_primary(Literal literal) const { return formula_.level(literal) % 2 == of_cubes_; }
 
   // Moves what reduction would drop to the back, and returns how many literals stay.

@@ -4,23 +4,26 @@ from tests.solver.kit import require
 
 
 def read_formula(instance):
-    """The level of each variable, which is odd if it is universal, and the clauses."""
-    levels, numbers, level = {}, [], 2
+    """The level of each variable, which is odd if it is universal, and the clauses by gate."""
+    levels, numbers, level, declared = {}, [], 2, 0
     for words in map(bytes.split, instance.splitlines()):
         if words and words[0] in (b"a", b"e"):
             level += level % 2 != (words[0] == b"a")
             levels.update((int(word), level) for word in words[1:-1])
-        elif words and words[0] not in (b"c", b"p"):
+        elif words and words[0] == b"p":
+            declared = int(words[2])
+        elif words and words[0] != b"c":
             numbers += map(int, words)
-    clauses, clause = set(), []
+    clauses, clause = [], []
     for number in numbers:
         if number:
             clause.append(number)
         else:
-            clauses.add(frozenset(clause))
+            clauses.append(frozenset(clause))
             clause = []
     last = max([0, *levels, *map(abs, numbers)])
-    return [levels.get(variable, 0) for variable in range(last + 1)], clauses
+    gates = dict(enumerate(clauses, max(declared, last) + 1))
+    return [levels.get(variable, 0) for variable in range(last + 1)], gates
 
 
 def read_trace(proof):
@@ -63,12 +66,21 @@ def is_consistent(literals):
     return not any(-literal in literals for literal in literals)
 
 
+def is_initial_cube(literals, gates):
+    if any(not literals.isdisjoint(gates.get(-literal, ())) for literal in literals):
+        return True
+    return all(gate in literals or not literals.isdisjoint(each) for gate, each in gates.items())
+
+
 def value(instance, output, proof):
-    levels, clauses = read_formula(instance)
+    levels, gates = read_formula(instance)
     verdict, conclusion, steps = read_trace(proof)
     statuses = re.findall(rb"^s *(TRUE|FALSE|UNKNOWN)", output, re.MULTILINE)
     require(statuses[-1] == (b"TRUE" if verdict else b"FALSE"))
-    clauses = set(filter(is_consistent, clauses))
+    if verdict:
+        levels += [max(levels) | 1] * (max(gates, default=0) + 1 - len(levels))
+    gates = {gate: clause for gate, clause in gates.items() if is_consistent(clause)}
+    clauses = set(gates.values())
     needed = needed_steps(verdict, conclusion, steps)
 
     def is_primary(literal):
@@ -81,7 +93,7 @@ def value(instance, output, proof):
     for literals, parents in needed.values():
         require(all(abs(literal) < len(levels) for literal in literals))
         if not parents and verdict:
-            require(is_consistent(literals) and not any(map(literals.isdisjoint, clauses)))
+            require(is_consistent(literals) and is_initial_cube(literals, gates))
         elif not parents:
             require(literals in clauses)
         else:

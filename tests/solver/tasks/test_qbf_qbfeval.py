@@ -88,7 +88,13 @@ def test_a_verdict_needs_a_proof(answer):
         (COPY, "1 1 -2 0 0 / 5 0 3 0", "UNSAT", "its parent 3 is no earlier step"),
         (COPY, "1 1 -2 0 0 / 1 0 0", "UNSAT", "ids must rise"),
         (COPY, "1 1 -2 0 0", "UNSAT", "no step of the proof is the empty clause"),
-        (COPY, "1 4294967297 2 0 0 / 2 0 1 0", "SAT", "wanted a literal (-2 to 2)"),
+        (COPY, "1 4294967297 2 0 0 / 2 0 1 0", "SAT", "wanted a literal (-4 to 4)"),
+        (COPY, "1 3 0 0 / 2 0 1 0", "UNSAT", "wanted a literal (-2 to 2)"),
+        (COPY, "1 3 0 0 / 2 0 1 0", "SAT", "nor the gate of the clause (-1 2)"),
+        (COPY, "1 -3 -4 0 0 / 2 0 1 0", "SAT", "nor the gate of the clause (1 -2)"),
+        (COPY, "1 -3 2 0 0 / 2 0 1 0", "SAT", "nor the gate of the clause (1 -2)"),
+        (COPY, "1 -4 2 0 0 / 2 -4 0 1 0 / 3 0 2 0", "SAT", "step 2: it drops (2)"),
+        ("p cnf 1 2 / 1 -1 0 / 1 0", "1 2 0 0 / 2 0 1 0", "SAT", "nor the gate of the clause (1)"),
         (COPY, "1 1 2 0 0 / 2 0 1", "SAT", "wanted the end of a step"),
         (COPY, "1 1 2 0 0 / 2 0 1 0 0", "SAT", "wanted the end of the line"),
         (COPY, "1 1 2 0 0 / 2 -1 -2 0 0 / 3 0 1 2 0", "?", "no line `r SAT` or `r UNSAT`"),
@@ -232,15 +238,65 @@ def test_traces_of_depqbf(need_program, mode):
     assert truths == {True, False}
 
 
-def test_compact_traces_of_the_baseline():
-    baseline, random, truths = find_solver_task(TASK).script("baseline.py"), Random(0), set()
+def compact_traces(random):
+    """Random formulas, each with the baseline's proof."""
+    baseline = find_solver_task(TASK).script("baseline.py")
     for _ in range(settings().max_examples):
         formula = random_formula(random, random.randint(3, 10))
         search = baseline.Search(*baseline.read_formula(io.StringIO(qdimacs(*formula).decode())))
         proof = io.StringIO()
         baseline.write_step(search.solve(list(search.clauses)), {}, proof)
-        truths.add(assert_only_the_truth_is_proved(random, formula, proof.getvalue().encode()))
+        yield formula, proof.getvalue().encode()
+
+
+def test_compact_traces_of_the_baseline():
+    random = Random(0)
+    truths = {assert_only_the_truth_is_proved(random, *case) for case in compact_traces(random)}
     assert truths == {True, False}
+
+
+def through_gates(prefix, clauses, proof):
+    """Derives each initial cube from the cubes that define the gates, as Qute can."""
+    gates = {g: c for g, c in enumerate(clauses, len(prefix) + 1) if PLAIN.is_consistent(c)}
+    definitions = [(gate, literal) for gate, clause in gates.items() for literal in set(clause)]
+    id_of = {pair: id_ for id_, pair in enumerate(definitions, 2)}
+    rows = [[1, 1, *gates, 0, 0]]
+    rows += [[id_, 1, literal, -gate, 0, 0] for (gate, literal), id_ in id_of.items()]
+    offset = len(rows)
+    for line in proof.splitlines():
+        id_, _, *numbers = map(int, line.split())
+        literals = numbers[: numbers.index(0)]
+        parents = [parent + offset for parent in numbers[len(literals) + 1 : -1]]
+        if not parents:
+            pairs = [pair for pair in definitions if pair[1] in literals]
+            chosen = dict(pairs)
+            assert chosen.keys() == gates.keys()
+            parents = [1, *map(id_of.get, chosen.items())]
+            if set(chosen.values()) != set(literals):
+                return None
+        rows.append([id_ + offset, 1, *literals, 0, *parents, 0])
+    return text(" / ".join(" ".join(map(str, row)) for row in rows))
+
+
+def test_cubes_may_rest_on_gates():
+    random, num_proofs = Random(1), 0
+    for formula, proof in compact_traces(random):
+        if is_true(*formula) and (rewritten := through_gates(*formula, proof)):
+            assert assert_only_the_truth_is_proved(random, formula, rewritten)
+            num_proofs += 1
+    assert num_proofs > 0
+
+
+@pytest.mark.parametrize(("declared", "first"), [(2, 3), (9, 10), (0, 3), (10**12, 3)])
+def test_gates_follow_a_credible_header(declared, first):
+    second = first + 1
+    steps = (
+        f"1 {first} {second} 0 0 / 2 1 -{first} 0 0 / 3 -2 -{first} 0 0 / 4 -1 -{second} 0 0 / "
+        f"5 2 -{second} 0 0 / 6 1 0 1 2 5 0 / 7 -1 0 1 3 4 0 / 8 0 6 7 0"
+    )
+    header = f"p cnf {declared} 2"
+    assert value_of(TASK, text(COPY.replace("p cnf 2 2", header)), classic(steps, "SAT")) == 1
+    assert_invalid(TASK, text(GUESS.replace("p cnf 2 2", header)), classic(steps, "SAT"), "drops")
 
 
 def forge(random, prefix, clauses, claim):
