@@ -8,6 +8,7 @@ from .reading import Graded
 from .standings import task_mean
 
 _SHADES = 10
+_PLACES_SHOWN = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,5 +33,11 @@ def heat_map(board: Board, entrants: Sequence[Entrant]) -> dict[str, dict[str, l
 
 def _cell(entrant: Entrant, attempts: Sequence[Graded]) -> Cell:
     mean = task_mean(entrant, attempts)
-    shade = "missing" if mean is None else "above" if mean > 1 else f"s{round(mean * _SHADES)}"
-    return Cell(mean, shade, [graded.score for graded in attempts])
+    return Cell(mean, _shade(mean), [graded.score for graded in attempts])
+
+
+def _shade(mean: float | None) -> str:
+    """Matching a record can score a hair above 1, so the figure counts as it is shown."""
+    if mean is None:
+        return "missing"
+    return "above" if round(mean, _PLACES_SHOWN) > 1 else f"s{round(mean * _SHADES)}"

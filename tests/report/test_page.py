@@ -24,7 +24,7 @@ def page(tmp_path_factory):
     root = tmp_path_factory.mktemp("page")
     scores = {
         "weak": {"theorem": [0], "solver": [0.5], "construction": [0.5], "open": [0]},
-        "strong": {"theorem": [1], "solver": [0.5], "construction": [1.5], "open": [0]},
+        "strong": {"theorem": [1 + 1e-9], "solver": [0.5], "construction": [1.5], "open": [0]},
     }
     records = [
         record("a", 1.2, wall_s=9.9),
