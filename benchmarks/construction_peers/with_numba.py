@@ -7,7 +7,7 @@ are exact, as the graders are.
 import math
 
 import numpy as np
-from numba import njit, uint8, uint32, uint64
+from numba import boolean, njit, uint8, uint32, uint64
 from numba.extending import intrinsic
 
 from benchmarks.construction_peers.with_numpy import (
@@ -30,7 +30,7 @@ def popcount(_, word):
 @intrinsic
 def lowest_bit(_, word):
     def generate(context, builder, signature, words):
-        return builder.cttz(words[0], builder.icmp_signed("==", words[0], words[0]))
+        return builder.cttz(words[0], context.get_constant(boolean, True))
 
     return word(word), generate
 
