@@ -1,5 +1,7 @@
 #include "combinatorics/bits.h"
 
+#include "witness/kernels.h"
+
 #if TCSEXAM_HAS_AVX2
 #include <immintrin.h>
 #endif

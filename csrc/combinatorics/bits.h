@@ -58,9 +58,6 @@ struct BitMatrix {
   bool test(size_t index, size_t column) const {
     return row(index)[column / kWordBits] >> column % kWordBits & 1;
   }
-  void set(size_t index, size_t column) {
-    row(index)[column / kWordBits] |= uint64_t{1} << column % kWordBits;
-  }
   void clear(size_t index, size_t column) {
     row(index)[column / kWordBits] &= ~(uint64_t{1} << column % kWordBits);
   }

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "base/big_vector.h"
+#include "witness/kernels.h"
 
 namespace tcsexam {
 namespace {

@@ -4,35 +4,32 @@
 #include "combinatorics/comparators.h"
 
 #include "combinatorics/bits.h"
+#include "witness/kernels.h"
 
 namespace tcsexam {
 namespace {
 
-constexpr size_t kBlockWires = 9;
-constexpr size_t kBlockWords = (size_t{1} << kBlockWires) / kWordBits;
 constexpr size_t kMaxSimulatedWires = 18;
-constexpr size_t kAlwaysSimulatedWires = 13;
+constexpr size_t kAlwaysSimulatedWires = 12;
 constexpr size_t kWordWires = 6;
 
-using Block = uint64_t __attribute__((vector_size(kBlockWords * sizeof(uint64_t))));
-
 // Sets the bit of each of the inputs from `first` on that does not come out sorted.
-void simulate_block(const Network& network, uint64_t first, Block& unsorted) {
-  Block values[kWordBits];
+void simulate_block(const Network& network, uint64_t first, BitLanes& unsorted) {
+  BitLanes values[kWordBits];
   for (size_t wire = 0; wire < network.wires; ++wire) {
     if (wire < kWordWires) {
-      values[wire] = ~(Block{} + ~uint64_t{0} / ((uint64_t{1} << (1 << wire)) + 1));
+      values[wire] = ~(BitLanes{} + ~uint64_t{0} / ((uint64_t{1} << (1 << wire)) + 1));
     } else {
-      const Block inputs = Block{0, 1, 2, 3, 4, 5, 6, 7} * kWordBits + first;
+      const BitLanes inputs = BitLanes{0, 1, 2, 3} * kWordBits + first;
       values[wire] = -(inputs >> wire & 1);
     }
   }
   for (const auto [lower, upper] : network.comparators) {
-    const Block smaller = values[lower] & values[upper];
+    const BitLanes smaller = values[lower] & values[upper];
     values[upper] |= values[lower];
     values[lower] = smaller;
   }
-  unsorted = Block{};
+  unsorted = BitLanes{};
   for (size_t wire = 1; wire < network.wires; ++wire) unsorted |= values[wire - 1] & ~values[wire];
 }
 
@@ -44,12 +41,12 @@ void simulate_block(const Network& network, uint64_t first, Block& unsorted) {
 
 void simulate_from(const Network& network, uint64_t start, Violations& found, Meter& meter) {
   const uint64_t last = low_bits(network.wires);
-  const size_t num_words = std::min<uint64_t>(kBlockWords, last / kWordBits + 1);
+  const size_t num_words = std::min<uint64_t>(kBitLaneWords, last / kWordBits + 1);
   const uint64_t valid = network.wires < kWordWires ? low_bits(last + 1) : ~uint64_t{0};
   with_best_kernel(meter, [&](auto) {
-    for (uint64_t first = start;; first += kBlockWords * kWordBits) {
-      meter.spend(2 * (network.comparators.size() + network.wires));
-      Block unsorted;
+    for (uint64_t first = start;; first += kBitLaneWords * kWordBits) {
+      meter.spend(network.comparators.size() + network.wires);
+      BitLanes unsorted;
       simulate_block(network, first, unsorted);
       for (size_t word = 0; word < num_words; ++word) {
         const uint64_t failures = unsorted[word] & valid;
@@ -61,7 +58,7 @@ void simulate_from(const Network& network, uint64_t start, Violations& found, Me
           found.add_unnamed(std::popcount(failures));
         }
       }
-      if (found.full() || last - first < kBlockWords * kWordBits) return;
+      if (found.full() || last - first < kBitLaneWords * kWordBits) return;
     }
   });
 }
@@ -74,7 +71,7 @@ Network read_network(const Table& table, size_t wires) {
   }
   Network network{std::max(wires, table.order), {}};
   const int64_t last = network.wires != 0 ? network.wires - 1 : INT32_MAX;
-  const BigVector<int64_t> ends = integer_entries(table, 0, last, "a wire");
+  const BigVector<int64_t> ends = integer_entries(table, last, "a wire");
   if (table.rows != 0 && table.columns != 2) {
     reject("found ", table.columns, " wires to a comparator, but wanted 2");
   }
@@ -98,7 +95,8 @@ Network read_network(const Table& table, size_t wires) {
 void find_unsorted_inputs(const Network& network, Violations& found, Meter& meter) {
   uint64_t ones = 0;
   if (network.wires > kAlwaysSimulatedWires) {
-    if (sorts_all(network, low_bits(network.wires), 0, meter)) return;
+    const std::optional<bool> known = sorts_after_first_layer(network, meter);
+    if (known ? *known : sorts_all(network, low_bits(network.wires), 0, meter)) return;
     for (size_t wire = network.wires; wire-- > kMaxSimulatedWires;) {
       if (sorts_all(network, low_bits(wire), ones, meter)) ones |= uint64_t{1} << wire;
     }

@@ -1,6 +1,7 @@
 // Comparator networks on up to 64 wires, judged on inputs of zeros and ones. Bit i is wire i.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "witness/table.h"
@@ -19,6 +20,9 @@ Network read_network(const Table& table, size_t wires);
 
 // Whether every input comes out sorted that has the bits of `ones` outside the mask `free`.
 bool sorts_all(const Network& network, uint64_t free, uint64_t ones, Meter& meter);
+
+// Whether the network sorts, where its first layer leaves few enough patterns to try them all.
+std::optional<bool> sorts_after_first_layer(const Network& network, Meter& meter);
 
 // Adds every input that does not come out sorted. The culprit is the least, as a value for each
 // wire.

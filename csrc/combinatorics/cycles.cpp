@@ -7,8 +7,12 @@
 #include <array>
 #include <utility>
 
+#include "witness/kernels.h"
+
 namespace tcsexam {
 namespace {
+
+constexpr size_t kNeighboursAtOnce = 8;
 
 class LevelSearch {
  public:
@@ -35,6 +39,8 @@ class LevelSearch {
     }
     return limit;
   }
+
+  size_t steps() const { return steps_; }
 
  private:
   static constexpr uint32_t kRemoved = UINT32_MAX;
@@ -67,6 +73,7 @@ class LevelSearch {
       }
     }
     meter_.spend(steps + 1);
+    steps_ += steps;
     return level;
   }
 
@@ -74,6 +81,63 @@ class LevelSearch {
   Meter& meter_;
   std::vector<uint32_t> marks_;
   BigVector<uint32_t> queue_;
+  size_t steps_ = 0;
+};
+
+// The same search from 256 roots at once: each vertex has a bit for each root whose level it is in.
+class WideSearch {
+ public:
+  static constexpr size_t kRoots = kBitLaneWords * kWordBits;
+
+  WideSearch(const SparseGraph& graph, Meter& meter)
+      : graph_(graph), meter_(meter), levels_(2 * graph.order * kBitLaneWords) {}
+
+  // For the roots from `first` on. The vertices before them are removed.
+  size_t shortest_from(size_t first, size_t limit) {
+    std::fill(levels_.begin(), levels_.end(), 0);
+    for (size_t root = first; root < std::min(first + kRoots, graph_.order); ++root) {
+      levels_[root * kBitLaneWords + (root - first) / kWordBits] = uint64_t{1} << root % kWordBits;
+    }
+    return with_best_kernel(meter_, [&](auto) {
+      Roots* level = &Roots::at(levels_.data());
+      Roots* previous = level + graph_.order;
+      for (size_t depth = 0; 2 * depth + 1 < limit; ++depth, std::swap(level, previous)) {
+        if (const size_t extra = advance(level, previous, first)) return 2 * depth + extra;
+      }
+      return limit;
+    });
+  }
+
+ private:
+  using Roots = Unaligned<BitLanes>;
+
+  // Puts the next level in place of the previous one. Returns 1 for an edge within the level, else
+  // 2 for two edges to a new vertex, and else 0.
+  size_t advance(const Roots* level, Roots* previous, size_t first) {
+    const uint32_t* const starts = graph_.starts.data();
+    const uint32_t* const neighbours = graph_.neighbours.data();
+    const size_t order = graph_.order;
+    meter_.spend(starts[order] - starts[first]);
+    BitLanes odd = {};
+    BitLanes even = {};
+    for (size_t vertex = first; vertex < order; ++vertex) {
+      BitLanes once = {};
+      BitLanes twice = {};
+      for (size_t slot = starts[vertex]; slot < starts[vertex + 1]; ++slot) {
+        const BitLanes arriving = level[neighbours[slot]].lanes;
+        twice |= once & arriving;
+        once |= arriving;
+      }
+      odd |= once & level[vertex].lanes;
+      even |= twice & ~previous[vertex].lanes;
+      previous[vertex].lanes = once & ~previous[vertex].lanes;
+    }
+    return any_bit(odd) ? 1 : 2 * any_bit(even);
+  }
+
+  const SparseGraph& graph_;
+  Meter& meter_;
+  BigVector<uint64_t> levels_;
 };
 
 // Walks along paths from the root, and leaves one as soon as it is too far out to return in time.
@@ -143,11 +207,13 @@ class CycleLister {
 };
 
 // There is no cycle of 3 or 4 just if the walks of one and two edges from each vertex end at
-// different places, apart from those that return. The columns are taken kWords at a time.
-template <size_t kWords>
+// different places, apart from those that return. kStride is the words of a row, or 0 where that
+// is known only at run time.
+template <size_t kStride>
 bool walks_meet(const BitMatrix& graph, Meter& meter) {
   return with_best_kernel(meter, [&](auto) {
-    const size_t stride = graph.stride;
+    constexpr size_t kWords = std::max<size_t>(kStride, 1);
+    const size_t stride = kStride != 0 ? kStride : graph.stride;
     size_t places = 0;
     size_t walks = 0;
     for (size_t vertex = 0; vertex < graph.rows; ++vertex) {
@@ -159,10 +225,17 @@ bool walks_meet(const BitMatrix& graph, Meter& meter) {
       for (size_t first = 0; first < stride; first += kWords) {
         std::array<uint64_t, kWords> reached;
         std::copy_n(row + first, kWords, reached.begin());
-        for_each_bit(row, stride, [&](size_t neighbour) {
-          const uint64_t* further = graph.row(neighbour) + first;
-          for (size_t word = 0; word < kWords; ++word) reached[word] |= further[word];
-        });
+        for (size_t part = 0; part < stride; ++part) {
+          // A fixed number at a time, with the first one repeated, spares mispredicted branches.
+          const uint64_t* rows = graph.row(part * kWordBits) + first;
+          for (uint64_t left = row[part]; left != 0;) {
+            for (size_t turn = 0; turn < kNeighboursAtOnce; ++turn, left &= left - 1) {
+              const uint64_t* further =
+                  rows + __builtin_ctzll(left | (row[part] & -uint64_t{left == 0})) * stride;
+              for (size_t word = 0; word < kWords; ++word) reached[word] |= further[word];
+            }
+          }
+        }
         for (const uint64_t word : reached) places += std::popcount(word);
       }
     }
@@ -175,10 +248,18 @@ bool walks_meet(const BitMatrix& graph, Meter& meter) {
 size_t girth(const SparseGraph& graph, size_t least, Meter& meter) {
   const size_t none = graph.order + 1;
   LevelSearch search(graph, meter);
-  size_t shortest = none;
-  for (uint32_t root = 0; root < graph.order; ++root) {
-    shortest = search.shortest_from(root, shortest);
-    if (shortest < std::min(least, none)) break;
+  size_t shortest = search.shortest_from(0, none);
+  const size_t enough = std::min(least, none);
+  // The first root shows how much of the graph a search meets, and so which kind is cheaper.
+  if (graph.neighbours.size() * shortest < search.steps() * WideSearch::kRoots / 2) {
+    WideSearch wide(graph, meter);
+    for (size_t root = 0; root < graph.order && shortest >= enough; root += WideSearch::kRoots) {
+      shortest = wide.shortest_from(root, shortest);
+    }
+  } else {
+    for (uint32_t root = 1; root < graph.order && shortest >= enough; ++root) {
+      shortest = search.shortest_from(root, shortest);
+    }
   }
   return shortest == none ? 0 : shortest;
 }
@@ -192,7 +273,7 @@ void find_short_cycles(const SparseGraph& graph, size_t least, Violations& found
 }
 
 bool has_triangle_or_square(const BitMatrix& graph, Meter& meter) {
-  return graph.stride % 2 == 0 ? walks_meet<2>(graph, meter) : walks_meet<1>(graph, meter);
+  return graph.stride == 2 ? walks_meet<2>(graph, meter) : walks_meet<0>(graph, meter);
 }
 
 }  // namespace tcsexam

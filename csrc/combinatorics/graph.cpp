@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "combinatorics/graph6.h"
+#include "witness/kernels.h"
 
 namespace tcsexam {
 namespace {
@@ -23,7 +24,7 @@ void require_order(size_t found, size_t wanted, size_t limit) {
   if (found > limit) throw Undecided(concat("more vertices than the limit of ", limit));
 }
 
-[[noreturn]] void reject_loop(size_t vertex) {
+[[noreturn, gnu::noinline]] void reject_loop(size_t vertex) {
   reject("vertex ", vertex, " is joined to itself");
 }
 
@@ -43,7 +44,7 @@ std::optional<EdgeList> read_edges(const Table& table, size_t order, size_t limi
   size_t found = table.order != 0 ? table.order : order;
   if (found != 0) require_order(found, order, limit);
   const int64_t last = found != 0 ? found - 1 : INT32_MAX;
-  BigVector<int64_t> ends = integer_entries(table, 0, last, "a vertex");
+  BigVector<int64_t> ends = integer_entries(table, last, "a vertex");
   if (found == 0) {
     for (const int64_t end : ends) found = std::max<size_t>(found, end + 1);
     require_order(found, order, limit);
@@ -118,16 +119,22 @@ BitMatrix read_dense_graph(const Table& table, size_t order, Loops loops, const 
   const std::optional<EdgeList> edges = read_edges(table, order, kMaxDenseOrder);
   if (!edges) return read_matrix(table, order, loops, meter);
   BitMatrix graph(edges->order, edges->order);
-  for (size_t index = 0; index < edges->ends.size(); index += 2) {
-    const size_t one = edges->ends[index];
-    const size_t other = edges->ends[index + 1];
-    if (one != other) {
-      graph.set(one, other);
-      graph.set(other, one);
-    } else if (loops == Loops::kReject) {
-      reject_loop(one);
+  with_best_kernel(meter, [&, words = graph.words.data(), stride = graph.stride](auto) {
+    const size_t row_bits = stride * kWordBits;
+    const auto set = [words](size_t bit) {
+      words[bit / kWordBits] |= uint64_t{1} << bit % kWordBits;
+    };
+    for (auto end = edges->ends.begin(); end != edges->ends.end(); end += 2) {
+      const size_t one = end[0];
+      const size_t other = end[1];
+      if (one != other) {
+        set(one * row_bits + other);
+        set(other * row_bits + one);
+      } else if (loops == Loops::kReject) {
+        reject_loop(one);
+      }
     }
-  }
+  });
   return graph;
 }
 

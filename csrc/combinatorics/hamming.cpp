@@ -3,6 +3,8 @@
 #include <array>
 #include <numeric>
 
+#include "witness/kernels.h"
+
 #if TCSEXAM_HAS_AVX2
 #include <immintrin.h>
 #endif
@@ -130,7 +132,7 @@ void widen_by_one(const std::vector<uint64_t>& covered, std::vector<uint64_t>& w
 BitMatrix read_words(const Table& table, size_t length, const Meter& meter) {
   if (table.size() == 0) reject("found no words");
   if (table.columns == 1 && 1 < length && length < kWordBits) {
-    const BigVector<int64_t> packed = integer_entries(table, 0, low_bits(length), "a word");
+    const BigVector<int64_t> packed = integer_entries(table, low_bits(length), "a word");
     BitMatrix words(table.rows, length);
     std::copy(packed.begin(), packed.end(), words.words.begin());
     return words;

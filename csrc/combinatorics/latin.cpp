@@ -4,8 +4,10 @@
 // table.
 #include "combinatorics/latin.h"
 
-#include "base/big_vector.h"
+#include <numeric>
+
 #include "combinatorics/bits.h"
+#include "witness/kernels.h"
 
 namespace tcsexam {
 namespace {
@@ -15,16 +17,16 @@ constexpr size_t kLanes = 8;
 constexpr size_t kIndexTables = 2;
 
 using Masks = uint32_t __attribute__((vector_size(kLanes * sizeof(uint32_t))));
-using Bytes = uint8_t __attribute__((vector_size(kLanes)));
 
-// `others` has, for each cell, the symbols of eight tables. Only the first `width` of them count.
-bool meets_all(const uint8_t* square, const uint32_t* others, size_t width, size_t order) {
-  Masks met[kMaxScreenedOrder] = {};
-  for (size_t cell = 0; cell < order * order; ++cell) {
-    Masks symbols;
-    std::memcpy(&symbols, others + cell * kLanes, sizeof symbols);
-    met[square[cell]] |= symbols;
-  }
+constexpr size_t kMaxCells = kMaxScreenedOrder * kMaxScreenedOrder;
+
+// `others` has, for each cell, a bit for the symbol in each of eight tables. Only the first `width`
+// of them count.
+bool meets_all(const uint8_t* square, const Masks* others, size_t width, size_t order) {
+  Masks met[kMaxScreenedOrder];
+  for (size_t symbol = 0; symbol < order; ++symbol) met[symbol] = Masks{};
+#pragma GCC unroll 4
+  for (size_t cell = 0; cell < order * order; ++cell) met[square[cell]] |= others[cell];
   Masks common = met[0];
   for (size_t symbol = 1; symbol < order; ++symbol) common &= met[symbol];
   for (size_t lane = 0; lane < width; ++lane) {
@@ -33,37 +35,34 @@ bool meets_all(const uint8_t* square, const uint32_t* others, size_t width, size
   return true;
 }
 
-// Tables 0 and 1 are the row and column numbers, and the squares follow.
-void load_lanes(const uint8_t* entries, size_t order, size_t first, size_t width, uint32_t* lanes) {
-  const size_t cells = order * order;
-  const uint8_t* tables[kLanes];
-  for (size_t lane = 0; lane < kLanes; ++lane) {
-    const bool is_square = lane < width && first + lane >= kIndexTables;
-    tables[lane] = is_square ? entries + (first + lane - kIndexTables) * cells : entries;
+void load_lanes(const uint8_t* const* tables, size_t cells, Masks* lanes) {
+  uint8_t symbols[kMaxCells * kLanes];
+  for (size_t cell = 0; cell < cells; ++cell) {
+    for (size_t lane = 0; lane < kLanes; ++lane) symbols[cell * kLanes + lane] = tables[lane][cell];
   }
-  for (size_t row = 0, cell = 0; row < order; ++row) {
-    for (size_t column = 0; column < order; ++column, ++cell) {
-      uint64_t packed = first == 0 ? row | column << 8 : tables[0][cell] | tables[1][cell] << 8;
-      for (size_t lane = kIndexTables; lane < kLanes; ++lane) {
-        packed |= uint64_t{tables[lane][cell]} << 8 * lane;
-      }
-      const Masks symbols = __builtin_convertvector(std::bit_cast<Bytes>(packed), Masks);
-      const Masks bits = (Masks{} + 1) << symbols;
-      std::memcpy(lanes + cell * kLanes, &bits, sizeof bits);
-    }
-  }
+  uint32_t* bits = reinterpret_cast<uint32_t*>(lanes);
+  for (size_t index = 0; index < cells * kLanes; ++index) bits[index] = 1u << symbols[index];
 }
 
 bool all_orthogonal(const uint8_t* entries, size_t num_squares, size_t order, const Meter& meter) {
   const size_t cells = order * order;
-  BigVector<uint32_t> lanes(cells * kLanes);
+  uint8_t rows[kMaxCells + kMaxScreenedOrder];
+  uint8_t columns[kMaxCells + kMaxScreenedOrder];
+  for (size_t row = 0; row < order; ++row) {
+    std::fill_n(rows + row * order, kMaxScreenedOrder, row);
+    std::iota(columns + row * order, columns + row * order + kMaxScreenedOrder, 0);
+  }
+  const size_t last = num_squares + kIndexTables - 1;
+  const uint8_t* tables[kIndexTables + kMaxScreenedOrder + kLanes] = {rows, columns};
+  for (size_t table = kIndexTables; table < last + kLanes; ++table) {
+    tables[table] = entries + (std::min(table, last) - kIndexTables) * cells;
+  }
   return with_best_kernel(meter, [&](auto) {
-    const size_t last = num_squares + kIndexTables - 1;
+    Masks lanes[kMaxCells];
     for (size_t first = 0; first < last; first += kLanes) {
-      load_lanes(entries, order, first, std::min(kLanes, last - first), lanes.data());
+      load_lanes(tables + first, cells, lanes);
       for (size_t table = std::max(first + 1, kIndexTables); table <= last; ++table) {
-        const uint8_t* square = entries + (table - kIndexTables) * cells;
-        if (!meets_all(square, lanes.data(), std::min(kLanes, table - first), order)) return false;
+        if (!meets_all(tables[table], lanes, std::min(kLanes, table - first), order)) return false;
       }
     }
     return true;

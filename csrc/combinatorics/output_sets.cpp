@@ -13,6 +13,7 @@
 #include "base/big_vector.h"
 #include "combinatorics/bits.h"
 #include "combinatorics/comparators.h"
+#include "witness/kernels.h"
 
 namespace tcsexam {
 namespace {

@@ -1,4 +1,4 @@
-// Each bit of the colours is a string of its own. For one step, 256 starts are tried at once: a
+// Each bit of the colours is a string of its own. For one step, 512 starts are tried at once: a
 // start is cleared when some later term differs from it in some string. Each string is kept in
 // eight copies, shifted by 0 to 7 bits, so that any shift is a load at a byte's address.
 #include "combinatorics/progressions.h"
@@ -7,17 +7,25 @@
 
 #include "base/big_vector.h"
 #include "combinatorics/bits.h"
+#include "witness/kernels.h"
 
 namespace tcsexam {
 namespace {
 
-constexpr size_t kLaneWords = 4;
-constexpr size_t kLaneBits = kLaneWords * kWordBits;
-constexpr size_t kLaneBytes = kLaneBits / 8;
+constexpr size_t kLaneBits = kBitLaneWords * kWordBits;
 constexpr size_t kBlocksAtOnce = 2;
 constexpr size_t kStartsAtOnce = kBlocksAtOnce * kLaneBits;
+constexpr size_t kBlockBytes = kStartsAtOnce / 8;
 
-using Lanes = uint64_t __attribute__((vector_size(kLaneBytes)));
+// Row r has 512 + r zeros, and then ones.
+constexpr auto kRamps = [] {
+  std::array<std::array<uint8_t, 2 * kBlockBytes>, 8> ramps{};
+  for (size_t shift = 0; shift < ramps.size(); ++shift) {
+    std::fill(ramps[shift].begin() + kBlockBytes, ramps[shift].end(), UINT8_MAX);
+    ramps[shift][kBlockBytes] <<= shift;
+  }
+  return ramps;
+}();
 
 class ShiftedPlanes {
  public:
@@ -47,27 +55,32 @@ class ShiftedPlanes {
 
 // Sets the bit of each start from `first` on whose progression has two colours.
 void mark_mixed(const char* const* strings, size_t num_planes, size_t terms, size_t first,
-                Lanes (&mixed)[kBlocksAtOnce]) {
+                BitLanes (&mixed)[kBlocksAtOnce]) {
+  using Window = Unaligned<BitLanes>;
+  BitLanes left = {};
+  BitLanes right = {};
   for (size_t plane = 0; plane < num_planes; ++plane, strings += terms) {
-    Lanes heads[kBlocksAtOnce];
-    for (size_t block = 0; block < kBlocksAtOnce; ++block) {
-      std::memcpy(&heads[block], strings[0] + first / 8 + block * kLaneBytes, kLaneBytes);
-    }
+    const Window* heads = &Window::at(strings[0] + first / 8);
     for (size_t term = 1; term < terms; ++term) {
-      for (size_t block = 0; block < kBlocksAtOnce; ++block) {
-        Lanes later;
-        std::memcpy(&later, strings[term] + first / 8 + block * kLaneBytes, kLaneBytes);
-        mixed[block] |= later ^ heads[block];
-      }
+      const Window* later = &Window::at(strings[term] + first / 8);
+      left |= later[0].lanes ^ heads[0].lanes;
+      right |= later[1].lanes ^ heads[1].lanes;
     }
   }
+  mixed[0] = left;
+  mixed[1] = right;
 }
 
-bool add_unmixed(const Lanes (&mixed)[kBlocksAtOnce], size_t first, size_t num_starts, size_t step,
+// Sets the bits from `count` on, which stand for no start.
+void mark_from(size_t count, BitLanes (&mixed)[kBlocksAtOnce]) {
+  const auto* ramp = &Unaligned<BitLanes>::at(&kRamps[count % 8][kBlockBytes - count / 8]);
+  for (size_t block = 0; block < kBlocksAtOnce; ++block) mixed[block] |= ramp[block].lanes;
+}
+
+bool add_unmixed(const BitLanes (&mixed)[kBlocksAtOnce], size_t first, size_t step,
                  Violations& found) {
-  for (size_t word = 0; word < kBlocksAtOnce * kLaneWords && first < num_starts; ++word) {
-    const uint64_t plain =
-        ~mixed[word / kLaneWords][word % kLaneWords] & low_bits(num_starts - first);
+  for (size_t word = 0; word < kBlocksAtOnce * kBitLaneWords; ++word) {
+    const uint64_t plain = ~mixed[word / kBitLaneWords][word % kBitLaneWords];
     if (plain != 0) {
       found.add(first + std::countr_zero(plain), step);
       if (found.add_unnamed(std::popcount(plain) - 1)) return true;
@@ -96,11 +109,11 @@ void find_progressions(const uint8_t* colours, size_t length, uint8_t largest, s
         }
       }
       for (size_t first = 0; first < num_starts; first += kStartsAtOnce) {
-        Lanes mixed[kBlocksAtOnce] = {};
+        BitLanes mixed[kBlocksAtOnce];
         mark_mixed(strings.data(), num_planes, terms, first, mixed);
-        const Lanes both = mixed[0] & mixed[1];
-        if (~(both[0] & both[1] & both[2] & both[3]) == 0) continue;
-        if (add_unmixed(mixed, first, num_starts, step, found)) return;
+        if (first + kStartsAtOnce > num_starts) mark_from(num_starts - first, mixed);
+        if (!any_bit(~(mixed[0] & mixed[1]))) continue;
+        if (add_unmixed(mixed, first, step, found)) return;
       }
     }
   });

@@ -6,10 +6,8 @@
 // that share one and did not end the search differ by an element of the group.
 #include "combinatorics/stabilizers.h"
 
-#include <optional>
-#include <utility>
-
 #include "combinatorics/bits.h"
+#include "witness/kernels.h"
 
 namespace tcsexam {
 namespace {
@@ -18,10 +16,13 @@ constexpr uint64_t kMaxTableEntries = uint64_t{1} << 23;
 constexpr size_t kCachedEntries = size_t{1} << 16;
 constexpr size_t kLetters = 3;
 
+bool is_identity(const Pauli& pauli) {
+  return (pauli.x | pauli.z) == 0;
+}
+
 // An echelon basis: no row has the pivot of an earlier one.
 class Span {
  public:
-  bool contains(const Pauli& pauli) const { return is_identity(reduced(pauli)); }
   bool add(const Pauli& pauli) {
     const Pauli row = reduced(pauli);
     if (is_identity(row)) return false;
@@ -30,9 +31,7 @@ class Span {
     return true;
   }
 
- private:
-  static bool is_identity(const Pauli& pauli) { return (pauli.x | pauli.z) == 0; }
-
+  // The remainder modulo the span. It is linear in the operator.
   Pauli reduced(Pauli pauli) const {
     for (size_t index = 0; index < size_; ++index) {
       const uint64_t used =
@@ -42,6 +41,7 @@ class Span {
     return pauli;
   }
 
+ private:
   Pauli rows_[2 * kWordBits];
   Pauli pivots_[2 * kWordBits];
   size_t size_ = 0;
@@ -49,49 +49,65 @@ class Span {
 
 struct Error {
   uint64_t syndrome;
-  Pauli pauli;
+  uint64_t remainder_x;
+  uint64_t remainder_z;
+  uint64_t factors;  // A byte for each operator on one qubit: its number plus 1.
 
-  Error operator^(const Error& other) const {
-    return {syndrome ^ other.syndrome, pauli ^ other.pauli};
+  Error times(const Error& single) const {
+    return {syndrome ^ single.syndrome, remainder_x ^ single.remainder_x,
+            remainder_z ^ single.remainder_z, factors << 8 | single.factors};
+  }
+  bool is_equivalent(const Error& other) const {
+    return ((remainder_x ^ other.remainder_x) | (remainder_z ^ other.remainder_z)) == 0;
+  }
+  Pauli pauli() const {
+    Pauli product;
+    for (uint64_t left = factors; left != 0; left >>= 8) {
+      const size_t single = left % 256 - 1;
+      const uint64_t code = single % kLetters + 1;
+      product = product ^ Pauli{(code & 1) << single / kLetters, code >> 1 << single / kLetters};
+    }
+    return product;
   }
 };
 
-// Chained hashing, with several buckets to an entry so that most are empty.
+// Open addressing. A small table is kept nearly empty, so that its branches can be predicted.
 class SyndromeTable {
  public:
-  size_t size() const { return errors_.size(); }
+  size_t size() const { return size_; }
 
   void reserve(size_t count) {
-    constexpr size_t kBucketsPerEntry = 4;
-    const int bits = std::bit_width(count * kBucketsPerEntry);
+    const int bits = std::bit_width(count * (count < kCachedEntries ? 8 : 2));
     shift_ = kWordBits - bits;
-    heads_.assign(size_t{1} << bits, kNone);
-    errors_.reserve(count);
-    links_.resize(count);
-    for (size_t index = 0; index < errors_.size(); ++index) link(index);
+    slots_.resize(0);
+    slots_.resize(size_t{1} << bits);
+    std::memset(slots_.data(), 0, slots_.size() * sizeof(uint32_t));
+    errors_.resize(count + 1);
+    for (size_t index = 1; index <= size_; ++index) slot(errors_[index].syndrome) = index;
   }
-  const Error* find(uint64_t syndrome) const {
-    for (uint32_t index = heads_[bucket(syndrome)]; index != kNone; index = links_[index]) {
-      if (errors_[index].syndrome == syndrome) return &errors_[index];
-    }
+
+  // The entry with this error's syndrome. If there is none, null; and with kEnter the error is
+  // added.
+  template <bool kEnter>
+  const Error* find(const Error& error) {
+    uint32_t& index = slot(error.syndrome);
+    if (index != 0) return &errors_[index];
+    if constexpr (kEnter) errors_[index = ++size_] = error;
     return nullptr;
-  }
-  void insert(const Error& error) {
-    errors_.emplace_back() = error;
-    link(errors_.size() - 1);
   }
 
  private:
-  static constexpr uint32_t kNone = UINT32_MAX;
-
-  size_t bucket(uint64_t syndrome) const { return syndrome * 0x9e3779b97f4a7c15 >> shift_; }
-  void link(size_t index) {
-    links_[index] = std::exchange(heads_[bucket(errors_[index].syndrome)], index);
+  uint32_t& slot(uint64_t syndrome) {
+    size_t place = syndrome * 0x9e3779b97f4a7c15 >> shift_;
+    while (slots_[place] != 0 && errors_[slots_[place]].syndrome != syndrome) {
+      place = (place + 1) & (slots_.size() - 1);
+    }
+    return slots_[place];
   }
 
   BigVector<Error> errors_;
-  BigVector<uint32_t> heads_;
-  BigVector<uint32_t> links_;
+  BigVector<uint32_t> slots_;
+  uint32_t size_ = 0;
   int shift_ = 0;
 };
 
@@ -99,56 +115,63 @@ class DistanceSearch {
  public:
   DistanceSearch(const Stabilizer& code, Meter& meter)
       : num_singles_(kLetters * code.qubits), num_checks_(code.generators.size()), meter_(meter) {
-    for (const Pauli& generator : code.generators) group_.add(generator);
-    for (size_t qubit = 0; qubit < code.qubits; ++qubit) {
-      Error flip{0, {uint64_t{1} << qubit, 0}};
-      Error phase{0, {0, uint64_t{1} << qubit}};
+    Span group;
+    for (const Pauli& generator : code.generators) group.add(generator);
+    const auto single = [&](const Pauli& pauli) {
+      const Pauli remainder = group.reduced(pauli);
+      Error error{0, remainder.x, remainder.z, 0};
       for (size_t check = 0; check < num_checks_; ++check) {
-        flip.syndrome |= (code.generators[check].z >> qubit & 1) << check;
-        phase.syndrome |= (code.generators[check].x >> qubit & 1) << check;
+        const Pauli& generator = code.generators[check];
+        error.syndrome |= uint64_t{((generator.z & pauli.x) | (generator.x & pauli.z)) != 0}
+                          << check;
       }
-      singles_[kLetters * qubit] = flip;
-      singles_[kLetters * qubit + 1] = phase;
-      singles_[kLetters * qubit + 2] = flip ^ phase;
+      return error;
+    };
+    for (size_t qubit = 0; qubit < code.qubits; ++qubit) {
+      Error* letters = &singles_[kLetters * qubit];
+      letters[0] = single({uint64_t{1} << qubit, 0});
+      letters[1] = single({0, uint64_t{1} << qubit});
+      letters[2] = letters[0].times(letters[1]);
     }
+    for (size_t index = 0; index < num_singles_; ++index) singles_[index].factors = index + 1;
   }
 
   Pauli run() {
     table_.reserve(1);
-    table_.insert({});
+    table_.find<true>({});
     double num_errors = 1;
-    for (size_t weight = 1;; ++weight) {
+    for (size_t weight = 1; weight <= sizeof(Error::factors); ++weight) {
       if (extend<false>({}, 0, weight)) return logical_;
       num_errors *= static_cast<double>(num_singles_ - kLetters * (weight - 1)) / weight;
       const double syndromes = low_bits(num_checks_) + 1.0;
-      const auto room = static_cast<uint64_t>(std::min(syndromes, table_.size() + num_errors + 1));
+      const double room = std::min(syndromes, table_.size() + num_errors + 1);
+      if (room >= UINT32_MAX) break;
       meter_.require_room(room, kMaxTableEntries, "syndromes in the table");
-      if (room >= UINT32_MAX) throw Undecided("more syndromes than the limit of 2^32");
       table_.reserve(room);
       if (extend<true>({}, 0, weight)) return logical_;
     }
+    throw Undecided("more syndromes than the limit of 2^32");
   }
 
  private:
   // Visits `prefix` times every operator on `weight` later qubits. True once one is logical.
   template <bool kEnter>
   bool extend(const Error prefix, size_t first, size_t weight) {
+    const size_t end = num_singles_;
     if (weight > 1) {
-      for (size_t single = first; single + kLetters * (weight - 1) < num_singles_; ++single) {
+      for (size_t single = first; single + kLetters * (weight - 1) < end; ++single) {
         const size_t next_qubit = (single / kLetters + 1) * kLetters;
-        if (extend<kEnter>(prefix ^ singles_[single], next_qubit, weight - 1)) return true;
+        if (extend<kEnter>(prefix.times(singles_[single]), next_qubit, weight - 1)) return true;
       }
       return false;
     }
-    meter_.spend((num_singles_ - first) * (table_.size() > kCachedEntries ? 16 : 2));
-    for (size_t single = first; single < num_singles_; ++single) {
-      const Error* known = table_.find(prefix.syndrome ^ singles_[single].syndrome);
-      if (known != nullptr) {
-        meter_.spend(num_checks_);
-        logical_ = known->pauli ^ prefix.pauli ^ singles_[single].pauli;
-        if (!group_.contains(logical_)) return true;
-      } else if constexpr (kEnter) {
-        table_.insert(prefix ^ singles_[single]);
+    meter_.spend((end - first) * (table_.size() > kCachedEntries ? 16 : 2));
+    for (size_t single = first; single < end; ++single) {
+      const Error error = prefix.times(singles_[single]);
+      const Error* known = table_.find<kEnter>(error);
+      if (known != nullptr && !known->is_equivalent(error)) {
+        logical_ = known->pauli() ^ error.pauli();
+        return true;
       }
     }
     return false;
@@ -158,7 +181,6 @@ class DistanceSearch {
   size_t num_checks_;
   Meter& meter_;
   Error singles_[kLetters * kWordBits];
-  Span group_;
   SyndromeTable table_;
   Pauli logical_;
 };

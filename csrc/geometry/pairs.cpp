@@ -1,8 +1,10 @@
 #include "geometry/pairs.h"
 
-#include <bit>
-#include <cstring>
+#include <array>
 #include <limits>
+#include <utility>
+
+#include "witness/kernels.h"
 
 #if TCSEXAM_HAS_AVX2
 #include <immintrin.h>
@@ -15,85 +17,152 @@ constexpr size_t kLanes = 4;
 constexpr size_t kVectors = 4;
 constexpr size_t kBlock = kLanes * kVectors;
 constexpr uint64_t kMaxDoubtfulPairs = uint64_t{1} << 20;
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+constexpr double kLargestMargin = 0x1p900;
+
+// A window into this starts a block's first sums at 0, and the others at infinity.
+constexpr auto kBlinds = [] {
+  std::array<double, 2 * kBlock> blinds{};
+  std::fill(blinds.begin() + kBlock, blinds.end(), kInfinity);
+  return blinds;
+}();
 
 using Doubles = double __attribute__((vector_size(kLanes * sizeof(double))));
 
-unsigned lanes_up_to(const Doubles& values, double limit, PortableTag) {
+unsigned lanes_below(const Doubles& values, double limit, PortableTag) {
   unsigned mask = 0;
-  for (size_t lane = 0; lane < kLanes; ++lane) mask |= unsigned{values[lane] <= limit} << lane;
+  for (size_t lane = 0; lane < kLanes; ++lane) mask |= unsigned{values[lane] < limit} << lane;
   return mask;
 }
 
 #if TCSEXAM_HAS_AVX2
-TCSEXAM_AVX2 inline unsigned lanes_up_to(const Doubles& values, double limit, Avx2Tag) {
-  return _mm256_movemask_pd(_mm256_cmp_pd(values, _mm256_set1_pd(limit), _CMP_LE_OQ));
+TCSEXAM_AVX2 inline unsigned lanes_below(const Doubles& values, double limit, Avx2Tag) {
+  return _mm256_movemask_pd(_mm256_cmp_pd(values, _mm256_set1_pd(limit), _CMP_LT_OQ));
 }
 #endif
 
-// Blocks of kBlock points, each block coordinate by coordinate.
-BigVector<double> in_blocks(const Points& points) {
-  BigVector<double> blocks((points.count + kBlock - 1) / kBlock * kBlock * points.dimension, 0.0);
-  for (size_t index = 0; index < points.count; ++index) {
-    double* lane = &blocks[index / kBlock * kBlock * points.dimension + index % kBlock];
+// The points in blocks of kBlock, each block coordinate by coordinate.
+class Blocks {
+ public:
+  explicit Blocks(const Points& points)
+      : points_(points), lanes_((points.count + kBlock - 1) / kBlock * kBlock * points.dimension) {
+    std::fill(lanes_.end() - kBlock * points.dimension, lanes_.end(), 0.0);
     for (size_t axis = 0; axis < points.dimension; ++axis) {
-      lane[axis * kBlock] = points.row(index)[axis];
+      for (size_t index = 0; index < points.count; ++index) {
+        const size_t block = index / kBlock * points.dimension + axis;
+        lanes_[block * kBlock + index % kBlock] = points.row(index)[axis];
+      }
     }
   }
-  return blocks;
-}
 
-void squared_distances(const double* point, const double* block, size_t dimension,
-                       Doubles (&sums)[kVectors]) {
-  for (size_t axis = 0; axis < dimension; ++axis) {
-    for (size_t part = 0; part < kVectors; ++part) {
-      Doubles others;
-      std::memcpy(&others, block + axis * kBlock + part * kLanes, sizeof others);
-      others -= point[axis];
-      sums[part] += others * others;
+  // Calls visit(first, squared distances) for each block of the points before `later`. The lanes
+  // from `later` on hold infinity.
+  template <typename Visit>
+  void compare_with(size_t later, Meter& meter, Visit visit) const {
+    const size_t dimension = points_.dimension;
+    const double* point = points_.row(later);
+    const auto* lanes = &Unaligned<Doubles>::at(lanes_.data());
+    meter.spend(later * (dimension + 2) / 8);
+    for (size_t first = 0; first < later; first += kBlock) {
+      const auto* blinds =
+          &Unaligned<Doubles>::at(&kBlinds[kBlock - std::min(kBlock, later - first)]);
+      Doubles sums[kVectors];
+      for (size_t part = 0; part < kVectors; ++part) sums[part] = blinds[part].lanes;
+      size_t axis = 0;
+      do {
+        for (size_t part = 0; part < kVectors; ++part) {
+          const Doubles apart = lanes++->lanes - point[axis];
+          sums[part] += apart * apart;
+        }
+      } while (++axis < dimension);
+      visit(first, sums);
     }
   }
-}
 
-struct Hit {
-  Pair pair;
-  double squared_distance;
+ private:
+  const Points& points_;
+  BigVector<double> lanes_;
 };
 
-// Calls visit(hit) for each pair within `limit`, until it returns true. It may lower the limit.
+double squared_distance(const Points& points, Pair pair) {
+  double sum = 0;
+#pragma GCC unroll 1
+  for (size_t axis = 0; axis < points.dimension; ++axis) {
+    const double apart = points.row(pair.first)[axis] - points.row(pair.second)[axis];
+    sum += apart * apart;
+  }
+  return sum;
+}
+
+// Some pairs of one point with a block.
+struct Hits {
+  uint32_t first;
+  uint32_t later;
+  uint32_t lanes;
+};
+
+// Calls visit(pair) for each pair within `limit`, until it returns true. Hits are rare and
+// scattered, so they are first listed without a branch.
 template <typename Visit>
-void scan(const Points& points, const double& limit, size_t first_row, Meter& meter, Visit visit) {
-  const BigVector<double> blocks = in_blocks(points);
-  const size_t dimension = points.dimension;
-  with_best_kernel(meter, [&](auto tag) {
+void scan(const Points& points, const Blocks& blocks, double limit, size_t first_row, Meter& meter,
+          Visit visit) {
+  constexpr size_t kListedHits = 128;
+  BigVector<Hits> list(kListedHits + points.count / kBlock + 1);
+  with_best_kernel(meter, [&, hits = list.data()](auto tag) {
+    size_t count = 0;
     for (uint32_t later = first_row; later < points.count; ++later) {
-      meter.spend(later * (dimension + 2) / 8);
-      for (uint32_t first = 0; first < later; first += kBlock) {
-        Doubles sums[kVectors] = {};
-        squared_distances(points.row(later), &blocks[first * dimension], dimension, sums);
-        unsigned mask = 0;
+      blocks.compare_with(later, meter, [&](uint32_t first, const Doubles(&sums)[kVectors]) {
+        uint32_t lanes = 0;
         for (size_t part = 0; part < kVectors; ++part) {
-          mask |= lanes_up_to(sums[part], limit, tag) << part * kLanes;
+          lanes |= lanes_below(sums[part], limit, tag) << part * kLanes;
         }
-        mask &= (1u << std::min<size_t>(kBlock, later - first)) - 1;
-        if (mask == 0) continue;
-        double distances[kBlock];
-        for (size_t part = 0; part < kVectors; ++part) {
-          std::memcpy(&distances[part * kLanes], &sums[part], sizeof(Doubles));
-        }
-        for (; mask != 0; mask &= mask - 1) {
-          const uint32_t lane = std::countr_zero(mask);
-          if (visit(Hit{{first + lane, later}, distances[lane]})) return;
+        hits[count] = {first, later, lanes};
+        count += lanes != 0;
+      });
+      while (count >= kListedHits || (count != 0 && later + 1 == points.count)) {
+        meter.spend(4 * count);
+        const size_t listed = std::exchange(count, 0);
+        for (size_t index = 0; index < listed; ++index) {
+          const Hits hit = hits[index];
+          if (visit(Pair{hit.first + __builtin_ctz(hit.lanes), hit.later})) return;
+          hits[count] = {hit.first, hit.later, hit.lanes & (hit.lanes - 1)};
+          count += hits[count].lanes != 0;
         }
       }
     }
   });
 }
 
-template <typename Entry>
-[[gnu::noinline]] void make_room(std::vector<Entry>& entries, const Meter& meter) {
+double least_squared_distance(const Points& points, const Blocks& blocks, Meter& meter) {
+  return with_best_kernel(meter, [&](auto) {
+    Doubles least = Doubles{} + kInfinity;
+    for (size_t later = 1; later < points.count; ++later) {
+      blocks.compare_with(later, meter, [&](size_t, const Doubles(&sums)[kVectors]) {
+        Doubles nearest = sums[0];
+        for (const Doubles& sum : sums) nearest = sum < nearest ? sum : nearest;
+        least = nearest < least ? nearest : least;
+      });
+    }
+    return std::min({least[0], least[1], least[2], least[3]});
+  });
+}
+
+[[gnu::noinline]] void make_room(std::vector<Pair>& pairs, const Meter& meter) {
   constexpr size_t kLeastRoom = 256;
-  meter.require_room(entries.size() + 1, kMaxDoubtfulPairs, "near ties");
-  entries.reserve(std::max(kLeastRoom, 2 * entries.size()));
+  meter.require_room(pairs.size() + 1, kMaxDoubtfulPairs, "near ties");
+  pairs.reserve(std::max(kLeastRoom, 2 * pairs.size()));
+}
+
+void note(Pair pair, std::vector<Pair>& pairs, const Meter& meter) {
+  if (pairs.size() == pairs.capacity()) make_room(pairs, meter);
+  pairs.push_back(pair);
+}
+
+// For points so far out that their squared distances might overflow.
+void note_all_pairs(size_t count, std::vector<Pair>& pairs, const Meter& meter) {
+  for (uint32_t later = 1; later < count; ++later) {
+    for (uint32_t earlier = 0; earlier < later; ++earlier) note({earlier, later}, pairs, meter);
+  }
 }
 
 }  // namespace
@@ -105,34 +174,23 @@ double rounding_margin(size_t dimension, double squared_length) {
 void find_close_pairs(const Points& points, double limit, double margin, size_t first_row,
                       Violations& found, std::vector<Pair>& doubtful, Meter& meter) {
   if (found.full()) return;
-  scan(points, limit + margin, first_row, meter, [&](const Hit& hit) {
-    if (hit.squared_distance < limit - margin) {
-      meter.spend(4);
-      return found.add(hit.pair.first, hit.pair.second);
-    }
-    if (doubtful.size() == doubtful.capacity()) make_room(doubtful, meter);
-    doubtful.push_back(hit.pair);
+  if (!(margin < kLargestMargin)) return note_all_pairs(points.count, doubtful, meter);
+  scan(points, Blocks(points), limit + margin, first_row, meter, [&](Pair pair) {
+    if (squared_distance(points, pair) < limit - margin) return found.add(pair.first, pair.second);
+    note(pair, doubtful, meter);
     return false;
   });
 }
 
 void add_closest_pairs(const Points& points, double margin, std::vector<Pair>& pairs,
                        Meter& meter) {
-  std::vector<Hit> hits;
-  double limit = std::numeric_limits<double>::infinity();
-  scan(points, limit, 0, meter, [&](const Hit& hit) {
-    limit = std::min(limit, hit.squared_distance + 2 * margin);
-    if (hits.size() == hits.capacity()) make_room(hits, meter);
-    hits.push_back(hit);
+  if (!(margin < kLargestMargin)) return note_all_pairs(points.count, pairs, meter);
+  const Blocks blocks(points);
+  const double limit = least_squared_distance(points, blocks, meter) + 2 * margin;
+  scan(points, blocks, limit, 0, meter, [&](Pair pair) {
+    note(pair, pairs, meter);
     return false;
   });
-  size_t count = pairs.size();
-  pairs.resize(count + hits.size());
-  for (const Hit& hit : hits) {
-    pairs[count] = hit.pair;
-    count += hit.squared_distance <= limit;
-  }
-  pairs.resize(count);
 }
 
 }  // namespace tcsexam

@@ -49,7 +49,11 @@ Points read_points(const Table& table, size_t count, size_t dimension) {
 
 void find_zero_rows(const Points& points, Violations& found) {
   for (size_t index = 0; index < points.count && !found.full(); ++index) {
-    if (largest_magnitude(points.row(index), points.dimension) == 0) found.add(index);
+    const double* point = points.row(index);
+    uint64_t all_bits = 0;
+    for (size_t axis = 0; axis < points.dimension; ++axis)
+      all_bits |= std::bit_cast<uint64_t>(point[axis]);
+    if (std::bit_cast<double>(all_bits) == 0) found.add(index);
   }
 }
 

@@ -9,6 +9,7 @@
 #include <cstring>
 
 #include "base/big_vector.h"
+#include "witness/kernels.h"
 
 namespace tcsexam {
 namespace {

@@ -45,29 +45,4 @@ class Meter {
   bool avx2_;
 };
 
-struct PortableTag {};
-struct Avx2Tag {};
-
-template <typename Body>
-[[gnu::flatten]] auto run_portable(Body& body) {
-  return body(PortableTag{});
-}
-
-#if TCSEXAM_HAS_AVX2
-template <typename Body>
-[[gnu::flatten]] TCSEXAM_AVX2 auto run_avx2(Body& body) {
-  return body(Avx2Tag{});
-}
-#endif
-
-// Compiles `body(tag)`, with all that it calls, once for each instruction set, and runs the better
-// copy. The tag selects among helpers that are written with intrinsics.
-template <typename Body>
-auto with_best_kernel([[maybe_unused]] const Meter& meter, Body body) {
-#if TCSEXAM_HAS_AVX2
-  if (meter.avx2()) return run_avx2(body);
-#endif
-  return run_portable(body);
-}
-
 }  // namespace tcsexam

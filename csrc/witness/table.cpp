@@ -6,6 +6,8 @@
 #include <limits>
 #include <type_traits>
 
+#include "witness/kernels.h"
+
 namespace tcsexam {
 namespace {
 
@@ -73,20 +75,20 @@ template <typename Number>
 }
 
 template <typename Number>
-bool is_whole_within(Number entry, int64_t least, int64_t most) {
+bool is_whole_within(Number entry, int64_t most) {
   if constexpr (std::is_floating_point_v<Number>) {
     if (!(std::abs(entry) < 0x1p63) || entry != static_cast<int64_t>(entry)) return false;
   }
-  return least <= static_cast<int64_t>(entry) && static_cast<int64_t>(entry) <= most;
+  return 0 <= entry && static_cast<int64_t>(entry) <= most;
 }
 
 // The entry-by-entry conversion: for floats, and to find the entry that failed a bulk test.
 template <typename Number, typename Target>
-[[gnu::cold]] void convert_with_care(const Table& table, int64_t least, int64_t most,
-                                     const char* what, Target* target) {
+[[gnu::cold]] void convert_with_care(const Table& table, int64_t most, const char* what,
+                                     Target* target) {
   for_each_entry<Number>(table, [&](size_t index, Number entry) {
-    if (!is_whole_within(entry, least, most)) {
-      reject_entry(table, index, entry, concat(what, " from ", least, " to ", most));
+    if (!is_whole_within(entry, most)) {
+      reject_entry(table, index, entry, concat(what, " from 0 to ", most));
     }
     target[index] = static_cast<Target>(entry);
   });
@@ -151,25 +153,25 @@ void SmallEntries::read(const Table& table, uint8_t most, const Meter& meter) {
     }
     storage_.resize(table.size());
     data_ = storage_.data();
-    convert_with_care<Number>(table, 0, most, "a whole number", storage_.data());
+    convert_with_care<Number>(table, most, "a whole number", storage_.data());
     largest_ = largest_byte(data_, table.size(), meter);
   });
 }
 
-BigVector<int64_t> integer_entries(const Table& table, int64_t least, int64_t most,
-                                   const char* what) {
+BigVector<int64_t> integer_entries(const Table& table, int64_t most, const char* what) {
   return with_element(table, [&]<typename Number>(Number) {
     BigVector<int64_t> entries(table.size());
     int64_t* const target = entries.data();
     bool fits = false;
     if constexpr (std::is_integral_v<Number>) {
-      fits = true;
-      for_each_entry<Number>(table, [&fits, target, least, most](size_t index, Number entry) {
-        fits &= (least <= entry) & (entry <= most);
+      uint64_t signs = 0;
+      for_each_entry<Number>(table, [&signs, target, most](size_t index, Number entry) {
+        signs |= static_cast<uint64_t>(entry) | (static_cast<uint64_t>(most) - entry);
         target[index] = entry;
       });
+      fits = static_cast<int64_t>(signs) >= 0;
     }
-    if (!fits) convert_with_care<Number>(table, least, most, what, target);
+    if (!fits) convert_with_care<Number>(table, most, what, target);
     return entries;
   });
 }
@@ -177,9 +179,10 @@ BigVector<int64_t> integer_entries(const Table& table, int64_t least, int64_t mo
 BigVector<double> real_entries(const Table& table) {
   return with_element(table, [&]<typename Number>(Number) {
     BigVector<double> entries(table.size());
-    for_each_entry<Number>(table, [&](size_t index, Number entry) {
-      entries[index] = static_cast<double>(entry);
-      if (std::is_floating_point_v<Number> && !std::isfinite(entries[index])) {
+    double* const target = entries.data();
+    for_each_entry<Number>(table, [target, &table](size_t index, Number entry) {
+      target[index] = static_cast<double>(entry);
+      if (std::is_floating_point_v<Number> && !std::isfinite(target[index])) {
         reject_entry(table, index, entry, "a finite number");
       }
     });
@@ -204,9 +207,11 @@ std::vector<Int128> scaled_entries(const Table& table, int max_bits) {
     scaled.resize(table.size());
     std::memcpy(scaled.data(), table.wide, scaled.size() * sizeof(Int128));
   } else if (table.holds_integers()) {
-    const BigVector<int64_t> entries =
-        integer_entries(table, INT64_MIN, INT64_MAX, "a whole number");
-    scaled.assign(entries.begin(), entries.end());
+    with_element(table, [&]<typename Number>(Number) {
+      scaled.resize(table.size());
+      for_each_entry<Number>(
+          table, [&](size_t index, Number entry) { scaled[index] = static_cast<int64_t>(entry); });
+    });
   } else if (!table.rounded) {
     return scale_doubles(real_entries(table), max_bits);
   }

@@ -52,9 +52,8 @@ class SmallEntries {
   BigVector<uint8_t> storage_;
 };
 
-// Entries from `least` to `most`, row by row. `what` names one in messages, as in "a vertex".
-BigVector<int64_t> integer_entries(const Table& table, int64_t least, int64_t most,
-                                   const char* what);
+// Entries from 0 to `most`, row by row. `what` names one in messages, as in "a vertex".
+BigVector<int64_t> integer_entries(const Table& table, int64_t most, const char* what);
 
 // The nearest doubles, row by row. NaN and infinity are rejected.
 BigVector<double> real_entries(const Table& table);

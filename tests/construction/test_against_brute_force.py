@@ -189,7 +189,7 @@ def roots(dimension):
     return np.array([one * sign + other * second for (one, other), sign, second in signed])
 
 
-@pytest.mark.parametrize("scale", [1, 5792, 5793, 2**15, 2**31, 2**53 + 1, 2**61, 10**40, 10**400])
+@pytest.mark.parametrize("scale", [1, 44, 45, 5792, 5793, 2**15, 2**31, 2**53 + 1, 2**61, 10**40, 10**400])
 def test_kissing_in_integers_of_every_width(rng, scale):
     for dimension in (2, 3, 5):
         vectors = (roots(dimension).astype(object) * scale).tolist()

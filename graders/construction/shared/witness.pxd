@@ -65,7 +65,6 @@ cdef extern from "witness/batch.h" namespace "tcsexam" nogil:
         const uint8_t* data()
         uint8_t largest()
 
-    BigVector[int64_t] integer_entries(const Table&, int64_t least, int64_t most, const char* what)
     flag fits_doubles(const Table&)
 
     cdef cppclass BatchOptions:
