@@ -259,6 +259,10 @@ def _graph(picture: Picture, marked: Sequence[tuple[int, int]]) -> None:
     graph = neighbour_sets(picture.witness, picture.params.get("n", 0))
     places = _vertex_places(graph)
     radius = min(12, 1.3 * _SIDE / len(graph))
+    if radius < 12:  # On the rim, the larger marks of the culprit would cover each other.
+        for position, vertex in enumerate(picture.culprit):
+            angle = math.tau * position / len(picture.culprit)
+            places[vertex] = [_SIDE * (2 + math.sin(angle)) / 4, _SIDE * (2 - math.cos(angle)) / 4]
     for vertex, neighbours in enumerate(graph):
         for other in sorted(each for each in neighbours if each > vertex):
             picture.line(places[vertex], places[other], _FAINT, min(1, 0.2 + radius / 12))

@@ -121,11 +121,14 @@ class Referee:
         reward: float | None,
         milestone: Milestone | None,
     ) -> Verdict:
-        violations = 0 if count else None
+        number: float
         if isinstance(value, int):
-            return Verdict("ok", value, note, None, reward, milestone, None, violations)
-        text = exact.spelt(value, as_decimal=self.family.has_decimal_values)
-        return Verdict("ok", float(value), note, text, reward, milestone, None, violations)
+            number, text = value, None
+        else:
+            number = value.numerator / value.denominator
+            text = exact.spelt(value, as_decimal=self.family.has_decimal_values)
+        violations = 0 if count else None
+        return Verdict("ok", number, note, text, reward, milestone=milestone, violations=violations)
 
     def _scales_for(self, scoring: Scoring, value: Value, facts: Facts) -> list[Scale]:
         if any(facts.get(name, 0) > most for name, most in scoring.at_most.items()):

@@ -2,6 +2,9 @@
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.object cimport PyObject_GenericSetAttr
 
+import dataclasses
+import sys
+
 from tcsexam_fast._native import Cancelled
 from tcsexam_fast._verdict import Verdict
 
@@ -10,6 +13,11 @@ cdef enum:
     MAX_REMEMBERED = 4096
 
 cdef object new_object = object.__new__
+cdef list OTHER_FIELDS = [
+    (sys.intern(field.name), field.default)
+    for field in dataclasses.fields(Verdict)
+    if field.name not in ("status", "reason", "reward", "culprit", "violations")
+]
 
 
 cdef void call_judge(void* family, const Table& table, Finding& finding, Meter& meter) noexcept nogil:
@@ -136,12 +144,11 @@ cdef class Grader:
             return Verdict("undecided", reason=reason, reward=self.zero_reward)
         # A search rejects millions, and a frozen class's constructor would take most of its time.
         verdict = new_object(Verdict)
+        for name, default in OTHER_FIELDS:
+            PyObject_GenericSetAttr(verdict, name, default)
         PyObject_GenericSetAttr(verdict, "status", "invalid")
-        PyObject_GenericSetAttr(verdict, "value", None)
         PyObject_GenericSetAttr(verdict, "reason", reason)
-        PyObject_GenericSetAttr(verdict, "exact", None)
         PyObject_GenericSetAttr(verdict, "reward", self.zero_reward)
-        PyObject_GenericSetAttr(verdict, "milestone", None)
         PyObject_GenericSetAttr(verdict, "culprit", culprit_of(finding) or None)
         violations = <object>finding.violations.count if count else None
         PyObject_GenericSetAttr(verdict, "violations", violations)
