@@ -1,7 +1,6 @@
 #include "combinatorics/hamming.h"
 
 #include <array>
-#include <numeric>
 
 #include "witness/kernels.h"
 
@@ -89,18 +88,16 @@ size_t screen([[maybe_unused]] const BitMatrix& words, [[maybe_unused]] size_t w
   return 0;
 }
 
-std::vector<uint32_t> rows_to_compare(const BitMatrix& words, bool merge_repeats) {
-  std::vector<uint32_t> rows(words.rows);
-  std::iota(rows.begin(), rows.end(), 0);
-  if (!merge_repeats) return rows;
-  const auto compare = [&](uint32_t one, uint32_t other) {
-    return std::memcmp(words.row(one), words.row(other), words.stride * sizeof(uint64_t));
-  };
-  std::stable_sort(rows.begin(), rows.end(), [&](auto a, auto b) { return compare(a, b) < 0; });
-  const auto same = [&](uint32_t one, uint32_t other) { return compare(one, other) == 0; };
-  rows.erase(std::unique(rows.begin(), rows.end(), same), rows.end());
-  std::sort(rows.begin(), rows.end());
-  return rows;
+size_t nearest_distance(const BitMatrix& words, const std::vector<uint32_t>& rows, size_t other) {
+  size_t nearest = SIZE_MAX;
+  if (words.stride == 1) {
+    for (const uint32_t row : rows) {
+      nearest = std::min<size_t>(nearest, std::popcount(words.words[row] ^ words.words[other]));
+    }
+    return nearest;
+  }
+  for (const uint32_t row : rows) nearest = std::min(nearest, hamming_distance(words, row, other));
+  return nearest;
 }
 
 // Bit w of `covered` stands for the word w. Flipping one of the low six places moves bits within a
@@ -160,19 +157,23 @@ CodeSize find_close_words(const BitMatrix& words, size_t distance, bool merge_re
   if (const size_t least = affordable ? screen(words, distance, meter) : 0) {
     return {words.rows, least};
   }
-  const std::vector<uint32_t> rows = rows_to_compare(words, merge_repeats);
-  size_t least = rows.size() > 1 ? words.columns : 0;
+  std::vector<uint32_t> rows;
+  rows.reserve(words.rows);
+  size_t least = SIZE_MAX;
   with_best_kernel(meter, [&](auto) {
-    for (size_t later = 1; later < rows.size(); ++later) {
-      meter.spend(later * words.stride);
-      for (size_t earlier = 0; earlier < later; ++earlier) {
-        const size_t apart = hamming_distance(words, rows[earlier], rows[later]);
-        least = std::min(least, apart);
-        if (apart < distance && found.add(rows[earlier], rows[later])) return;
+    for (uint32_t later = 0; later < words.rows; ++later) {
+      meter.spend(rows.size() * words.stride);
+      const size_t nearest = nearest_distance(words, rows, later);
+      if (nearest == 0 && merge_repeats) continue;
+      least = std::min(least, nearest);
+      for (size_t index = 0; nearest < distance && index < rows.size(); ++index) {
+        const bool close = hamming_distance(words, rows[index], later) < distance;
+        if (close && found.add(rows[index], later)) return;
       }
+      rows.push_back(later);
     }
   });
-  return {rows.size(), least};
+  return {rows.size(), rows.size() > 1 ? least : 0};
 }
 
 size_t find_uncovered_words(const BitMatrix& words, size_t radius, Violations& found,

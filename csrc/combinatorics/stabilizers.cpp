@@ -6,6 +6,9 @@
 // that share one and did not end the search differ by an element of the group.
 #include "combinatorics/stabilizers.h"
 
+#include <optional>
+#include <span>
+
 #include "combinatorics/bits.h"
 #include "witness/kernels.h"
 
@@ -83,27 +86,45 @@ class SyndromeTable {
     slots_.resize(size_t{1} << bits);
     std::memset(slots_.data(), 0, slots_.size() * sizeof(uint32_t));
     errors_.resize(count + 1);
-    for (size_t index = 1; index <= size_; ++index) slot(errors_[index].syndrome) = index;
+    for (size_t index = 1; index <= size_; ++index) view().slot(errors_[index].syndrome) = index;
   }
 
-  // The entry with this error's syndrome. If there is none, null; and with kEnter the error is
-  // added.
+  // Looks up `prefix` times each of `singles`, and with kEnter adds those of a new syndrome.
+  // Returns the first product with an entry that is not equivalent, times that entry.
   template <bool kEnter>
-  const Error* find(const Error& error) {
-    uint32_t& index = slot(error.syndrome);
-    if (index != 0) return &errors_[index];
-    if constexpr (kEnter) errors_[index = ++size_] = error;
-    return nullptr;
+  std::optional<Pauli> find_logical(const Error prefix, std::span<const Error> singles) {
+    const View table = view();
+    uint32_t size = size_;
+    for (const Error& single : singles) {
+      uint32_t& index = table.slot(prefix.syndrome ^ single.syndrome);
+      if (index == 0) {
+        if constexpr (kEnter) table.errors[index = ++size] = prefix.times(single);
+      } else if (const Error error = prefix.times(single);
+                 !error.is_equivalent(table.errors[index])) {
+        return error.pauli() ^ table.errors[index].pauli();
+      }
+    }
+    size_ = size;
+    return std::nullopt;
   }
 
  private:
-  uint32_t& slot(uint64_t syndrome) {
-    size_t place = syndrome * 0x9e3779b97f4a7c15 >> shift_;
-    while (slots_[place] != 0 && errors_[slots_[place]].syndrome != syndrome) {
-      place = (place + 1) & (slots_.size() - 1);
+  // A copy of the members, which stores into the table cannot alias.
+  struct View {
+    Error* errors;
+    uint32_t* slots;
+    int shift;
+
+    uint32_t& slot(uint64_t syndrome) const {
+      size_t place = syndrome * 0x9e3779b97f4a7c15 >> shift;
+      while (slots[place] != 0 && errors[slots[place]].syndrome != syndrome) {
+        place = (place + 1) & (SIZE_MAX >> shift);
+      }
+      return slots[place];
     }
-    return slots_[place];
-  }
+  };
+
+  View view() { return {errors_.data(), slots_.data(), shift_}; }
 
   BigVector<Error> errors_;
   BigVector<uint32_t> slots_;
@@ -138,17 +159,18 @@ class DistanceSearch {
 
   Pauli run() {
     table_.reserve(1);
-    table_.find<true>({});
+    const Error identity{};
+    table_.find_logical<true>(identity, {&identity, 1});
     double num_errors = 1;
     for (size_t weight = 1; weight <= sizeof(Error::factors); ++weight) {
-      if (extend<false>({}, 0, weight)) return logical_;
+      if (extend<false>({}, 0, weight)) return *logical_;
       num_errors *= static_cast<double>(num_singles_ - kLetters * (weight - 1)) / weight;
       const double syndromes = low_bits(num_checks_) + 1.0;
       const double room = std::min(syndromes, table_.size() + num_errors + 1);
       if (room >= UINT32_MAX) break;
       meter_.require_room(room, kMaxTableEntries, "syndromes in the table");
       table_.reserve(room);
-      if (extend<true>({}, 0, weight)) return logical_;
+      if (extend<true>({}, 0, weight)) return *logical_;
     }
     throw Undecided("more syndromes than the limit of 2^32");
   }
@@ -166,15 +188,8 @@ class DistanceSearch {
       return false;
     }
     meter_.spend((end - first) * (table_.size() > kCachedEntries ? 16 : 2));
-    for (size_t single = first; single < end; ++single) {
-      const Error error = prefix.times(singles_[single]);
-      const Error* known = table_.find<kEnter>(error);
-      if (known != nullptr && !known->is_equivalent(error)) {
-        logical_ = known->pauli() ^ error.pauli();
-        return true;
-      }
-    }
-    return false;
+    logical_ = table_.find_logical<kEnter>(prefix, {singles_ + first, singles_ + end});
+    return logical_.has_value();
   }
 
   size_t num_singles_;
@@ -182,7 +197,7 @@ class DistanceSearch {
   Meter& meter_;
   Error singles_[kLetters * kWordBits];
   SyndromeTable table_;
-  Pauli logical_;
+  std::optional<Pauli> logical_;
 };
 
 }  // namespace

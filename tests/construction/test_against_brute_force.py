@@ -2,12 +2,12 @@
 
 import math
 from fractions import Fraction
-from itertools import combinations, product
+from itertools import combinations, pairwise, product
 
 import numpy as np
 import pytest
 
-from tcsexam_fast import check
+from tcsexam_fast import check, tasks
 from tcsexam_fast._construction.plain_tours import best_tour
 from tests.construction import brute
 from tests.construction.kit import (
@@ -75,6 +75,27 @@ def test_cage(rng):
             assert check("cage", matrix).reason == f"{degree}-regular, girth {exact}"
 
 
+@pytest.mark.parametrize("order", [256, 258, 600, 3000])
+def test_the_girth_of_a_union_of_rings(rng, order):
+    """Rings are searched from one root at a time, and cubic graphs from many."""
+    length = int(rng.integers(3, 12))
+    labels = rng.permutation(order).tolist()
+    rings = [
+        ring for part in (labels[:length], labels[length:]) for ring in pairwise(part + part[:1])
+    ]
+    assert check("cage", rings).reason == f"2-regular, girth {length}"
+
+
+def test_a_short_cycle_among_the_last_vertices(kernel):
+    large = np.loadtxt(tasks("cage-girth").folder / "baseline.txt", int)
+    complete = list(combinations(range(4), 2))
+    bipartite = list(product(range(3), range(3, 6)))
+    for small, girth in ((complete, 3), (bipartite, 4)):
+        edges = np.vstack([large, np.array(small) + 4096])
+        assert check("cage", edges).reason == f"3-regular, girth {girth}"
+        assert min(check("cage", edges, params={"girth": 13}).culprit) >= 4096
+
+
 def test_binary_code(rng):
     for _ in range(80):
         length = int(rng.choice([1, 5, 22, 24, 25, 32, 33, 64, 65, 130]))
@@ -133,7 +154,9 @@ def test_mols(rng):
 def test_sorting_network(rng):
     for wires in [*range(2, 15), 14, 15, 16]:
         noise = [tuple(sorted(rng.choice(wires, 2, replace=False).tolist())) for _ in range(wires)]
-        for network in (noise[:2] + bubble_sort(wires), noise + bubble_sort(wires)):
+        layer = np.sort(rng.permutation(wires)[wires % 2 :].reshape(-1, 2)).tolist()
+        for start in (noise[:2], noise, layer[: rng.integers(5, 9)]):
+            network = start + bubble_sort(wires)
             for _ in range(rng.integers(3)):
                 del network[rng.integers(len(network))]
             violations = brute.sorting_network(network, wires)
@@ -189,7 +212,9 @@ def roots(dimension):
     return np.array([one * sign + other * second for (one, other), sign, second in signed])
 
 
-@pytest.mark.parametrize("scale", [1, 44, 45, 5792, 5793, 2**15, 2**31, 2**53 + 1, 2**61, 10**40, 10**400])
+@pytest.mark.parametrize(
+    "scale", [1, 44, 45, 5792, 5793, 2**15, 2**31, 2**53 + 1, 2**61, 10**40, 10**400]
+)
 def test_kissing_in_integers_of_every_width(rng, scale):
     for dimension in (2, 3, 5):
         vectors = (roots(dimension).astype(object) * scale).tolist()

@@ -1,6 +1,7 @@
 """`check` on witnesses, and its plots."""
 
 import json
+import re
 import subprocess
 import sys
 from xml.etree import ElementTree
@@ -10,6 +11,7 @@ import pytest
 
 from tcsexam_fast import InputError, check, tasks
 from tcsexam_fast._cli import main
+from tests.cli import ROOT
 from tests.construction.kit import field_squares
 
 RED = "#d81e2c"
@@ -93,3 +95,18 @@ def test_what_cannot_be_drawn(tmp_path):
         check("ramsey-r55", b"Dhc", plot=tmp_path / "plot.png")
     assert check("ramsey-r55", b"0 1\n<a> \x01", plot=tmp_path / "plot.svg").status == "invalid"
     assert "line 2" in "".join(ElementTree.parse(tmp_path / "plot.svg").getroot().itertext())
+
+
+def test_the_examples_in_the_docs(tmp_path, monkeypatch, capsys):
+    page = (ROOT / "docs" / "constructions.md").read_text()
+    blocks = dict(re.findall(r"```(\w+).*?\n(.*?)```", page, re.DOTALL))
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "tasks").symlink_to(ROOT / "tasks")
+    for line in blocks["sh"].splitlines():
+        main(line.split()[1:])
+    assert capsys.readouterr().out == blocks["text"]
+    exec(blocks["python"], {})
+    assert "Verdict(status=" in capsys.readouterr().out
+    (tmp_path / "task.toml").write_text(blocks["toml"])
+    paley = [(a, (a + step) % 17) for a in range(17) for step in (1, 2, 4, 8)]
+    assert check(tmp_path, paley).reward == 1

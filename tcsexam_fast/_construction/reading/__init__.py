@@ -31,6 +31,7 @@ _ZIP_MAGIC = b"PK\x03\x04"
 _GRAPH_HEADERS = (b">>graph6<<", b">>sparse6<<")
 # No other format has a first line of these letters, and then a line or two without a digit.
 _GRAPH_LINES = re.compile(rb"(?:\s*#.*\n)*\s*(?:>>(?:graph|sparse)6<<|:?[?-~]+\s*(?:$|\n[^0-9]*$))")
+_FENCE = re.compile(rb"^```[a-z6]{0,10}[ \t\r]*$", re.MULTILINE)
 _PROBE_BYTES = 4096
 _RANKS = {"colouring": 1, "squares": 3}
 
@@ -81,6 +82,8 @@ class Reader:
             return [_attempt(self._from_array, part, name) for part in parts]
         if content.startswith(_ZIP_MAGIC):
             raise Rejection(f"{name}: found a zip or .npz archive; give one .npy file instead")
+        if b"```" in content[:_PROBE_BYTES]:
+            content = _FENCE.sub(b"", content)
         if self._layout in GRAPH_LAYOUTS and _GRAPH_LINES.match(content[:_PROBE_BYTES]):
             return list(_graph_lines(content))
         if len(content) > MAX_TEXT_BYTES:

@@ -4,6 +4,7 @@ Numbers in JSON stay text until they are read exactly. A value that a file claim
 """
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -36,6 +37,7 @@ _KEYS = {
     "words": ("words", "code", "codewords"),
 }
 _ORDER_KEYS = {"graph": ("n",), "metric": ("n",), "network": ("width", "N", "inputs")}
+_BETWEEN_DOCUMENTS = re.compile(r"(?:\s+|(?:#|//).*)++")
 _LISTS = (list, tuple, set, frozenset, np.ndarray)
 
 
@@ -48,10 +50,16 @@ class _Number(str):
 _DECODER = json.JSONDecoder(parse_float=_Number, parse_int=_Number, parse_constant=_Number)
 
 
+def _skip(string: str, position: int) -> int:
+    """Passes blanks and comment lines."""
+    match = _BETWEEN_DOCUMENTS.match(string, position)
+    return match.end() if match else position
+
+
 def json_documents(string: str, context: Context, rank: int) -> list[Any] | None:
     """Each object of a JSON file, or of JSON lines. None if the text is in another format."""
     string = string.rstrip()
-    position = len(string) - len(string.lstrip())
+    position = _skip(string, 0)
     is_object = string.startswith("{", position)
     if not (is_object or string.startswith("[", position)):
         return None
@@ -60,7 +68,7 @@ def json_documents(string: str, context: Context, rank: int) -> list[Any] | None
         while position < len(string):
             document, end = _DECODER.raw_decode(string, position)
             documents.append(document)
-            position = json.decoder.WHITESPACE.match(string, end).end()  # type: ignore[attr-defined]
+            position = _skip(string, end)
     except json.JSONDecodeError as error:
         if not is_object:
             return None

@@ -13,12 +13,15 @@ from .tables import GRAPH_LAYOUTS, Context, Rows, stated_radius, to_witness
 
 _SEPARATORS = str.maketrans(dict.fromkeys(",;:|()[]\"'\N{ZERO WIDTH NO-BREAK SPACE}", " "))
 _COMMENT = re.compile(r"(?:#|%|//).*")
+_DECIMAL_COMMAS = re.compile(r"^-?\d+,\d+[;\t]-?\d+,\d+(?:[;\t]-?\d+,\d+)*\r?\n", re.MULTILINE)
 _TITLE_WORD = re.compile(r"(?!nan$|inf$|infinity$)[^\W\d].*", re.IGNORECASE)
 _PAULI_WORD = re.compile(r"[-+]?[IXYZ_]+", re.IGNORECASE)
 
 
 def blocks(string: str, context: Context) -> list[Rows]:
     """The rows of each object. Only square matrices and colourings come several to a file."""
+    if context.layout in ("circles", "directions") and _DECIMAL_COMMAS.search(string):
+        string = string.replace(",", ".")
     rows = Rows(context, [])
     for number, line in enumerate(_COMMENT.sub("", string).translate(_SEPARATORS).split("\n"), 1):
         words = line.split()
