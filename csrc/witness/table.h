@@ -32,6 +32,7 @@ struct Table {
   // them times a common factor, row by row, as little-endian 128-bit integers.
   bool rounded = false;
   const char* wide = nullptr;
+  size_t exact_bits = 0;  // Of the largest of them as an integer.
 
   size_t size() const { return rows * columns; }
   bool holds_integers() const { return element < Element::kFloat32; }

@@ -60,6 +60,7 @@ cdef class CirclesInSquare(Family):
             add_closest_pairs(centres, margin, finding.doubtful, meter)
             if on_grid:
                 keep_tightest(centres, finding)
+        afford_settling(table, finding, meter)
 
     cdef void judge_on_grid(self, Points& centres, Finding& finding) noexcept nogil:
         cdef Pair pair
@@ -81,7 +82,7 @@ cdef class CirclesInSquare(Family):
         return self.radius
 
     cdef tuple settle(self, witness, Finding& finding):
-        cdef list pairs = doubtful_pairs(finding)
+        cdef list pairs = [] if finding.violations.full() else doubtful_pairs(finding)
         if finding.facts[0] == EVERY_CIRCLE:
             rows, side = exact.integer_rows(witness)
             circles = range(len(rows))

@@ -44,10 +44,11 @@ cdef class SphericalCode(Family):
             add_closest_pairs(directions, margin, finding.doubtful, meter)
             if (only_closest or self.least_squared_distance == 0) and fits_doubles(table):
                 keep_least_angles(points, finding.doubtful)
+        afford_settling(table, finding, meter)
         finding.defer()
 
     cdef tuple settle(self, witness, Finding& finding):
-        cdef list pairs = sorted(set(doubtful_pairs(finding)))
+        cdef list pairs = [] if finding.violations.full() else sorted(set(doubtful_pairs(finding)))
         if finding.violations.count != 0:
             pairs.append(culprit_of(finding))
         rows = exact.integer_rows_at(witness, pairs)[0]

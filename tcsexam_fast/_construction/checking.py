@@ -8,7 +8,7 @@ import numpy as np
 
 from .. import _families
 from .._errors import InputError
-from .._files import PathLike, is_path
+from .._files import PathLike
 from .._native import Cancellation, Rejection, Undecided
 from .._verdict import Verdict
 from . import reading
@@ -69,7 +69,11 @@ class Judge:
         from . import plots
 
         plots.require_picture(self.task.family, plot)
-        witness = self.reader.one(source)
+        witness, *others = (
+            self.reader.many(source) if reading.is_file(source) else [self.reader.one(source)]
+        )
+        if others:
+            raise InputError(f"a plot shows one object, but the file holds {1 + len(others)}")
         verdict = self.grade([witness], count, budget, 1, cancel)[0]
         plots.write(plot, self.task.family, self.params, witness, verdict)
         return verdict
@@ -87,7 +91,7 @@ class Judge:
             stack = self.reader.as_stack(sources)
             if stack is not None:
                 return self._grade(stack, count, budget, threads, cancel)
-        if is_path(sources) or isinstance(sources, bytes | bytearray | memoryview):
+        if reading.is_file(sources):
             readings = self.reader.many(sources)
         elif isinstance(sources, Iterable) and not isinstance(sources, Mapping):
             readings = [self.reader.one(source) for source in sources]

@@ -18,6 +18,7 @@ Ratio: TypeAlias = tuple[int, int]
 DECIMALS = 30
 """Of a value that is a square root."""
 MAX_DIGITS = 4000
+MAX_EXPONENT = 400
 
 _UNIT = 10**DECIMALS
 _DECIMAL = re.compile(r"([-+]?)(?=\.?\d)(\d*)\.?(\d*)(?:[eEdD]([-+]?\d+))?")
@@ -48,9 +49,9 @@ def _parse(token: str) -> Ratio:
         raise Undecided(f"a number has more digits than the limit of {MAX_DIGITS}")
     if match := _DECIMAL.fullmatch(token):
         sign, whole, decimals, exponent = match.groups()
+        if abs(int(exponent or 0)) > MAX_EXPONENT:
+            raise Undecided(f"an exponent is beyond the limit of {MAX_EXPONENT}")
         power = int(exponent or 0) - len(decimals)
-        if abs(power) > MAX_DIGITS:
-            raise Undecided(f"an exponent is beyond the limit of {MAX_DIGITS}")
         digits = int(sign + whole + decimals)
         return (digits * 10**power, 1) if power >= 0 else (digits, 10**-power)
     if (match := _FRACTION.fullmatch(token)) and int(match[2]) != 0:

@@ -11,7 +11,7 @@ _SPELLINGS = {"colors": "colours"}
 
 
 class Parameters:
-    """`values` collects those that were given, as the family understood them."""
+    """`values` collects those that were given. Each is read as it prints, so 0.1 is a tenth."""
 
     def __init__(self, owner: str, given: Mapping[str, object]) -> None:
         self._owner = owner
@@ -37,7 +37,7 @@ class Parameters:
         if name not in self._given:
             return None if default is None else Fraction(default)
         try:
-            number = Fraction(*exact.ratio(self._given[name]))
+            number = Fraction(*exact.ratio(str(self._given[name])))
         except (ValueError, Undecided):
             number = None
         if number is None or not least <= number <= most:

@@ -19,8 +19,10 @@ class Witness:
     rows: list[list[int]] | None = None
     """The exact entries times `denominator`, where the table holds only the nearest doubles."""
     denominator: int = 1
+    bits: int = 0
+    """Of the largest number in `rows`."""
     wide: bytes | None = None
-    """The same as 128-bit integers, if they fit."""
+    """`rows` over a common factor as 128-bit integers, if they fit."""
     radius: Fraction | None = None
     rounded_radius: float = 0.0
     renumbered: bool = False

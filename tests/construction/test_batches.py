@@ -80,6 +80,7 @@ def heavy_cases():
         "sorting-network": (pairs + chain + chain[::-1] + bubble_sort(64), {}),
         "tsp-gap": ([(city, city + 1) for city in range(22)], {}),
         "vdw": (rng.integers(0, 2, 10**6), {"k": 60}),
+        "spherical-code": (np.eye(100), {}),
         "kissing": (np.eye(1000), {}),
     }
 

@@ -91,6 +91,8 @@ def test_the_culprit_is_marked(tmp_path, family, params, witness, shape, count):
 def test_what_cannot_be_drawn(tmp_path):
     with pytest.raises(InputError, match="no plot for capset"):
         check("capset", b"0", plot=tmp_path / "plot.svg")
+    with pytest.raises(InputError, match="the file holds 2"):
+        check("ramsey-r55", b"Dhc\nDhc", plot=tmp_path / "plot.svg")
     with pytest.raises(InputError, match="must end in"):
         check("ramsey-r55", b"Dhc", plot=tmp_path / "plot.png")
     assert check("ramsey-r55", b"0 1\n<a> \x01", plot=tmp_path / "plot.svg").status == "invalid"

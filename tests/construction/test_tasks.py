@@ -11,6 +11,7 @@ from tcsexam_fast import InputError, check, tasks
 from tcsexam_fast._catalogue import FAMILIES, find_task
 from tcsexam_fast._construction import plain
 from tcsexam_fast._construction.checking import FAMILY_TYPES, Judge
+from tcsexam_fast._construction.referee import Scale
 from tests.construction.kit import TASKS, field_squares, three_paths
 
 
@@ -164,6 +165,14 @@ def easy_task(tmp_path):
     path = tmp_path / "easy" / "task.toml"
     path.write_text(path.read_text().replace("= 30", "= 10").replace("= 42", "= 20"))
     return path.parent
+
+
+@pytest.mark.parametrize("task", sorted(set(TASKS) - {"cage-girth"}))
+def test_the_second_checker_takes_every_tasks_witnesses(task, monkeypatch):
+    monkeypatch.setattr(Scale, "is_beyond_record", lambda *_: True)
+    judge = Judge(find_task(task), {})
+    verdict = judge.check(tasks(task).folder / "baseline.txt", None, 1.0, None, None)
+    assert verdict.ok and "second checker" in verdict.reason
 
 
 def test_a_new_record_is_checked_again(easy_task, monkeypatch):

@@ -47,6 +47,14 @@ cdef Int128 from_integer(number) except? -1:
     return (<Int128><int64_t>(number >> 64) << 64) + <uint64_t>(number & 0xFFFFFFFFFFFFFFFF)
 
 
+cdef void afford_settling(const Table& table, Finding& finding, Meter& meter) noexcept nogil:
+    """Big integers are slow, so the budget must cover them before they start."""
+    cdef double words = table.exact_bits / 64.0
+    cdef double steps_for_a_product = 200 + 4 * words * words
+    if not finding.violations.full():
+        meter.afford(finding.doubtful.size() * table.columns * steps_for_a_product)
+
+
 cdef list doubtful_pairs(Finding& finding):
     return [
         (finding.doubtful[index].first, finding.doubtful[index].second)

@@ -65,6 +65,7 @@ cdef int add_witness(witness, vector[Table]& tables) except -1:
     if type(witness) is not ndarray:
         table.order = witness.order
         table.rounded = witness.rows is not None
+        table.exact_bits = witness.bits
         table.scale = witness.rounded_radius
         if witness.wide is not None:
             table.wide = <bytes>witness.wide

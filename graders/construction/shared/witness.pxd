@@ -14,7 +14,7 @@ cdef extern from "witness/batch.h" namespace "tcsexam" nogil:
         size_t size()
 
     cdef cppclass Meter:
-        pass
+        void afford(double steps)
 
     cdef struct Pair:
         uint32_t first
@@ -57,6 +57,7 @@ cdef extern from "witness/batch.h" namespace "tcsexam" nogil:
         double scale
         flag rounded
         const char* wide
+        size_t exact_bits
         size_t size()
         flag holds_integers()
 

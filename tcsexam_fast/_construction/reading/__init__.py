@@ -23,6 +23,7 @@ from .tables import GRAPH_LAYOUTS, METRIC_LAYOUTS, Context
 Reading: TypeAlias = AnyWitness | Rejection | Undecided
 
 MAX_FILE_BYTES = 2 << 30
+MAX_OBJECTS = 1 << 24
 MAX_TEXT_BYTES = 64 << 20
 """For all formats but graph6, sparse6 and .npy."""
 
@@ -57,7 +58,7 @@ class Reader:
     def one(self, source: Any) -> Reading:
         if type(source) is np.ndarray:
             return _attempt(self._from_array, source, "witness")
-        if not (_files.is_path(source) or isinstance(source, bytes | bytearray | memoryview)):
+        if not is_file(source):
             return _attempt(self._from_object, source)
         readings = self.many(source)
         if len(readings) == 1:
@@ -71,6 +72,8 @@ class Reader:
             return self._from_content(bytes(file), file.name) or [_nothing_in(file.name)]
         except (Rejection, Undecided) as error:
             return [error]
+        except MemoryError:
+            return [Undecided("the memory ran out while the witness was read")]
 
     def _context(self, name: str) -> Context:
         return Context(name, self._layout, self._params)
@@ -79,13 +82,14 @@ class Reader:
         if content.startswith(_NPY_MAGIC):
             array = _load_npy(content, name)
             parts = array if array.ndim > self._rank and array.size else [array]
+            _require_few(len(parts), name)
             return [_attempt(self._from_array, part, name) for part in parts]
         if content.startswith(_ZIP_MAGIC):
             raise Rejection(f"{name}: found a zip or .npz archive; give one .npy file instead")
         if b"```" in content[:_PROBE_BYTES]:
             content = _FENCE.sub(b"", content)
         if self._layout in GRAPH_LAYOUTS and _GRAPH_LINES.match(content[:_PROBE_BYTES]):
-            return list(_graph_lines(content))
+            return list(_graph_lines(content, name))
         if len(content) > MAX_TEXT_BYTES:
             raise Undecided(f"{name}: larger than the limit of {MAX_TEXT_BYTES} bytes for text")
         context = self._context(name)
@@ -124,21 +128,34 @@ class Reader:
         raise InputError(f"a witness must be a path, bytes, an array or a list, not {kind}")
 
 
+def is_file(source: object) -> bool:
+    return _files.is_path(source) or isinstance(source, bytes | bytearray | memoryview)
+
+
 def _attempt(read: Callable[..., AnyWitness], *arguments: Any) -> Reading:
     try:
         return read(*arguments)
     except (Rejection, Undecided) as error:
         return error
+    except (MemoryError, RecursionError) as error:
+        return Undecided(f"the witness brought down its reader: {error!r}")
 
 
 def _nothing_in(name: str) -> Rejection:
     return Rejection(f"{name}: found no object")
 
 
-def _graph_lines(content: bytes) -> list[bytes]:
+def _require_few(count: int, name: str) -> None:
+    if count > MAX_OBJECTS:
+        raise Undecided(f"{name}: more objects than the limit of {MAX_OBJECTS}")
+
+
+def _graph_lines(content: bytes, name: str) -> list[bytes]:
     for header in _GRAPH_HEADERS:
         content = content.replace(header, b"")
-    return (re.sub(rb"#.*", b"", content) if b"#" in content else content).split()
+    lines = (re.sub(rb"#.*", b"", content) if b"#" in content else content).split(None, MAX_OBJECTS)
+    _require_few(len(lines), name)
+    return lines
 
 
 def _with_direct_elements(array: Array) -> Array:

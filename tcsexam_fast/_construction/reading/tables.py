@@ -23,6 +23,7 @@ _PAULI_CODES = {
     letter: code for code, letters in enumerate(("I_", "X", "Z", "Y")) for letter in letters
 }
 _MAX_EXACT_BITS = 1 << 28
+_MAX_EXACT_ENTRIES = 1 << 21
 _WIDE_BYTES = 16
 _LARGEST_DOUBLE = 1e300
 _LEAST_DOUBLE = 5e-324
@@ -131,10 +132,14 @@ def _from_words(rows: Rows, order: int) -> Witness | None:
 
 
 def _exact_witness(rows: Rows, order: int, radius: Fraction | None) -> Witness:
+    count = len(rows.entries) * len(rows.entries[0])
+    if count > _MAX_EXACT_ENTRIES:
+        raise Undecided(
+            f"{rows.context.name}: more than the limit of {_MAX_EXACT_ENTRIES} rationals"
+        )
     ratios = [
         [rows.ratio(row, each) for each in entries] for row, entries in enumerate(rows.entries)
     ]
-    count = len(ratios) * len(ratios[0])
     denominator = 1
     for bottom in {bottom for row in ratios for _, bottom in row}:
         denominator = math.lcm(denominator, bottom)
@@ -156,7 +161,7 @@ def _exact_witness(rows: Rows, order: int, radius: Fraction | None) -> Witness:
     unit = denominator if layout == "circles" else largest
     units = [max(map(abs, row)) or 1 if layout == "directions" else unit for row in scaled]
     table = [[_nearest(e, unit) for e in row] for row, unit in zip(scaled, units, strict=True)]
-    witness = Witness(np.array(table), order, scaled, denominator)
+    witness = Witness(np.array(table), order, scaled, denominator, largest.bit_length())
     if radius is not None:
         witness.radius, witness.rounded_radius = radius, _nearest(*radius.as_integer_ratio())
     if layout in ("vectors", *METRIC_LAYOUTS):

@@ -15,7 +15,7 @@ _SEPARATORS = str.maketrans(dict.fromkeys(",;:|()[]\"'\N{ZERO WIDTH NO-BREAK SPA
 _COMMENT = re.compile(r"(?:#|%|//).*")
 _DECIMAL_COMMAS = re.compile(r"^-?\d+,\d+[;\t]-?\d+,\d+(?:[;\t]-?\d+,\d+)*\r?\n", re.MULTILINE)
 _TITLE_WORD = re.compile(r"(?!nan$|inf$|infinity$)[^\W\d].*", re.IGNORECASE)
-_PAULI_WORD = re.compile(r"[-+]?[IXYZ_]+", re.IGNORECASE)
+_NUMBER = re.compile(r"[-+]?[\d.]+(?:[eE/][-+]?\d+)?")
 
 
 def blocks(string: str, context: Context) -> list[Rows]:
@@ -55,13 +55,17 @@ def read(rows: Rows, context: Context) -> Witness:
 
 
 def _is_title(words: list[str], context: Context) -> bool:
-    if context.layout == "paulis" and _PAULI_WORD.match(words[0]) and words[0][:2].isupper():
+    """Not a row of data with one slip in it, which must be reported and not skipped."""
+    first, *others = words
+    if context.layout == "paulis":
+        pauli_letters = sum(letter in "IXYZ_" for letter in first.upper())
+        if 2 * pauli_letters > len(first):
+            return False
+    if first in ("p", "e") and context.layout in GRAPH_LAYOUTS:
         return False
-    if context.layout == "paulis" and _PAULI_WORD.fullmatch(words[0]):
+    if first != "c" and others and all(map(_NUMBER.fullmatch, others)):
         return False
-    if words[0] in ("p", "e") and context.layout in GRAPH_LAYOUTS:
-        return False
-    return bool(_TITLE_WORD.fullmatch(words[0]))
+    return bool(_TITLE_WORD.fullmatch(first)) and 2 * sum(map(str.isdigit, first)) <= len(first)
 
 
 def _slice(rows: Rows, start: int, count: int) -> Rows:
