@@ -8,13 +8,13 @@ namespace {
 // A query's work is halved so many times: for each failure below it; if it cannot join the two
 // circuits; and at most.
 constexpr uint32_t kHalvingsPerDoubt = 1;
-constexpr uint32_t kHalvingsWithinSide = 3;
+constexpr uint32_t kHalvingsWithinSide = 5;
 constexpr uint32_t kMostHalvings = 16;
 
 // With fewer failures below it, a query between the circuits always gets this much.
 constexpr uint32_t kFewDoubts = 4;
 constexpr uint64_t kLocalWork = 10'000;
-constexpr uint64_t kLeastWork = 1000;
+constexpr uint64_t kLeastWork = 1500;
 
 constexpr int64_t kCreditPerMerge = 200;
 constexpr int64_t kCreditPerSuccess = 2;
@@ -30,7 +30,8 @@ Allowance::Allowance(const Network& network, SweepLimits limits)
     : network_(network),
       limits_(limits),
       doubts_(network.num_nodes()),
-      credit_(credit_of(limits.patience, limits.query_work)) {}
+      first_credit_(credit_of(limits.patience, limits.query_work)),
+      credit_(first_credit_) {}
 
 void Allowance::inherit(uint32_t node) {
   for (const Literal fanin : {network_.gates[node].left, network_.gates[node].right}) {
@@ -54,7 +55,8 @@ uint64_t Allowance::work_for(uint32_t node, uint32_t partner, bool is_output) co
   if (doubts_[node] < kFewDoubts && !within_side) work = std::max(work, kLocalWork);
   if (!has_credit()) {
     const bool involves_b = sides == kSideB || other_sides == kSideB;
-    work = involves_b && !within_side ? std::min(work, kLocalWork) : 0;
+    const uint64_t most = credit_ > -first_credit_ ? kLocalWork : kLeastWork;
+    work = involves_b && !within_side ? std::min(work, most) : 0;
   }
   return work < kLeastWork ? 0 : work;
 }
@@ -66,8 +68,8 @@ void Allowance::record_merge() {
 void Allowance::record(uint32_t node, Finding finding, uint64_t work, bool is_output) {
   if (is_output && finding == Finding::kUnknown) has_credit_for_outputs_ = false;
   const auto amount = static_cast<int64_t>(work);
+  if (finding != Finding::kEqual && has_credit()) wasted_work_ += work;
   credit_ += finding == Finding::kEqual ? kCreditPerSuccess * amount : -amount;
-  if (finding != Finding::kEqual) wasted_work_ += work;
   if (finding == Finding::kUnknown && doubts_[node] < kMostHalvings) ++doubts_[node];
 }
 

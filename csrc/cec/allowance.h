@@ -40,13 +40,14 @@ class Allowance {
   void record(uint32_t node, Finding finding, uint64_t work, bool is_output);
   void record_merge();
   void record_simulation(uint64_t work) { credit_ -= static_cast<int64_t>(work); }
-  // The work of queries that merged nothing.
+  // The credit spent on queries that merged nothing.
   uint64_t wasted_work() const { return wasted_work_; }
 
  private:
   const Network& network_;
   const SweepLimits limits_;
   std::vector<uint8_t> doubts_;  // The most failures on a path to the node since a shared one.
+  const int64_t first_credit_;
   int64_t credit_;
   bool has_credit_for_outputs_ = true;  // They get the most, whatever lies below, until one fails.
   uint64_t wasted_work_ = 0;

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "cec/enumeration.h"
-
 namespace tcsexam::cec {
 namespace {
 
@@ -12,19 +10,22 @@ constexpr uint64_t kSweepWork = 3'000'000'000;
 constexpr uint64_t kEnumerationWork = 10'000'000'000;
 
 constexpr uint64_t kFirstQueryWork = 50'000;
-constexpr uint64_t kFirstQueryWorkPerNode = 3;
+constexpr uint64_t kFirstQueryWorkPerNode = 2;
 constexpr uint64_t kFirstPatience = 5;
 constexpr uint64_t kQueryWorkGrowth = 6;
 constexpr uint64_t kPatienceGrowth = 2;
 constexpr uint64_t kMostPatience = 1024;
 constexpr uint64_t kBoldFactor = 32;
+// By then a query may take more than any budget that can be waited for.
+constexpr uint64_t kMostSweeps = 24;
+constexpr uint64_t kMostQueryWork = uint64_t{1} << 56;
 
 // Sweeping may take this share of what enumeration would; even the cheapest takes so much a node.
 constexpr uint64_t kEnumerationPerSweepTick = 4;
 constexpr uint64_t kSweepWorkPerNode = 20;
 
 uint64_t grown(uint64_t work, uint64_t factor) {
-  return std::min(work, UINT64_MAX / factor) * factor;
+  return std::min(work * factor, kMostQueryWork);
 }
 
 }  // namespace
@@ -53,34 +54,43 @@ void Attempt::be_bold() {
 
 // False if nothing is left to try.
 bool Attempt::step() {
-  const Methods& methods = context_.options.methods;
-  Statistics& statistics = context_.statistics;
-  const uint64_t sweep_work = context_.control.scaled(kSweepWork);
-  const bool can_sweep =
-      statistics.sweeps == 0 || (methods.sat && statistics.work < sweep_work &&
-                                 limits_.query_work / kMostPatience / kMostPatience < sweep_work &&
-                                 limits_.query_work < UINT64_MAX / kBoldFactor);
-  limits_.work = sweep_work;
-  if (methods.exhaustive && !context_.certificate) {
-    const Stopwatch stopwatch(context_, &Statistics::exhaustive_s);
-    const std::optional<Enumeration> enumeration = Enumeration::of(miter_.network);
-    can_enumerate_ =
-        enumeration && enumeration->work() <= context_.control.scaled(kEnumerationWork);
-    if (can_enumerate_) {
-      limits_.work = std::min(sweep_work, enumeration->work() / kEnumerationPerSweepTick);
-      const uint64_t least_work = statistics.work + kSweepWorkPerNode * miter_.network.num_gates();
-      if (!can_sweep || least_work >= limits_.work) {
-        context_.check_memory(enumeration->memory_bytes() * context_.control.threads());
-        if (auto inputs = enumeration->run(context_, statistics.work))
-          throw Difference{std::move(*inputs)};
-        ++statistics.exhaustive_proofs;
-        open_outputs_.clear();
-        return true;
-      }
+  limits_.work = context_.control.scaled(kSweepWork);
+  const bool sweeps = can_sweep();
+  if (const std::optional<Enumeration> enumeration = plan_enumeration()) {
+    limits_.work = std::min(limits_.work, enumeration->work() / kEnumerationPerSweepTick);
+    const uint64_t least_work = kSweepWorkPerNode * miter_.network.num_gates();
+    if (!sweeps || context_.statistics.work + least_work >= limits_.work) {
+      enumerate(*enumeration);
+      return true;
     }
   }
-  if (can_sweep) sweep();
-  return can_sweep;
+  if (sweeps) sweep();
+  return sweeps;
+}
+
+bool Attempt::can_sweep() const {
+  const Statistics& statistics = context_.statistics;
+  if (statistics.sweeps == 0) return true;
+  return context_.options.methods.sat && statistics.work < limits_.work &&
+         statistics.sweeps < kMostSweeps;
+}
+
+// Empty if it is not allowed or beyond the budget.
+std::optional<Enumeration> Attempt::plan_enumeration() {
+  if (!context_.options.methods.exhaustive || context_.certificate) return std::nullopt;
+  const Stopwatch stopwatch(context_, &Statistics::exhaustive_s);
+  std::optional<Enumeration> enumeration = Enumeration::of(miter_.network);
+  can_enumerate_ = enumeration && enumeration->work() <= context_.control.scaled(kEnumerationWork);
+  return can_enumerate_ ? std::move(enumeration) : std::nullopt;
+}
+
+void Attempt::enumerate(const Enumeration& enumeration) {
+  const Stopwatch stopwatch(context_, &Statistics::exhaustive_s);
+  context_.check_memory(enumeration.memory_bytes() * context_.control.threads());
+  std::optional<Counterexample> inputs = enumeration.run(context_, context_.statistics.work);
+  if (inputs) throw Difference{std::move(*inputs)};
+  ++context_.statistics.exhaustive_proofs;
+  open_outputs_.clear();
 }
 
 void Attempt::sweep() {

@@ -3,9 +3,11 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "cec/context.h"
+#include "cec/enumeration.h"
 #include "cec/sweeper.h"
 
 namespace tcsexam::cec {
@@ -31,6 +33,9 @@ class Attempt {
 
  private:
   bool step();
+  bool can_sweep() const;
+  std::optional<Enumeration> plan_enumeration();
+  void enumerate(const Enumeration& enumeration);
   void sweep();
   void note_network();
 

@@ -13,7 +13,7 @@ namespace {
 constexpr int kWidthBeyondWork = 5;
 constexpr uint64_t kTicksPerGate = 4;
 
-// The gates from two roots down to where `stops`, in order.
+// The gates from two roots down to where `stops`.
 std::vector<uint32_t> gates_below(const Network& network, Literal x, Literal y,
                                   const std::function<bool(uint32_t)>& stops) {
   std::vector<bool> seen(network.num_nodes());
@@ -31,7 +31,6 @@ std::vector<uint32_t> gates_below(const Network& network, Literal x, Literal y,
     reach(left);
     reach(right);
   }
-  std::ranges::sort(gates);
   return gates;
 }
 
@@ -39,7 +38,8 @@ std::vector<uint32_t> gates_below(const Network& network, Literal x, Literal y,
 std::optional<Network> network_above(const Network& network, Literal x, Literal y,
                                      const std::vector<uint32_t>& cut) {
   const auto is_in_cut = [&](uint32_t node) { return std::ranges::binary_search(cut, node); };
-  const std::vector<uint32_t> gates = gates_below(network, x, y, is_in_cut);
+  std::vector<uint32_t> gates = gates_below(network, x, y, is_in_cut);
+  std::ranges::sort(gates);
   bool is_closed = true;
   const auto moved = [&](Literal literal) {
     const uint32_t node = node_of(literal);

@@ -5,6 +5,8 @@
 #include <numeric>
 #include <utility>
 
+#include "cec/block.h"
+
 namespace tcsexam::cec {
 
 Rewriter::Rewriter(const Network& source, Certificate* certificate)
@@ -12,6 +14,7 @@ Rewriter::Rewriter(const Network& source, Certificate* certificate)
       certificate_(certificate),
       images_(source.num_nodes()),
       owners_(source.first_gate()),
+      first_slots_(source.num_nodes()),
       table_(std::bit_ceil(size_t{source.num_gates()} * 3 / 2 + 1)) {
   const uint32_t first_gate = source.first_gate();
   target_.num_inputs = source.num_inputs;
@@ -92,14 +95,20 @@ Rewriter::Result Rewriter::finish() && {
   return {std::move(target_), std::move(origins)};
 }
 
+// Most gates are the first or second on their later fan-in, and those slots lie close in memory.
 uint32_t& Rewriter::slot_of(Gate gate) {
+  const auto fits = [&](uint32_t slot) {
+    const Gate& other = target_.gates[slot];
+    return slot == 0 || (other.left == gate.left && other.right == gate.right);
+  };
+  for (uint32_t& slot : first_slots_[node_of(gate.right)]) {
+    if (fits(slot)) return slot;
+  }
   constexpr uint64_t kMultiplier = 0x9E3779B97F4A7C15;
   const uint64_t key = uint64_t{gate.left} << 32 | gate.right;
-  for (size_t place = (key ^ key >> 29) * kMultiplier >> 32;; ++place) {
+  for (size_t place = Block::mix(key, kMultiplier);; ++place) {
     uint32_t& slot = table_[place & (table_.size() - 1)];
-    if (slot == 0) return slot;
-    const Gate& other = target_.gates[slot];
-    if (other.left == gate.left && other.right == gate.right) return slot;
+    if (fits(slot)) return slot;
   }
 }
 

@@ -60,7 +60,9 @@ class Rewriter {
   std::vector<Literal> images_;
   std::vector<Link> links_;  // From each source node to its image.
   std::vector<uint32_t> owners_;
-  std::vector<uint32_t> table_;  // Target gates by their fan-ins, with linear probing.
+  // Target gates by their fan-ins: two slots for each later fan-in, and a table for the rest.
+  std::vector<std::array<uint32_t, 2>> first_slots_;
+  std::vector<uint32_t> table_;
 };
 
 }  // namespace tcsexam::cec

@@ -31,8 +31,8 @@ size_t SatProver::memory_bytes() const {
 }
 
 Comparison SatProver::compare(Literal x, Literal y, uint64_t work) {
-  const uint64_t tick_limit = effort_.ticks + work;
   if (x != x_ || y != y_) start(x, y);
+  const uint64_t tick_limit = effort_.ticks + work;
   while (true) {
     const Finding finding = exclude_assumptions(tick_limit);
     if (finding == Finding::kUnknown) return {};
@@ -61,7 +61,7 @@ void SatProver::start(Literal x, Literal y) {
   for (const Literal root : assumptions_) reach(node_of(root));
   near_.insert(near_.end(), far_.begin(), far_.end());
   far_.clear();
-  open_near_gates(kFirstWindowCells);
+  open_near_gates(kFirstWindowCells, UINT64_MAX);
 }
 
 void SatProver::restart_solver() {
@@ -130,9 +130,9 @@ void SatProver::reach(sat::Variable variable) {
   (graph_.sides[node] == kBothSides ? far_ : near_).push_back(variable);
 }
 
-// Breadth first, until there are none or that many cells are open.
-void SatProver::open_near_gates(size_t num_cells) {
-  while (num_opened_ < std::min(near_.size(), num_cells)) {
+// Breadth first, until there are none or a limit is reached.
+void SatProver::open_near_gates(size_t num_cells, uint64_t tick_limit) {
+  while (num_opened_ < std::min(near_.size(), num_cells) && effort_.ticks < tick_limit) {
     const sat::Variable variable = near_[num_opened_++];
     if (num_opened_ % kCellsBetweenPolls == 0) poll_();
     if (solver_->cell(variable).size == 0) load_cell(variable);
@@ -143,12 +143,12 @@ void SatProver::open_near_gates(size_t num_cells) {
   }
 }
 
-void SatProver::widen_window(size_t num_cells) {
+void SatProver::widen_window(size_t num_cells, uint64_t tick_limit) {
   do {
     near_.insert(near_.end(), far_.begin(), far_.end());
     far_.clear();
-    open_near_gates(num_cells);
-  } while (num_opened_ < num_cells && !far_.empty());
+    open_near_gates(num_cells, tick_limit);
+  } while (num_opened_ < num_cells && !far_.empty() && effort_.ticks < tick_limit);
 }
 
 // kEqual means that they cannot hold together.
@@ -159,9 +159,10 @@ Finding SatProver::exclude_assumptions(uint64_t tick_limit) {
     if (answer == sat::Answer::kUnsatisfiable) return Finding::kEqual;
     if (answer == sat::Answer::kUnknown) return Finding::kUnknown;
     if (model_rests_on_inputs()) return Finding::kUnequal;
-    if (effort_.ticks >= tick_limit) return Finding::kUnknown;
     const bool was_easy = effort_.conflicts - conflicts_before < kEasyConflicts;
-    widen_window((was_easy ? kEasyGrowth : kHardGrowth) * num_opened_ + kLeastGrowthCells);
+    widen_window((was_easy ? kEasyGrowth : kHardGrowth) * num_opened_ + kLeastGrowthCells,
+                 tick_limit);
+    if (effort_.ticks >= tick_limit) return Finding::kUnknown;
   }
 }
 

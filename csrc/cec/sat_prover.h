@@ -44,8 +44,8 @@ class SatProver {
   void load_cell(sat::Variable variable);
   void add_cubes(const std::vector<sat::Cube>& cubes, Literal output, const sat::Cell& cell);
   void reach(sat::Variable variable);
-  void open_near_gates(size_t num_cells);
-  void widen_window(size_t num_cells);
+  void open_near_gates(size_t num_cells, uint64_t tick_limit);
+  void widen_window(size_t num_cells, uint64_t tick_limit);
   Finding exclude_assumptions(uint64_t tick_limit);
   bool model_rests_on_inputs() const;
   Pattern pattern_of_model() const;

@@ -7,6 +7,8 @@ namespace tcsexam::sat {
 namespace {
 
 constexpr uint32_t kMaxMinimizeDepth = 100;
+constexpr uint32_t kGoodGlue = 6;
+constexpr uint32_t kGoodUses = 2;
 constexpr float kBumpGrowth = 1.05f;
 
 }  // namespace
@@ -15,12 +17,12 @@ constexpr float kBumpGrowth = 1.05f;
 uint32_t Solver::learn_from(ClauseRef conflict) {
   ++effort_.conflicts;
   resolve_to_first_implication_point(conflict);
-  count_levels();
+  count_levels(lemma_);
   const auto is_redundant = [&](Literal literal) { return is_implied(node_of(literal), 0); };
   lemma_.erase(std::remove_if(lemma_.begin() + 1, lemma_.end(), is_redundant), lemma_.end());
   effort_.ticks += marked_.size();
   clear_marks();
-  const uint32_t glue = count_levels();
+  const uint32_t glue = count_levels(lemma_);
   const StepId id = log_ ? log_lemma(conflict) : kNoStep;
 
   const auto level_of = [&](Literal literal) { return variables_[node_of(literal)].level; };
@@ -41,7 +43,7 @@ void Solver::resolve_to_first_implication_point(ClauseRef conflict) {
   size_t place = trail_.size();
   ClauseRef clause = conflict;
   do {
-    arena_[clause + kQuality] |= kUsedFlag;
+    note_use(clause);
     for (const Literal literal : literals_of(clause)) {
       const VariableState& state = variables_[node_of(literal)];
       if (state.mark != kUnmarked || state.level == 0) continue;
@@ -74,12 +76,20 @@ bool Solver::is_implied(Variable variable, uint32_t depth) {
   return implied;
 }
 
-// Stamps the levels that occur in the lemma.
-uint32_t Solver::count_levels() {
+// A lemma that takes part in a conflict stays longer, the more so if it spans few levels.
+void Solver::note_use(ClauseRef clause) {
+  uint32_t glue = glue_of(clause);
+  if (glue <= kLastingGlue) return;
+  glue = std::clamp(count_levels(literals_of(clause)), kLastingGlue + 1, glue);
+  arena_[clause + kQuality] = glue << kGlueShift | (glue <= kGoodGlue ? kGoodUses : 1);
+}
+
+// Also stamps the levels.
+uint32_t Solver::count_levels(std::span<const Literal> literals) {
   if (level_stamps_.size() <= level()) level_stamps_.resize(level() + 1);
   ++stamp_;
   uint32_t count = 0;
-  for (const Literal literal : lemma_) {
+  for (const Literal literal : literals) {
     uint64_t& stamp = level_stamps_[variables_[node_of(literal)].level];
     count += stamp != stamp_;
     stamp = stamp_;

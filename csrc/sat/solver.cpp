@@ -11,7 +11,6 @@ constexpr size_t kMaxArenaWords = size_t{1} << 31;
 constexpr uint64_t kTicksBetweenPolls = 1 << 16;
 constexpr uint64_t kJustifyingConflicts = 50;
 constexpr size_t kFirstWatches = 6;
-constexpr uint32_t kLastingGlue = 2;
 constexpr size_t kLearnedLimitStep = 300;
 
 // Restarts when the latest lemmas span more levels than is usual in this query.
@@ -69,7 +68,7 @@ void Solver::add_clause(std::span<const Literal> literals, StepId id) {
 Solver::ClauseRef Solver::store(std::span<const Literal> literals, StepId id, uint32_t glue) {
   if (arena_.size() + kHeaderWords + literals.size() >= kMaxArenaWords) throw std::bad_alloc();
   const auto clause = static_cast<ClauseRef>(arena_.size());
-  arena_.insert(arena_.end(), {static_cast<uint32_t>(literals.size()), id, 2 * glue + kUsedFlag});
+  arena_.insert(arena_.end(), {static_cast<uint32_t>(literals.size()), id, glue << kGlueShift | 1});
   arena_.insert(arena_.end(), literals.begin(), literals.end());
   watch(clause);
   if (glue > kLastingGlue) learned_.push_back(clause);
@@ -116,7 +115,7 @@ Answer Solver::solve(std::span<const Literal> assumptions, uint64_t tick_limit) 
   Answer answer;
   const uint64_t justifying_limit = effort_.conflicts + kJustifyingConflicts;
   do {
-    if (learned_.size() >= learned_limit_) reduce_learned();
+    if (is_reduction_due()) reduce_learned();
     for (const Variable variable : active_with_unit_) {
       assign(literals_of(units_[variable])[0], units_[variable]);
     }
@@ -152,7 +151,7 @@ Answer Solver::search(std::span<const Literal> assumptions, uint64_t tick_limit,
       }
       level_starts_.push_back(trail_.size());
       if (values_[assumption] == kUnassigned) assign(assumption, kNoClause);
-    } else if (effort_.ticks >= tick_limit || learned_.size() >= learned_limit_) {
+    } else if (effort_.ticks >= tick_limit || is_reduction_due()) {
       return Answer::kUnknown;
     } else if (is_justifying_ && effort_.conflicts > justifying_limit) {
       stop_justifying();
@@ -252,11 +251,10 @@ void Solver::unassign_from(size_t place) {
 void Solver::reduce_learned() {
   const auto badness = [&](ClauseRef clause) {
     const uint32_t quality = arena_[clause + kQuality];
-    return std::tuple(!(quality & kUsedFlag), quality, arena_[clause + kSize], ~clause);
+    return std::tuple(!(quality & kUsedMask), glue_of(clause), arena_[clause + kSize], ~clause);
   };
   const auto middle = learned_.begin() + learned_.size() / 2;
   std::ranges::nth_element(learned_, middle, {}, badness);
-  constexpr uint32_t kDropped = UINT32_MAX;
   std::for_each(middle, learned_.end(), [&](ClauseRef ref) { arena_[ref + kQuality] = kDropped; });
 
   learned_.clear();
@@ -267,8 +265,8 @@ void Solver::reduce_learned() {
     words = kHeaderWords + arena_[clause + kSize];
     if (arena_[clause + kQuality] == kDropped) continue;
     if (packed != clause) std::copy_n(&arena_[clause], words, &arena_[packed]);
-    arena_[packed + kQuality] &= ~kUsedFlag;
-    if (arena_[packed + kQuality] > 2 * kLastingGlue) learned_.push_back(packed);
+    if (arena_[packed + kQuality] & kUsedMask) --arena_[packed + kQuality];
+    if (glue_of(packed) > kLastingGlue) learned_.push_back(packed);
     watch(packed);
     packed += words;
   }

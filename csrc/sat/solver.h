@@ -87,7 +87,11 @@ class Solver {
 
   // A clause is these words of the arena, followed by its literals.
   enum Header : uint32_t { kSize, kStep, kQuality, kHeaderWords };
-  static constexpr uint32_t kUsedFlag = 1;  // The quality is twice the glue, plus this.
+  // The quality holds the reductions that a lemma counts as used for, and above that its glue.
+  static constexpr uint32_t kUsedMask = 3;
+  static constexpr uint32_t kGlueShift = 2;
+  static constexpr uint32_t kLastingGlue = 2;  // Up to this, a lemma is never dropped.
+  static constexpr uint32_t kDropped = UINT32_MAX;
 
   struct Watch {
     Literal blocker;
@@ -114,6 +118,7 @@ class Solver {
   std::span<Literal> literals_of(ClauseRef clause) {
     return {&arena_[clause + kHeaderWords], arena_[clause + kSize]};
   }
+  uint32_t glue_of(ClauseRef clause) const { return arena_[clause + kQuality] >> kGlueShift; }
   uint32_t level() const { return static_cast<uint32_t>(level_starts_.size()); }
   void assign(Literal literal, ClauseRef reason) {
     values_[literal] = kIsTrue;
@@ -128,6 +133,8 @@ class Solver {
   ClauseRef propagate();
   void backtrack(uint32_t target_level);
   void unassign_from(size_t place);
+  // A reduction also rebuilds the watches of all cells, so a large solver waits longer.
+  bool is_reduction_due() const { return learned_.size() >= learned_limit_ + num_variables() / 8; }
   void reduce_learned();
 
   // decide.cpp
@@ -145,7 +152,8 @@ class Solver {
   uint32_t learn_from(ClauseRef conflict);
   void resolve_to_first_implication_point(ClauseRef conflict);
   bool is_implied(Variable variable, uint32_t depth);
-  uint32_t count_levels();
+  uint32_t count_levels(std::span<const Literal> literals);
+  void note_use(ClauseRef clause);
   void explain_failure(std::span<const Literal> assumptions);
   StepId log_lemma(ClauseRef conflict);
   void set_mark(Variable variable, Mark mark);
