@@ -135,7 +135,7 @@ class SyndromeTable {
 class DistanceSearch {
  public:
   DistanceSearch(const Stabilizer& code, Meter& meter)
-      : num_singles_(kLetters * code.qubits), num_checks_(code.generators.size()), meter_(meter) {
+      : num_checks_(code.generators.size()), meter_(meter) {
     Span group;
     for (const Pauli& generator : code.generators) group.add(generator);
     const auto single = [&](const Pauli& pauli) {
@@ -149,12 +149,19 @@ class DistanceSearch {
       return error;
     };
     for (size_t qubit = 0; qubit < code.qubits; ++qubit) {
-      Error* letters = &singles_[kLetters * qubit];
+      Error* letters = &singles_[num_singles_];
       letters[0] = single({uint64_t{1} << qubit, 0});
       letters[1] = single({0, uint64_t{1} << qubit});
       letters[2] = letters[0].times(letters[1]);
+      bool is_fixed = false;
+      for (size_t letter = 0; letter < kLetters; ++letter) {
+        letters[letter].factors = kLetters * qubit + letter + 1;
+        is_fixed |= letters[letter].is_equivalent({});
+      }
+      // If one letter is in the group, it only adds weight, and the other two do not commute with
+      // it.
+      num_singles_ += is_fixed ? 0 : kLetters;
     }
-    for (size_t index = 0; index < num_singles_; ++index) singles_[index].factors = index + 1;
   }
 
   Pauli run() {
@@ -192,7 +199,7 @@ class DistanceSearch {
     return logical_.has_value();
   }
 
-  size_t num_singles_;
+  size_t num_singles_ = 0;
   size_t num_checks_;
   Meter& meter_;
   Error singles_[kLetters * kWordBits];
