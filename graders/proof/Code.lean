@@ -3,8 +3,8 @@ Turns checked definitions into code, with no word from the submission on how to 
 
 Lean cannot compile recursion from the kernel's form of it. A recursive definition therefore runs as
 the right side of an equation `∀ x, f x = body` that the kernel has accepted: whenever that run
-ends, it ends with the value of `f`. A `partial def` is opaque to the logic, so every well-typed body
-is a possible meaning of it, as long as it is always the same one.
+ends, it ends with the value of `f`. A `partial def` is opaque to the logic, so every well-typed
+body is a possible meaning of it, as long as it is always the same one.
 -/
 module
 
@@ -62,12 +62,14 @@ def asCases (recursor : RecursorVal) (levels : List Level) (arguments : Array Ex
   let afterMajor := recursor.getMajorIdx + 1
   return mkAppN (.const (mkCasesOnName type) levels) <|
     arguments.take recursor.numParams ++ #[arguments[recursor.numParams + position]!] ++
-      arguments.extract recursor.getFirstIndexIdx afterMajor ++ branches ++ arguments.extract afterMajor
+      arguments.extract recursor.getFirstIndexIdx afterMajor ++
+      branches ++ arguments.extract afterMajor
 
 /-- Such a definition must be written out where it is used, or all its branches would be run. -/
 def isEliminator (env : Environment) (definition : DefinitionVal) : Bool :=
   let head := definition.value.getLambdaBody.getAppFn.constName?
-  head.bind env.find? matches some (.recInfo _) && !env.contains (stepName definition.name)
+  head.bind env.find? matches some (.recInfo _) &&
+    !env.contains (stepName definition.name) && !isCasesOnRecursor env definition.name
 
 def withoutRecursors (code : Expr) : MetaM Expr :=
   transform code (skipConstInApp := true) (pre := fun term => do
@@ -82,7 +84,7 @@ def withoutRecursors (code : Expr) : MetaM Expr :=
 
 /-- Adds a checked declaration with what the compiler needs to know of it. -/
 public def addForCompiler (declaration : Declaration) (isMatcher : Bool) : MetaM Unit := do
-  setEnv (← ofExceptKernelException ((← getEnv).addDeclCore 0 0 declaration none))
+  addDecl declaration
   if let .inductDecl _ _ types _ := declaration then
     types.forM (mkCasesOn ·.name)
     compileDecls (types.map (·.name)).toArray
@@ -98,7 +100,7 @@ partial def addCode (name : Name) : StateRefT (NameMap (List Name)) MetaM Unit :
   if isCasesOnRecursor (← getEnv) name || (← getEnv).contains codeName then return
   let value ← withoutRecursors ((← stepBody info).getD (info.value! (allowOpaque := true)))
   let code := mkDefinitionValEx codeName info.levelParams info.type value .opaque .safe [codeName]
-  setEnv (← ofExceptKernelException ((← getEnv).addDeclCore 0 0 (.defnDecl code) none))
+  addDecl (.defnDecl code)
   let called := constantsIn #[value]
   modify (·.insert name called.toList)
   called.forM addCode

@@ -40,7 +40,8 @@ partial def withoutHelpers (index : Index) (term : Expr) : Expr :=
 /-- A declaration less what has no bearing on its meaning. -/
 def Comparison.essence (sides : Comparison) : Declaration → Declaration
   | .defnDecl it => .defnDecl { it with hints := .opaque }
-  | .thmDecl it => .thmDecl (if sides.slots.contains it.name then { it with value := it.type } else it)
+  | .thmDecl it =>
+    .thmDecl (if sides.slots.contains it.name then { it with value := it.type } else it)
   | other => other
 
 def Comparison.requireSameBeneath (sides : Comparison) (term : Expr) : Except String Unit := do
@@ -49,7 +50,8 @@ def Comparison.requireSameBeneath (sides : Comparison) (term : Expr) : Except St
     | some declaration => constantsIn (termsOf (sides.essence declaration))
     | none => #[]
   for (name, _) in reachable (constantsIn #[term]) next do
-    if (sides.reference.find? name).map sides.essence != (sides.submission.find? name).map sides.essence then
+    let wanted := (sides.reference.find? name).map sides.essence
+    if wanted != (sides.submission.find? name).map sides.essence then
       let name := if name == stepName name.getPrefix then name.getPrefix else name
       throw s!"the statement rests on {shown name}, which differs from the reference's"
 

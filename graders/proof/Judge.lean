@@ -9,7 +9,7 @@ public import Lean.Data.Json
 public import Declarations
 import Compare
 import Format
-import Lean.Message
+import Lean.AddDecl
 
 open Lean
 
@@ -61,15 +61,20 @@ def describe (declaration : Declaration) (error : Kernel.Exception) : IO String 
     return s!"{name} uses {shown unknown}, which is unsafe, partial or not properly declared"
   return s!"the kernel refuses {name}: {← (error.toMessageData {}).toString}"
 
+/-- The sandbox holds the limits. -/
+def unlimited : Options :=
+  maxRecDepth.set (maxHeartbeats.set {} 0) 0
+
 def replay (env : Kernel.Environment) (theory : Theory) : IO Replayed := do
   let mut state : Replayed := { env }
   for declaration in theory.declarations do
-    match state.env.addDeclCore 0 0 declaration none with
+    match state.env.addDecl unlimited declaration with
     | .ok env => state := { state with env }
     | .error error =>
       let inherited := (constantsIn (termsOf declaration)).findSome? (state.refusals[·]?)
       let reason ← inherited.getDM (describe declaration error)
-      state := { state with refusals := declaration.getNames.foldl (·.insert · reason) state.refusals }
+      let refusals := declaration.getNames.foldl (·.insert · reason) state.refusals
+      state := { state with refusals }
   return state
 
 /-- The axioms of `native_decide` beneath a theorem, which remain to be evaluated. -/
@@ -81,6 +86,13 @@ def requireAllowedAxioms (env : Kernel.Environment) (request : Request) (name : 
     let place := if user == name then "" else s!" (in {shown user})"
     if used == ``sorryAx then throw s!"the proof depends on `sorry`{place}"
     throw s!"the proof depends on the axiom {shown used}{place}, which the task does not allow"
+
+/-- A claim goes by its place in the theory, because not every name can be read back from text. -/
+def placeOf (theory : Theory) (claim : Name) : Except String Nat := do
+  let some place := theory.declarations.findIdx? fun declaration =>
+      declaration matches .axiomDecl _ && declaration.getNames == [claim]
+    | throw s!"the proof depends on the axiom {shown claim}, which is not the submission's"
+  return place
 
 partial def naturalOf (env : Environment) (term : Expr) : Option Nat := do
   match ← (Kernel.whnf env {} term).toOption with
@@ -101,7 +113,8 @@ def fractionOf (env : Environment) (name : Name) : Except String String := do
     | throw s!"{shown name} does not compute to a rational number"
   return s!"{if positive == magnitude then "" else "-"}{magnitude}/{denominator}"
 
-def judgeTarget (state : Replayed) (sides : Comparison) (request : Request) (target : Target) : Json :=
+def judgeTarget (theory : Theory) (state : Replayed) (sides : Comparison) (request : Request)
+    (target : Target) : Json :=
   let env := Environment.ofKernelEnv state.env
   let requireStated (name : Name) : Except String Unit := do
     if let some refusal := state.refusals[name]? then throw refusal
@@ -111,16 +124,18 @@ def judgeTarget (state : Replayed) (sides : Comparison) (request : Request) (tar
   let complete := do
     stated
     let claims ← requireAllowedAxioms state.env request target.name
-    return (claims, ← request.interface.back?.mapM (fractionOf env))
+    return (← claims.mapM (placeOf theory), ← request.interface.back?.mapM (fractionOf env))
   match complete with
-  | .ok (claims, value) => Json.mkObj [("proved", true), ("native", toJson claims), ("value", toJson value)]
+  | .ok (claims, value) =>
+    Json.mkObj [("proved", true), ("native", toJson claims), ("value", toJson value)]
   | .error reason =>
     let assumed := target.assumes.filter (requireStated · |>.isOk)
     let follows := stated.isOk && !assumed.isEmpty &&
-      requireAllowedAxioms state.env { request with native := false } target.name assumed matches .ok _
+      (requireAllowedAxioms state.env { request with native := false } target.name assumed).isOk
     Json.mkObj [("reason", reason), ("follows", follows)]
 
-def readSubmission (env : Environment) (reference : Theory) (path : System.FilePath) : IO Theory := do
+def readSubmission (env : Environment) (reference : Theory) (path : System.FilePath) :
+    IO Theory := do
   let theory ← Theory.read path
   if theory.imports != reference.imports then
     let names (it : Theory) := it.imports.toList.eraseDups
@@ -129,7 +144,8 @@ def readSubmission (env : Environment) (reference : Theory) (path : System.FileP
   return theory
 
 /-- One outcome for each target, in order. -/
-public def judge (request : Request) (referencePath submissionPath : System.FilePath) : IO Json := do
+public def judge (request : Request) (referencePath submissionPath : System.FilePath) :
+    IO Json := do
   let reference ← Theory.read referencePath
   let env ← importModules (importsOf reference) {} (leakEnv := true)
   announceReady
@@ -138,8 +154,9 @@ public def judge (request : Request) (referencePath submissionPath : System.File
     return .arr (request.targets.map fun _ => Json.mkObj [("reason", toString error)])
   | .ok submission =>
     let state ← replay env.toKernelEnv submission
-    let sides := { reference := .of reference.declarations, submission := .of submission.declarations
+    let sides := { reference := .of reference.declarations
+                   submission := .of submission.declarations
                    slots := request.targets.map (·.name) }
-    return .arr (request.targets.map (judgeTarget state sides request))
+    return .arr (request.targets.map (judgeTarget submission state sides request))
 
 end TcsExam

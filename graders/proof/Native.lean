@@ -1,10 +1,10 @@
 /-
 Evaluates the claims of `native_decide` again. Each is an axiom `claim = true`.
 
-This runs the submission's definitions, so it has a sandbox of its own. They are pure and well typed,
-given the axioms beneath them, so a claim is run only after those have been confirmed. Every constant
-of the submission is renamed first: the compiler and the interpreter give meaning to some names, such
-as `f._unsafe_rec` and those of functions in Lean's own binary.
+This runs the submission's definitions, so it has a sandbox of its own. They are pure and well
+typed, given the axioms beneath them, so a claim is run only after those have been confirmed. Every
+constant of the submission is renamed first: the compiler and the interpreter give meaning to some
+names, such as `f._unsafe_rec` and those of functions in Lean's own binary.
 -/
 module
 
@@ -35,13 +35,15 @@ partial def renameTerm (rename : Name → Name) (term : Expr) : Expr :=
     | _ => none
 
 /-- The modules of Lean itself whose opaque constants are plain functions of their arguments. -/
-def pureModules : List Name := [`Init.Data, `Init.Core, `Init.While, `Init.WFExtrinsicFix, `Std.Data]
+def pureModules : List Name :=
+  [`Init.Data, `Init.Core, `Init.While, `Init.WFExtrinsicFix, `Std.Data]
 
 def pureConstants : List Name := [``System.Platform.getNumBits, ``mixHash, ``String.hash]
 
 /-- With mutable state or addresses, one expression could come out both true and false. -/
 def mayBeImpure (env : Environment) (name : Name) : Bool := Option.isSome do
-  let source ← env.header.moduleNames[(← env.getModuleIdxFor? name).toNat]?
+  let source ←
+    (env.header.modules[(← env.getModuleIdxFor? name).toNat]?).map (·.module)
   guard ([`Init, `Std, `Lean, `Lake].contains source.getRoot)
   guard (!pureModules.any (·.isPrefixOf source) && !pureConstants.contains name)
   let isReplaced := isExtern env name || (Compiler.getImplementedBy? env name).isSome
@@ -60,7 +62,8 @@ def evaluate (claim : Name) (confirmed : Array Name) : MetaM Bool := do
   let some (.const ``Bool _, expression, .const ``Bool.true _) := info.type.eq?
     | throwError "it does not say that a Boolean is true"
   let name := claim.appendAfter "_claim"
-  let definition := mkDefinitionValEx name info.levelParams (mkConst ``Bool) expression .abbrev .safe []
+  let definition :=
+    mkDefinitionValEx name info.levelParams (mkConst ``Bool) expression .abbrev .safe []
   addForCompiler (.defnDecl definition) (isMatcher := false)
   let env ← getEnv
   let involved := involvedIn env name
@@ -79,7 +82,8 @@ def dropUnsoundPass (env : Environment) : Environment :=
   let keep (passes : Array Compiler.LCNF.Pass) := passes.filter (·.name != `elimDeadBranches)
   Compiler.LCNF.passManagerExt.modifyState env fun (names, manager) =>
     (names, { manager with
-      monoPasses := keep manager.monoPasses, monoPassesNoLambda := keep manager.monoPassesNoLambda })
+      monoPasses := keep manager.monoPasses
+      monoPassesNoLambda := keep manager.monoPassesNoLambda })
 
 def isMatcherName : Name → Bool
   | .str _ last => last.startsWith "match_"
@@ -96,30 +100,33 @@ def addNeeded (theory : Theory) (rename : Name → Name) (claims : Array Name) :
     if names.any needed.contains then
       addForCompiler (mapTerms (renameTerm rename) rename declaration) (names.all isMatcherName)
 
-/-- For each claim that is not confirmed, the reason. -/
-def refuteClaims (theory : Theory) (claims : Array Name) : MetaM (List (String × Json)) := do
+/-- For each place, in rising order: nothing if the claim there is confirmed, and else why not. -/
+def faultsOf (theory : Theory) (places : Array Nat) : MetaM (Array (Option String)) := do
+  let claims ← places.mapM fun (place : Nat) => do
+    let some (Declaration.axiomDecl claim) := theory.declarations[place]?
+      | throwError "no claim at {place}"
+    return claim.name
   let rename := freshNames theory
   addNeeded theory rename claims
   let mut confirmed := standardAxioms
-  let mut faults := []
-  for claim in (theory.declarations.flatMap (·.getNames.toArray)).filter claims.contains do
+  let mut faults := #[]
+  for claim in claims do
     let fault? ← tryCatchRuntimeEx
       (return if ← evaluate (rename claim) confirmed then none else some "it is false")
       fun error => return some (← error.toMessageData.toString)
-    match fault? with
-    | none => confirmed := confirmed.push (rename claim)
-    | some fault => faults := (claim.toString, Json.str fault) :: faults
+    if fault?.isNone then confirmed := confirmed.push (rename claim)
+    faults := faults.push (fault?.map (s!"{shown claim} is not confirmed: {·}"))
   return faults
 
 /-- The judge has accepted this theory, with the reference's imports. -/
-public def evaluateClaims (claims : Array Name) (path : System.FilePath) : IO Json := do
+public def evaluateClaims (places : Array Nat) (path : System.FilePath) : IO Json := do
   let theory ← Theory.read path
   unsafe enableInitializersExecution
   let env ← importModules (importsOf theory) {} (leakEnv := true) (loadExts := true)
   announceReady
-  let options := maxRecDepth.set (Elab.async.set {} false) 1000000
+  let options := maxRecDepth.set (Elab.async.set {} false) 100000
   let context := { fileName := "Basic.lean", fileMap := default, maxHeartbeats := 0, options }
-  let (faults, _) ← (refuteClaims theory claims).run'.toIO context { env := dropUnsoundPass env }
-  return Json.mkObj faults
+  let (faults, _) ← (faultsOf theory places).run'.toIO context { env := dropUnsoundPass env }
+  return toJson faults
 
 end TcsExam

@@ -150,11 +150,12 @@ class _Check:
 
     def _confirmed(self, outcomes: dict[str, Outcome]) -> dict[str, Outcome]:
         claims = sorted({claim for outcome in outcomes.values() for claim in outcome.native})
-        faults = self._stages.evaluate(claims, self._checking_s) if claims else {}
+        results = self._stages.evaluate(claims, self._checking_s) if claims else []
+        fault_of = dict(zip(claims, results, strict=True))
         for name, outcome in outcomes.items():
-            if claim := next((each for each in outcome.native if each in faults), None):
-                reason = f"`native_decide` is not confirmed for `{claim}`: {faults[claim]}"
-                outcomes[name] = Outcome(reason=reason)
+            faults = [fault for claim in sorted(outcome.native) if (fault := fault_of[claim])]
+            if faults:
+                outcomes[name] = Outcome(reason=faults[0])
         return {
             name: msgspec.structs.replace(outcome, reason=shortened(outcome.reason))
             for name, outcome in outcomes.items()

@@ -8,7 +8,7 @@ computes.
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .._errors import JudgeError
 from .._native import Rejection
@@ -25,6 +25,7 @@ _NUMERAL = re.compile(r"[0-9]+(?:\.[0-9]+)?")
 _LONGEST_HEADER = 8 * limits.MAX_NUMERAL_DIGITS
 # A pattern may let two words run together. Lean must not take the result for a new variable.
 _STRICT = "set_option autoImplicit false\n"
+_EMPTY_CAGE = "but in this old version of the task the empty graph proves any order, so update it"
 
 
 def construction_problem(task: LeanTask) -> Problem:
@@ -104,7 +105,10 @@ class Claims(_Construction):
             if self._settings.forbidden_tokens and not self._is_left_open(source, claim):
                 return Verdict("invalid", reason=reasons[-1], reward=0.0)
         rejected = Verdict("invalid", reason="; ".join(reasons), reward=0.0)
-        return max(verdicts, key=lambda verdict: verdict.reward or 0.0, default=rejected)
+        best = max(verdicts, key=lambda verdict: verdict.reward or 0.0, default=rejected)
+        if best.ok and "CageGraph" in self._fixed_code and "0 < G.n" not in self._fixed_code:
+            return replace(best, reason=f"{best.reason}; {_EMPTY_CAGE}")
+        return best
 
     def submission(self, numerals: Sequence[str], definitions: str, proof: str) -> str:
         """The reference with its first claim proved. Raises Rejection if the task would not."""
@@ -130,7 +134,8 @@ class Claims(_Construction):
 
     def _claims(self, source: Source) -> list[_Claim]:
         """Those that are stated in due form. A task without markers has at most one."""
-        claims, reasons = [], {}
+        claims = []
+        reasons: dict[str, None] = {}
         for form in self._patterns:
             try:
                 claims.append(self._claim(source, form))

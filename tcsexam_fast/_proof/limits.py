@@ -16,7 +16,7 @@ LONGEST_TASK_S = 1800
 PREPARATION_S = 1200
 """For building the judge, and for compiling one reference."""
 
-MAX_SOURCE_BYTES = 64 * _host.MEGABYTE
+MAX_SOURCE_BYTES = 32 * _host.MEGABYTE
 MAX_NUMERAL_DIGITS = 4000
 
 _SHORTEST_CHECK_S = 60

@@ -38,7 +38,8 @@ class Outcome(msgspec.Struct, frozen=True):
     follows: bool = False
     """Whether it is proved once its assumptions are granted."""
     reason: str = ""
-    native: tuple[str, ...] = ()
+    native: tuple[int, ...] = ()
+    """The claims of `native_decide` that the proof rests on, by their places in the theory."""
     value: str | None = None
 
 

@@ -18,12 +18,13 @@ _INSTALLED = Path(__file__).with_name("_lean")
 _SOURCES = _INSTALLED if _INSTALLED.is_dir() else _INSTALLED.parents[2] / "graders" / "proof"
 _MODULES = ("Declarations", "Format", "Export", "Compare", "Judge", "Code", "Native", "Main")
 _NAME = "judge"
-# The kernel and the compiler are in Lean's shared library, so linking takes no time.
+# Only the first two have loops worth optimising: the kernel is in Lean's shared library.
 _SCRIPT = f"""
 set -e
 for module in {" ".join(_MODULES)}; do lean -o $module.olean -c $module.c $module.lean; done
-leanc -O1 -DNDEBUG -leanshared -o {_NAME} *.c \\
-    -lInit_shared -lleanshared_2 -lleanshared_1 -lleanshared
+leanc -O1 -DNDEBUG -c {" ".join(f"{module}.c" for module in _MODULES[:2])}
+leanc -O0 -DNDEBUG -c {" ".join(f"{module}.c" for module in _MODULES[2:])}
+leanc -leanshared -o {_NAME} *.o -lInit_shared -lleanshared_2 -lleanshared_1 -lleanshared
 """
 
 

@@ -62,14 +62,15 @@ class Rewards:
         value = Fraction(text)
         reason = f"`{self._form.name}` is proved"
         scale = Scale(self._scoring, cell or Cell())
+        is_plain = text.isdigit() and exact_text(int(value)) is None
         try:
-            shown = int(value) if text.isdigit() else float(value)
+            shown = int(value) if is_plain else float(value)
             reward = scale.reward(value)
         except OverflowError:
             return Verdict("invalid", reason=f"{reason}, but is too large to score", reward=0.0)
         if scale.compare(value, scale.bound) > 0:
             reason += f", which contradicts the published bound {scale.bound}"
-        exact = exact_text(shown) if text.isdigit() else text
+        exact = None if is_plain else text
         return Verdict("ok", shown, reason, exact, reward, scale.milestone(value))
 
 

@@ -27,6 +27,7 @@ _RESULT = "result.json"
 _THEORY = "theory"
 _MAX_RESULT_BYTES = 64 * _host.MEGABYTE
 _SHOWN_CHARACTERS = 1500
+_WORK_OF_STAGE = {"judge": "the kernel's replay", "evaluate": "repeating `native_decide`"}
 _STATUS_OF_LIMIT: dict[str, Status] = {
     "timeout": "timeout",
     "memory_limit": "memory_limit",
@@ -117,22 +118,26 @@ class Stages:
 
     def judge(self, request: Request, reference: Path, seconds: float) -> list[Outcome]:
         inputs = {"request": msgspec.json.encode(request), "reference": reference.read_bytes()}
-        self._check("judge", inputs, seconds, "the kernel's replay")
-        return self._result(list[Outcome])
+        return self._check("judge", inputs, seconds, list[Outcome])
 
-    def evaluate(self, claims: Sequence[str], seconds: float) -> Mapping[str, str]:
-        """For each claim of `native_decide` that is not confirmed, the reason."""
-        self._check("evaluate", {"claims": msgspec.json.encode(claims)}, seconds, "native_decide")
-        return self._result(dict[str, str])
+    def evaluate(self, claims: Sequence[int], seconds: float) -> list[str | None]:
+        """For each claim of `native_decide`, None if it is confirmed, and else the reason."""
+        inputs = {"claims": msgspec.json.encode(claims)}
+        return self._check("evaluate", inputs, seconds, list[str | None])
 
-    def _check(self, stage: str, inputs: Mapping[str, bytes], seconds: float, what: str) -> None:
+    def _check(
+        self, stage: str, inputs: Mapping[str, bytes], seconds: float, kind: type[Result]
+    ) -> Result:
         inside = self._sandbox.inside
         arguments = [*(inside.input / name for name in (*inputs, _THEORY)), inside.output / _RESULT]
         said = self._sandbox.output_dir / "said"
         usage = self._run([stage, *arguments], {**inputs, _THEORY: self._theory}, seconds, said)
         if usage.ending == "exited" and usage.exit_code == 0:
-            return
-        reason = f"{what} {_how_it_ended(usage, seconds)}"
+            try:
+                return self._result(kind)
+            except msgspec.DecodeError:
+                raise Stopped("undecided", f"{_WORK_OF_STAGE[stage]} said too much") from None
+        reason = f"{_WORK_OF_STAGE[stage]} {_how_it_ended(usage, seconds)}"
         # Until it says that it is ready, the program has not acted on the submission.
         if usage.ending in ("exited", "signalled") and not said.stat().st_size:
             raise JudgeError(f"{reason}; check Lean's installation and the task's libraries")

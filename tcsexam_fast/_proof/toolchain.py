@@ -133,20 +133,30 @@ def _ask(program: str, flag: str, stamp: object) -> str:
 
 
 def _libraries(project: Path) -> tuple[Path, ...]:
+    """A package that the project has not built may be built within another that it names."""
+    found = set()
+    folders = [project]
+    for folder in folders:
+        for name, package in _packages(folder).items():
+            if name not in found and (package / _BUILT).is_dir():
+                found.add(name)
+                folders.append(package)
+    return tuple((folder / _BUILT).resolve() for folder in folders if (folder / _BUILT).is_dir())
+
+
+def _packages(project: Path) -> dict[str, Path]:
     path = project / "lake-manifest.json"
     try:
         manifest = msgspec.json.decode(path.read_bytes(), type=_Manifest)
     except FileNotFoundError:
-        manifest = _Manifest()
+        return {}
     except msgspec.DecodeError as error:
         raise JudgeError(f"{path}: {error}; run `lake update` in the project") from None
-    packages = [project]
-    for package in manifest.packages:
-        cloned = Path(manifest.packages_dir, package.name.strip("«»"), package.sub_dir or "")
-        packages.append(project / (package.dir or cloned))
-    return tuple(
-        (package / _BUILT).resolve() for package in packages if (package / _BUILT).is_dir()
-    )
+    clones = project / manifest.packages_dir
+    return {
+        each.name: project / (each.dir or clones / each.name.strip("«»") / (each.sub_dir or ""))
+        for each in manifest.packages
+    }
 
 
 def _compiled_module(name: str, libraries: tuple[Path, ...], given: PathLike | None) -> Path:

@@ -55,4 +55,4 @@ def starting_file(task):
 
 def assert_rejected(verdict, words, status="invalid"):
     assert (verdict.status, verdict.reward) == (status, 0), verdict
-    assert words in verdict.reason
+    assert words in verdict.reason, verdict.reason
