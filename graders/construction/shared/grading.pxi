@@ -2,6 +2,9 @@
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.object cimport PyObject_GenericSetAttr
 
+cdef extern from "Python.h":
+    void PyObject_GC_UnTrack(void* tracked)
+
 import dataclasses
 import sys
 
@@ -152,6 +155,8 @@ cdef class Grader:
         PyObject_GenericSetAttr(verdict, "culprit", culprit_of(finding) or None)
         violations = <object>finding.violations.count if count else None
         PyObject_GenericSetAttr(verdict, "violations", violations)
+        # It holds only text and numbers, and the collector would visit it again and again.
+        PyObject_GC_UnTrack(<void*>verdict)
         return verdict
 
 
