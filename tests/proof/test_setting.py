@@ -171,3 +171,10 @@ def test_a_batch_from_the_command_line():
     done = run_command("check", "--batch", "-", "--time-limit", 60, input=json.dumps(request))
     line = json.loads(done.stdout)
     assert (done.returncode, line["id"], line["status"], line["reward"]) == (0, 7, "invalid", 0)
+
+
+def test_a_solution_that_a_submission_could_read_is_refused(tmp_path):
+    task = theorem_task(tmp_path, "", ": True")
+    (task / "solution").symlink_to("/usr/bin")
+    with pytest.raises(InputError, match="could read"):
+        check(task, b"")
