@@ -243,6 +243,31 @@ bool walks_meet(const BitMatrix& graph, Meter& meter) {
   });
 }
 
+// The same for rows of two words, an edge at a time.
+bool walks_meet_along(const BitMatrix& graph, const BigVector<int64_t>& ends, Meter& meter) {
+  using TwoWords = uint64_t __attribute__((vector_size(2 * sizeof(uint64_t))));
+  using Row = Unaligned<TwoWords>;
+  std::vector<uint64_t> reached = graph.words;
+  return with_best_kernel(meter, [&](auto) {
+    const Row* const rows = &Row::at(graph.words.data());
+    Row* const targets = &Row::at(reached.data());
+    for (const int64_t *end = ends.data(), *last = end + ends.size(); end != last; end += 2) {
+      const int64_t one = end[0];
+      const int64_t other = end[1];
+      targets[one].lanes |= rows[other].lanes;
+      targets[other].lanes |= rows[one].lanes;
+    }
+    size_t places = 0;
+    size_t walks = 0;
+    for (size_t word = 0; word < reached.size(); word += 2) {
+      const size_t degree = std::popcount(graph.words[word]) + std::popcount(graph.words[word + 1]);
+      walks += degree * degree + (degree != 0);
+      places += std::popcount(reached[word]) + std::popcount(reached[word + 1]);
+    }
+    return places != walks;
+  });
+}
+
 }  // namespace
 
 size_t girth(const SparseGraph& graph, size_t least, Meter& meter) {
@@ -272,7 +297,8 @@ void find_short_cycles(const SparseGraph& graph, size_t least, Violations& found
   }
 }
 
-bool has_triangle_or_square(const BitMatrix& graph, Meter& meter) {
+bool has_triangle_or_square(const BitMatrix& graph, const BigVector<int64_t>& ends, Meter& meter) {
+  if (graph.stride == 2 && !ends.empty()) return walks_meet_along(graph, ends, meter);
   return graph.stride == 2 ? walks_meet<2>(graph, meter) : walks_meet<0>(graph, meter);
 }
 

@@ -115,8 +115,9 @@ bool is_edge_list(const Table& table) {
   return *std::max_element(entries.begin(), entries.end()) > 1;
 }
 
-BitMatrix read_dense_graph(const Table& table, size_t order, Loops loops, const Meter& meter) {
-  const std::optional<EdgeList> edges = read_edges(table, order, kMaxDenseOrder);
+BitMatrix read_dense_graph(const Table& table, size_t order, Loops loops, const Meter& meter,
+                           BigVector<int64_t>* ends) {
+  std::optional<EdgeList> edges = read_edges(table, order, kMaxDenseOrder);
   if (!edges) return read_matrix(table, order, loops, meter);
   BitMatrix graph(edges->order, edges->order);
   with_best_kernel(meter, [&, words = graph.words.data(), stride = graph.stride](auto) {
@@ -135,6 +136,7 @@ BitMatrix read_dense_graph(const Table& table, size_t order, Loops loops, const 
       }
     }
   });
+  if (ends != nullptr) *ends = std::move(edges->ends);
   return graph;
 }
 

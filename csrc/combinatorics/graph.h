@@ -26,7 +26,9 @@ enum class Loops { kReject, kIgnore };
 
 bool is_edge_list(const Table& table);
 
-BitMatrix read_dense_graph(const Table& table, size_t order, Loops loops, const Meter& meter);
+// If the table lists edges, `ends` gets the two ends of each, one after the other.
+BitMatrix read_dense_graph(const Table& table, size_t order, Loops loops, const Meter& meter,
+                           BigVector<int64_t>* ends = nullptr);
 SparseGraph read_sparse_graph(const Table& table, size_t order, const Meter& meter);
 
 SparseGraph to_sparse(const BitMatrix& graph, const Meter& meter);

@@ -15,8 +15,9 @@ cdef class Girth5(Family):
         self.order = params.whole("n", 1, LARGEST_SIZE, ANY)
 
     cdef void judge(self, const Table& table, Finding& finding, Meter& meter) noexcept nogil:
-        cdef BitMatrix graph = read_dense_graph(table, self.order, Loops.kReject, meter)
-        if not has_triangle_or_square(graph, meter):
+        cdef BigVector[int64_t] ends
+        cdef BitMatrix graph = read_dense_graph(table, self.order, Loops.kReject, meter, &ends)
+        if not has_triangle_or_square(graph, ends, meter):
             finding.accept(count_bits(graph.words, meter) // 2, graph.rows)
             return
         find_short_cycles(to_sparse(graph, meter), 5, finding.violations, meter)

@@ -4,7 +4,7 @@ from libcpp cimport bool as flag
 from libcpp.string cimport string
 from libcpp.vector cimport vector
 
-from witness cimport Meter, Pair, Table, Violations
+from witness cimport BigVector, Meter, Pair, Table, Violations
 
 
 cdef extern from "combinatorics/bits.h" namespace "tcsexam" nogil:
@@ -28,6 +28,7 @@ cdef extern from "combinatorics/graph.h" namespace "tcsexam" nogil:
 
     flag is_edge_list(const Table&)
     BitMatrix read_dense_graph(const Table&, size_t order, Loops, const Meter&)
+    BitMatrix read_dense_graph(const Table&, size_t order, Loops, const Meter&, BigVector[int64_t]*)
     SparseGraph read_sparse_graph(const Table&, size_t order, const Meter&)
     SparseGraph to_sparse(const BitMatrix&, const Meter&)
     void complement(BitMatrix&)
@@ -40,7 +41,7 @@ cdef extern from "combinatorics/cliques.h" namespace "tcsexam" nogil:
 cdef extern from "combinatorics/cycles.h" namespace "tcsexam" nogil:
     size_t girth(const SparseGraph&, size_t least, Meter&)
     void find_short_cycles(const SparseGraph&, size_t least, Violations&, Meter&)
-    flag has_triangle_or_square(const BitMatrix&, Meter&)
+    flag has_triangle_or_square(const BitMatrix&, const BigVector[int64_t]& ends, Meter&)
 
 
 cdef extern from "combinatorics/hamming.h" namespace "tcsexam" nogil:
