@@ -6,10 +6,16 @@ namespace tcsexam::cec {
 namespace {
 
 // A query's work is halved so many times: for each failure below it; if it cannot join the two
-// circuits; and at most.
+// circuits; if the partner is one of a crowd, or shared already; and at most.
 constexpr uint32_t kHalvingsPerDoubt = 1;
 constexpr uint32_t kHalvingsWithinSide = 5;
+constexpr uint32_t kHalvingsInCrowd = 3;
+constexpr uint32_t kHalvingsIfShared = 1;
 constexpr uint32_t kMostHalvings = 16;
+
+// An output with at most so many failures below it gets a multiple, since it has to be proved.
+constexpr uint32_t kOutputDoubts = 1;
+constexpr uint64_t kOutputFactor = 4;
 
 // With fewer failures below it, a query between the circuits always gets this much.
 constexpr uint32_t kFewDoubts = 4;
@@ -44,13 +50,23 @@ void Allowance::join(uint32_t node, uint32_t partner) {
   if (network_.sides[partner] != network_.sides[node]) doubts_[node] = 0;
 }
 
-uint64_t Allowance::work_for(uint32_t node, uint32_t partner, bool is_output) const {
-  if (is_output && has_credit_for_outputs_) return limits_.query_work;
+uint64_t Allowance::work_for(uint32_t node, uint32_t partner, bool is_output,
+                             bool is_crowded) const {
+  if (is_output && has_credit_for_outputs_) {
+    return limits_.query_work * (doubts_[node] <= kOutputDoubts ? kOutputFactor : 1);
+  }
   // The second circuit is the optimised one as a rule, so its constants are worth more.
   const uint8_t sides = network_.sides[node];
   const uint8_t other_sides = network_.sides[partner];
   const bool within_side = partner == 0 ? sides != kSideB : sides == other_sides;
-  const uint32_t halvings = kHalvingsPerDoubt * doubts_[node] + kHalvingsWithinSide * within_side;
+  uint32_t halvings = kHalvingsPerDoubt * doubts_[node];
+  if (within_side) {
+    halvings += kHalvingsWithinSide;
+  } else if (is_crowded) {
+    halvings += kHalvingsInCrowd;
+  } else if (other_sides == kBothSides) {
+    halvings += kHalvingsIfShared;
+  }
   uint64_t work = limits_.query_work >> std::min(halvings, kMostHalvings);
   if (doubts_[node] < kFewDoubts && !within_side) work = std::max(work, kLocalWork);
   if (!has_credit()) {

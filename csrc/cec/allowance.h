@@ -32,7 +32,7 @@ class Allowance {
   void join(uint32_t node, uint32_t partner);
 
   // Zero if the query is not worth starting.
-  uint64_t work_for(uint32_t node, uint32_t partner, bool is_output) const;
+  uint64_t work_for(uint32_t node, uint32_t partner, bool is_output, bool is_crowded) const;
   // While there is credit, a sweep may also start queries that mostly merge nothing. Without, it
   // keeps to local ones between the two circuits, so that its time stays linear.
   bool has_credit() const { return credit_ > 0; }

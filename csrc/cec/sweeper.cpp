@@ -153,10 +153,17 @@ uint32_t Sweeper::nearest_partner(uint32_t node) const {
   return best;
 }
 
+uint64_t Sweeper::work_for(uint32_t node, uint32_t partner) const {
+  const uint64_t work_left = limits_.work - std::min(limits_.work, context_.statistics.work);
+  const bool is_crowded = classes_.size(node) > kCrowdedSize;
+  return std::min(work_left,
+                  allowance_.work_for(node, partner, is_paired_output(node, partner), is_crowded));
+}
+
 void Sweeper::start_query(uint32_t node, uint32_t partner) {
   const bool is_useful = limits_.thorough || classes_.joins_sides(node);
-  if (!is_useful || !context_.options.methods.sat || work_left() == 0) return keep(node);
-  const uint64_t work = allowance_.work_for(node, partner, is_paired_output(node, partner));
+  if (!is_useful || !context_.options.methods.sat) return keep(node);
+  const uint64_t work = work_for(node, partner);
   if (work == 0) return keep(node);
   Query query{node, partner, image_of(node), candidate(node, partner), std::min(work, kQuickWork)};
   lanes_.solve_quickly(query);
@@ -219,8 +226,7 @@ bool Sweeper::solve_hard_queries() {
   for (std::map<uint32_t, Query>& queries : hard_) {
     if (queries.empty()) continue;
     Query query = std::move(queries.extract(queries.begin()).mapped());
-    const bool is_output = is_paired_output(query.node, query.partner);
-    query.work = std::min(allowance_.work_for(query.node, query.partner, is_output), work_left());
+    query.work = work_for(query.node, query.partner);
     if (!classes_.together(query.node, query.partner)) {
       agenda_.revisit(query.node);
     } else if (query.work > kQuickWork) {

@@ -47,6 +47,7 @@ class Sweeper {
   uint32_t find_neighbour(uint32_t node);
   uint32_t output_partner(uint32_t node) const;
   uint32_t nearest_partner(uint32_t node) const;
+  uint64_t work_for(uint32_t node, uint32_t partner) const;
   void start_query(uint32_t node, uint32_t partner);
   void apply(Query& query, bool was_hard);
   void keep(uint32_t node);
@@ -60,9 +61,6 @@ class Sweeper {
   }
   bool is_paired_output(uint32_t node, uint32_t partner) const {
     return output_partner(node) == partner;
-  }
-  uint64_t work_left() const {
-    return limits_.work - std::min(limits_.work, context_.statistics.work);
   }
 
   const Network& source_;
