@@ -19,6 +19,7 @@
 #include "base/threads.h"
 #include "cec/attempt.h"
 #include "cec/remainder.h"
+#include "cec/used_inputs.h"
 #include "circuit/evaluate.h"
 
 namespace tcsexam::cec {
@@ -79,8 +80,12 @@ class Engine {
   Network hash(Context& context) {
     const Stopwatch stopwatch(context, &Statistics::hashing_s);
     context.poll();
-    context.check_memory(kBytesPerNode * (a_.num_nodes() + b_.gates.size()));
-    Network miter = plain_miter(a_, b_);
+    const size_t num_gates = a_.gates.size() + b_.gates.size();
+    // A certificate numbers every input, so there they have to stay.
+    if (a_.num_inputs > num_gates && !options_.proof_sink) used_ = UsedInputs({&a_, &b_});
+    context.check_memory(kBytesPerNode * ((used_ ? used_->size() : a_.num_inputs) + num_gates));
+    Network miter =
+        used_ ? plain_miter(used_->narrowed(a_), used_->narrowed(b_)) : plain_miter(a_, b_);
     if (options_.proof_sink) context.certificate = &certificate_.emplace(miter, kNumLanes);
     Rewriter rewriter(miter, context.certificate);
     for (uint32_t node = miter.first_gate(); node < miter.num_nodes(); ++node) {
@@ -149,6 +154,7 @@ class Engine {
   }
 
   void replay(Counterexample inputs, Result& result) const {
+    if (used_) inputs = used_->widened(inputs);
     const std::vector<bool> values_a = evaluate(a_, inputs);
     const std::vector<bool> values_b = evaluate(b_, inputs);
     const auto first = std::mismatch(values_a.begin(), values_a.end(), values_b.begin()).first;
@@ -169,6 +175,7 @@ class Engine {
   const Aig& b_;
   const Options& options_;
   const Control& control_;
+  std::optional<UsedInputs> used_;
   std::optional<Certificate> certificate_;
   std::deque<Attempt> attempts_;
   size_t leader_ = 0;  // The attempt that got furthest.

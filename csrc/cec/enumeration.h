@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cec/context.h"
+#include "cec/used_inputs.h"
 #include "circuit/exhaustive.h"
 
 namespace tcsexam::cec {
@@ -23,14 +24,11 @@ class Enumeration {
   std::optional<Counterexample> run(const Context& context, uint64_t& spent) const;
 
  private:
-  Enumeration(const Aig& circuit, std::vector<uint32_t> support, uint32_t num_inputs)
-      : plan_(circuit, InputOrder::kCheapest),
-        support_(std::move(support)),
-        num_inputs_(num_inputs) {}
+  Enumeration(const Aig& circuit, UsedInputs support)
+      : plan_(support.narrowed(circuit), InputOrder::kCheapest), support_(std::move(support)) {}
 
   ExhaustivePlan plan_;
-  std::vector<uint32_t> support_;  // The network's input for each of the plan's.
-  uint32_t num_inputs_;
+  UsedInputs support_;
 };
 
 }  // namespace tcsexam::cec

@@ -105,3 +105,10 @@ def test_the_grader_names_the_inputs_of_a_wrong_answer():
     verdict = check("aig-minimize", AND_NOT, b"aag 2 2 0 1 0\n2\n4\n2\n")
     assert verdict.status == "invalid"
     assert "output 0 ('out') differs from the instance's on the inputs 11" in verdict.reason
+
+
+def test_inputs_that_nothing_reads_cost_no_tables():
+    last = b"aig 1000000 1000000 0 1 0\n2000000\n"
+    assert cec(last, last, memory_mb=10).equivalent
+    result = cec(last, b"aig 1000000 1000000 0 1 0\n0\n", memory_mb=10)
+    assert result.counterexample == "0" * 999_999 + "1"
