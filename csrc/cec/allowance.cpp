@@ -12,6 +12,8 @@ constexpr uint32_t kHalvingsWithinSide = 5;
 constexpr uint32_t kHalvingsInCrowd = 3;
 constexpr uint32_t kHalvingsIfShared = 1;
 constexpr uint32_t kMostHalvings = 16;
+// Up to here, a wrong pick from a crowd costs less than the further sweep that a miss would.
+constexpr uint64_t kSmallQueryWork = 300'000;
 
 // An output with at most so many failures below it gets a multiple, since it has to be proved.
 constexpr uint32_t kOutputDoubts = 1;
@@ -62,7 +64,7 @@ uint64_t Allowance::work_for(uint32_t node, uint32_t partner, bool is_output,
   uint32_t halvings = kHalvingsPerDoubt * doubts_[node];
   if (within_side) {
     halvings += kHalvingsWithinSide;
-  } else if (is_crowded) {
+  } else if (is_crowded && limits_.query_work > kSmallQueryWork) {
     halvings += kHalvingsInCrowd;
   } else if (other_sides == kBothSides) {
     halvings += kHalvingsIfShared;
