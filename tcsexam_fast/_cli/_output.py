@@ -28,6 +28,12 @@ def print_json(result: object) -> None:
     print(json.dumps(result, default=_plain, allow_nan=False), flush=True)
 
 
+def print_long_json(result: object) -> None:
+    """Like `print_json`, but slower, and without holding the text of thousands of records."""
+    json.dump(result, sys.stdout, default=_plain, allow_nan=False)
+    print()
+
+
 def print_error(message: object, status: int) -> int:
     print(f"error: {printable(message)}", file=sys.stderr)
     return status

@@ -97,14 +97,14 @@ def export_exam(run: Run, plan: ExamPlan) -> None:
         )
         if is_solver:
             export_records(run, stored)
-    write_export(run, "attempts.csv", table.getvalue())
+    write_export(run, "attempts.csv", [table.getvalue()])
     cohort = {
         "suite": plan.suite,
         "solver_protocol": plan.solver_protocol,
         "solver_reference_id": plan.solver_reference_id,
         "models": {model: {"attempts_per_task": n} for model, n in plan.attempts_per_task.items()},
     }
-    write_export(run, "cohort.json", indented(cohort))
+    write_export(run, "cohort.json", [indented(cohort)])
 
 
 def _faults(run: Run, stored: StoredGrading) -> tuple[str, ...]:

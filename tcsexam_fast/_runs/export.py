@@ -1,7 +1,8 @@
 """Writes a run's results in upstream's formats, into the run's folder `export`."""
 
 import json
-from pathlib import Path
+from collections.abc import Iterable
+from itertools import chain, repeat
 
 from .entries import Record
 from .store import Run, StoredGrading
@@ -13,16 +14,18 @@ def export_records(run: Run, stored: StoredGrading) -> None:
     name = f"records/{label}.json" if label.model else "records.json"
     is_solve = stored.setup.kind == "solve"
     lines = (json.dumps(_upstream_record(each, is_solve)) for each in run.records(stored.id))
-    write_export(run, name, "[\n" + ",\n".join(lines) + "\n]\n")
+    separators = chain(["\n"], repeat(",\n"))
+    write_export(run, name, chain("[", map(str.__add__, separators, lines), ["\n]\n"]))
 
 
-def write_export(run: Run, name: str, content: str) -> Path:
+def write_export(run: Run, name: str, pieces: Iterable[str]) -> None:
     """A reader sees the old file or the new one, never half of one."""
     path = run.folder / "export" / name
     path.parent.mkdir(parents=True, exist_ok=True)
     unfinished = path.with_name(f".{path.name}.part")
-    unfinished.write_text(content, encoding="utf-8", newline="")
-    return unfinished.replace(path)
+    with unfinished.open("w", encoding="utf-8", newline="") as file:
+        file.writelines(pieces)
+    unfinished.replace(path)
 
 
 def _upstream_record(record: Record, is_solve: bool) -> dict[str, object]:

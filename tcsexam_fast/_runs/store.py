@@ -26,6 +26,8 @@ from .entries import ExamPlan, Label, Record, Setup, Summary
 
 FORMAT = 1
 DATABASE = "run.sqlite"
+# The kernel caches the file anyway, and SQLite's own cache would grow with the run.
+SMALL_PAGE_CACHE = "PRAGMA cache_size = 32"
 _SCHEMA = f"""
 BEGIN;
 CREATE TABLE exam (id INTEGER PRIMARY KEY CHECK (id = 1), plan TEXT NOT NULL);
@@ -196,6 +198,7 @@ class Run:
             return
         self._execute("PRAGMA journal_mode = WAL")
         self._execute("PRAGMA synchronous = NORMAL")
+        self._execute(SMALL_PAGE_CACHE)
         cleanup.callback(self._leave_one_file)
         if version == 0:
             self._database.executescript(_SCHEMA)

@@ -2,7 +2,6 @@
 
 import os
 import stat
-from pathlib import Path
 
 from ._model import StrPath
 
@@ -30,25 +29,24 @@ def open_answer(path: StrPath) -> int:
     Raises FileNotFoundError, or NotAFile naming what lies there. The file is never a link, and
     inside a sandbox's folders neither is any folder on the way to it.
     """
-    path = Path(path)
-    if SANDBOX_PREFIX in str(path):
-        for folder in reversed(path.parents):
-            if SANDBOX_PREFIX in str(folder):
-                _require_kind(folder, stat.S_IFDIR, "a folder")
+    path = os.fspath(path)
+    start = path.find(SANDBOX_PREFIX)
+    while start >= 0 and (start := path.find("/", start + 1)) >= 0:
+        _require_kind(path[:start], stat.S_IFDIR, "a folder")
     mode = _require_kind(path, stat.S_IFREG, "a regular file")
     flags = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK
     try:
         return os.open(path, flags)
     except PermissionError:
-        path.chmod(stat.S_IMODE(mode) | stat.S_IRUSR)
+        os.chmod(path, stat.S_IMODE(mode) | stat.S_IRUSR)
         return os.open(path, flags)
 
 
-def _require_kind(path: Path, kind: int, wanted: str) -> int:
-    mode = path.lstat().st_mode
+def _require_kind(path: str, kind: int, wanted: str) -> int:
+    mode = os.lstat(path).st_mode
     if stat.S_IFMT(mode) != kind:
         found = _KINDS.get(stat.S_IFMT(mode), "a special file")
-        raise NotAFile(f"{path.name} is {found}, not {wanted}")
+        raise NotAFile(f"{os.path.basename(path)} is {found}, not {wanted}")
     return mode
 
 

@@ -14,6 +14,7 @@ import msgspec
 
 from .. import __version__, _digests, _host
 from .._json import compact
+from .._runs.store import SMALL_PAGE_CACHE
 from .._verdict import Verdict
 from .anchors import Anchors
 from .instances import Member
@@ -60,6 +61,7 @@ class BaselineCache:
             )
         self._execute("PRAGMA journal_mode = WAL")
         self._execute("PRAGMA synchronous = NORMAL")
+        self._execute(SMALL_PAGE_CACHE)
         self._execute("CREATE TABLE IF NOT EXISTS verdicts (key TEXT PRIMARY KEY, verdict BLOB)")
         return self
 

@@ -69,6 +69,7 @@ class SolverJob:
     def complete(self, progress: Progress) -> Summary:
         if self._pending:
             self._grade_pending(progress)
+            self._pending = []
         plan = self._plan
         unscored = Summary(
             score=None,
