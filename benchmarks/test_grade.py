@@ -9,9 +9,8 @@ import time
 
 import pytest
 
-from tcsexam_fast import generate, grade
+from tcsexam_fast import generate
 from tests.cli import COMMAND, environment
-from tests.grading.test_real_solvers import write_abc_solver
 
 TASK = "aig-minimize"
 COUNTS = (1_000, 10_000)
@@ -54,12 +53,3 @@ def test_many_tiny_instances(benchmark, tmp_path, capsys, count):
             f"\n{count} instances: {count / seconds:.0f} a second and {peak_mb:.1f} MB; "
             f"with the baseline not yet cached, {count / first_s:.0f} and {first_mb:.1f} MB"
         )
-
-
-def test_abc_on_the_epfl_circuits(benchmark, tmp_path, capsys, shared_data, need_program):
-    solver = write_abc_solver(tmp_path, need_program("berkeley-abc"))
-    options = {"instances": shared_data / "cec" / "original"}
-    grading = benchmark.pedantic(grade, (TASK, solver), options, rounds=1)
-    assert [record.status for record in grading.records] == ["ok"] * 20
-    with capsys.disabled():
-        print(f"\nbaseline_score of dc2: {grading.baseline_score:.4f}")

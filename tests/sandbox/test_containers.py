@@ -19,16 +19,16 @@ JUDGE = """
 import os, sys
 from tcsexam_fast._sandbox import *
 script, *readable = sys.argv[1:]
-with Sandbox(choose_protection(), os.sched_getaffinity(0), "/work/scratch") as sandbox:
+with Sandbox(choose_protection(), os.sched_getaffinity(0), "/job/scratch") as sandbox:
     limits = Limits(60, 256, 9999, 9)
-    job = Job(["sh", "-c", script], {}, "/work/app", limits, stdout="/work/out", readable=readable)
-    print(sandbox.protection.mode, sandbox.run(job).ending, open("/work/out").read(), end="")
+    job = Job(["sh", "-c", script], {}, "/job/app", limits, stdout="/job/out", readable=readable)
+    print(sandbox.protection.mode, sandbox.run(job).ending, open("/job/out").read(), end="")
 """
 
 
 @pytest.fixture
 def in_container(need_program, tmp_path):
-    """Runs Python in a root that has the system, this package at `home`, and tmp_path as /work."""
+    """Runs Python in a root that has the system, this package at `home`, and tmp_path as /job."""
     for mode in CONFINING:
         protection_for(mode)
     (tmp_path / "app").mkdir()
@@ -41,7 +41,7 @@ def in_container(need_program, tmp_path):
                 command += ["--ro-bind", path, path]
             elif step == "link":
                 command += ["--symlink", os.readlink(path), path]
-        command += ["--bind", tmp_path, "/work", "--chdir", "/", *options]
+        command += ["--bind", tmp_path, "/job", "--chdir", "/", *options]
         command += ["--ro-bind", PACKAGE, f"{home}/{PACKAGE.name}", sys.executable, *arguments]
         variables = {"PYTHONPATH": home, "TCSEXAM_SANDBOX": mode}
         return subprocess.run(command, env=variables, stdout=subprocess.PIPE, text=True).stdout
@@ -83,13 +83,13 @@ def test_a_toolchain_in_the_host_s_app_folder_is_shown_inside_the_program_s(in_c
     listing = ".: env own env/bin: tool refused"
     assert in_container(options, *arguments).split() == f"namespaces exited {listing}".split()
 
-    (tmp_path / "app" / "env").symlink_to("/work")
+    (tmp_path / "app" / "env").symlink_to("/job")
     assert in_container(options, *arguments).split()[:2] == ["namespaces", "not_executable"]
     assert not (tmp_path / "bin").exists()
 
 
 def test_an_app_that_cannot_lie_under_an_overlay_is_copied(in_container):
     """No overlay can be laid over a folder that has a mount in it."""
-    options = ["--tmpfs", "/work/app/mounted", "--dir", "/work/app/mounted/inner"]
+    options = ["--tmpfs", "/job/app/mounted", "--dir", "/job/app/mounted/inner"]
     printed = in_container(options, "-c", JUDGE, "pwd; touch mounted/new; ls mounted")
     assert printed.split() == ["namespaces", "exited", "/app", "inner", "new"]
