@@ -44,6 +44,7 @@ if _TYPE_CHECKING:
     from ._solver.generate import Generated as Generated
     from ._solver.generate import generate as generate
     from ._solver.grade import grade as grade
+    from ._solver.grade_many import grade_many as grade_many
     from ._solver.results import Grading as Grading
     from ._verdict import Verdict as Verdict
     from ._verify_proof import verify_proof as verify_proof
@@ -83,6 +84,7 @@ _HOMES = {
     "export_lean": "_proof.export",
     "generate": "_solver.generate",
     "grade": "_solver.grade",
+    "grade_many": "_solver.grade_many",
     "load_instance": "_check",
     "recheck": "_exam.recheck",
     "report": "_report.report",

@@ -10,7 +10,7 @@ from typing import overload
 import msgspec
 
 from ._construction.task import ConstructionTask, family_task
-from ._errors import InputError
+from ._errors import InputError, require_positive
 from ._files import PathLike, read_string
 from ._proof import task as lean
 from ._solver.task import SolverTask
@@ -38,15 +38,23 @@ class TaskInfo:
 
 
 @overload
-def tasks(task: None = None) -> tuple[TaskInfo, ...]: ...
+def tasks(task: None = None, *, time_limit: float | None = None) -> tuple[TaskInfo, ...]: ...
 @overload
-def tasks(task: PathLike) -> TaskInfo: ...
-def tasks(task: PathLike | None = None) -> tuple[TaskInfo, ...] | TaskInfo:
-    """All bundled tasks, or the one with this id or in this folder."""
+def tasks(task: PathLike, *, time_limit: float | None = None) -> TaskInfo: ...
+def tasks(
+    task: PathLike | None = None, *, time_limit: float | None = None
+) -> tuple[TaskInfo, ...] | TaskInfo:
+    """All bundled tasks, or the one with this id or in this folder.
+
+    A solver task's statement gives `time_limit` in place of the official limit. Other tracks time
+    nothing, and their statements stay as they are.
+    """
+    require_positive("time_limit", time_limit)
     if task is None:
-        return tuple(tasks(name) for name in sorted(bundled_ids()))
+        return tuple(tasks(name, time_limit=time_limit) for name in sorted(bundled_ids()))
     found = find_task(task)
-    return TaskInfo(found.id, found.track, found.title, found.statement(), found.folder)
+    statement = found.statement(time_limit) if isinstance(found, SolverTask) else found.statement()
+    return TaskInfo(found.id, found.track, found.title, statement, found.folder)
 
 
 @functools.cache

@@ -35,10 +35,14 @@ def add_no_sandbox(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_time_limit(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--time-limit", type=float, metavar="S", help="seconds an instance")
+
+
 def add_running(parser: argparse.ArgumentParser) -> None:
     """How solvers are run and scored. `running_options` reads these back."""
     parser.add_argument("--reference", metavar="FILE", help="the fixed reference of the Index")
-    parser.add_argument("--time-limit", type=float, metavar="S", help="seconds an instance")
+    add_time_limit(parser)
     parser.add_argument(
         "--jobs", type=int, metavar="N", help="solvers at once (default: all cores)"
     )

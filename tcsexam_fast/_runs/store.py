@@ -59,6 +59,8 @@ class StoredGrading:
 class Run:
     """A context manager, safe from many threads."""
 
+    is_stored = True
+
     def __init__(self, folder: PathLike, mode: Literal["read", "update", "create"]) -> None:
         """In the mode "create", a run that is already there is opened for updating."""
         self.folder = Path(folder).absolute()
@@ -227,6 +229,21 @@ class Run:
             raise JudgeError(f"cannot use the run {self.folder}: {error}") from error
         except sqlite3.DatabaseError as error:
             raise InputError(f"the run {self.folder} is damaged: {error}") from None
+
+
+class UnstoredRun(Run):
+    """A run in memory. It has no folder, and keeps no answers."""
+
+    is_stored = False
+
+    def __init__(self) -> None:
+        super().__init__(os.devnull, "create")
+
+    def __enter__(self) -> Self:
+        self._database = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+        self._cleanup.callback(self._database.close)
+        self._database.executescript(_SCHEMA)
+        return self
 
 
 def run_place(out: PathLike | None) -> Path:

@@ -1,6 +1,8 @@
 """`grade`: builds a solver, runs it on each instance, stores the verdicts and scores them."""
 
+import dataclasses
 import functools
+import shutil
 
 from .. import _digests
 from .._catalogue import find_solver_task
@@ -8,18 +10,19 @@ from .._errors import InputError
 from .._files import PathLike
 from .._machine import Machine
 from .._native import Cancellation
-from .._progress import progress_bar
+from .._progress import Progress, progress_bar
 from .._runs.entries import Label
 from .._runs.export import export_records
-from .._runs.store import open_for_grading, run_place
+from .._runs.store import Run, open_for_grading, run_place
 from .job import SolverJob
-from .plan import admit, make_plan
+from .plan import Plan, admit, make_plan
 from .results import Grading, read_grading
+from .submission import Submission
 
 
 def grade(
     task: PathLike,
-    submission: PathLike,
+    submission: bytes | PathLike,
     *,
     instances: PathLike | None = None,
     anchors: PathLike | None = None,
@@ -34,7 +37,7 @@ def grade(
     progress: bool = False,
     cancel: Cancellation | None = None,
 ) -> Grading:
-    """Grade a folder, an executable, a C++ or Python file, or "baseline".
+    """Grade a folder, an executable, a C++ or Python file or its bytes, or "baseline".
 
     The run is stored in `out`, or else in a default place. An unfinished run of the same grading
     is carried on. Raises InputError for wrong arguments or data, and JudgeError if the host
@@ -57,10 +60,25 @@ def grade(
         admitted = admit(plan, submission, machine, relocate)
         inputs = _digests.of_values(found.id, plan.identity(admitted, machine))
         with open_for_grading(out, found.id, inputs) as run:
-            label = Label(found.id)
-            if run.exam_plan() or any(stored.label != label for stored in run.gradings()):
-                raise InputError(f"the run {run.folder} holds other gradings; name a new folder")
-            job = SolverJob(plan, admitted, machine, run, label)
-            summary = job.complete(functools.partial(progress_bar, shown=progress))
-            export_records(run, job.stored)
-            return read_grading(run, job.stored, summary)
+            bars = functools.partial(progress_bar, shown=progress)
+            return complete_grading(plan, admitted, machine, run, bars)
+
+
+def complete_grading(
+    plan: Plan, submission: Submission, machine: Machine, run: Run, progress: Progress
+) -> Grading:
+    """Begin or carry on the one grading that the run holds."""
+    label = Label(plan.task.id)
+    if run.exam_plan() or any(stored.label != label for stored in run.gradings()):
+        raise InputError(f"the run {run.folder} holds other gradings; name a new folder")
+    source = submission.path
+    is_kept = run.is_stored and source.is_relative_to(machine.scratch)
+    if is_kept:  # It was given as bytes, and exists nowhere else.
+        submission = dataclasses.replace(submission, path=run.folder / source.name)
+    job = SolverJob(plan, submission, machine, run, label)
+    if is_kept:
+        shutil.copyfile(source, submission.path)
+    summary = job.complete(progress)
+    if run.is_stored:
+        export_records(run, job.stored)
+    return read_grading(run, job.stored, summary)

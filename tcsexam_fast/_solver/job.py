@@ -106,8 +106,10 @@ class SolverJob:
         elif limit_s <= 0:
             self._store(member, Verdict("timeout", reason="not started: the pool is empty"), [])
         else:
-            keep_in = self._run.answer_folder(self.stored.id, member.key)
-            _sandbox.remove_tree(keep_in)
+            keep_in = None
+            if self._run.is_stored:
+                keep_in = self._run.answer_folder(self.stored.id, member.key)
+                _sandbox.remove_tree(keep_in)
             record = self._store(member, *self._runner(outcome).run(member, limit_s, keep_in))
             if is_pool:
                 self._pool_left_s -= record.wall_s
@@ -130,10 +132,13 @@ class SolverJob:
         unknown = self._without_baseline()
         if not unknown:
             return
-        with plan.baseline_turn, BaselineCache(self._task, plan.task_digest, plan.limit_s) as cache:
-            verdicts = {m.key: verdict for m in unknown if (verdict := cache.get(m))}
-            if uncached := [member for member in unknown if member.key not in verdicts]:
-                verdicts |= self._run_baseline(uncached, cache, progress)
+        with plan.baseline_turn:
+            if new := [member for member in unknown if member.key not in plan.baselines]:
+                with BaselineCache(self._task, plan.task_digest, plan.limit_s) as cache:
+                    plan.baselines.update({m.key: found for m in new if (found := cache.get(m))})
+                    if uncached := [member for member in new if member.key not in plan.baselines]:
+                        plan.baselines.update(self._run_baseline(uncached, cache, progress))
+        verdicts = {member.key: plan.baselines[member.key] for member in unknown}
         if failed := [key for key, verdict in verdicts.items() if not verdict.ok]:
             self._warnings.append(
                 f"the baseline has no valid answer on {len(failed)} instance(s), "

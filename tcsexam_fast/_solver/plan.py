@@ -13,13 +13,15 @@ from .._graders import find_loader
 from .._machine import Machine
 from .._runs.entries import Setup, path_text
 from .._runs.store import DATABASE
+from .._verdict import Verdict
 from .fixed_reference import FixedReference, read_fixed_reference
 from .generate import generate
 from .instances import InstanceSet, find_instances
+from .source import Language, write_source
 from .submission import BASELINE, Submission, baseline_of, find_submission
-from .task import LONGEST_S, SolverTask
+from .task import SolverTask
 
-_PUBLIC_SEED = "public"
+PUBLIC_SEED = "public"
 _SOLVERS_SHARE_OF_MEMORY = 0.9
 
 
@@ -42,6 +44,8 @@ class Plan:
     """The places that no solver may read, each with its role."""
     baseline_turn: threading.Lock = field(default_factory=threading.Lock)
     """Held while finding B, so that submissions graded side by side share one baseline run."""
+    baselines: dict[str, Verdict] = field(default_factory=dict)
+    """The baseline's verdicts so far, by key. They include those that no cache keeps."""
 
     def identity(self, submission: Submission, machine: Machine) -> dict[str, str]:
         """What must be unchanged for a stored run to be carried on, named as messages name it."""
@@ -85,9 +89,7 @@ def make_plan(
     budget: float,
     out: Path,
 ) -> Plan:
-    require_positive("time_limit", time_limit)
-    if time_limit and time_limit > LONGEST_S:
-        raise InputError(f"time_limit must be at most {LONGEST_S:.0f} s, not {time_limit:g}")
+    limit_s = task.limit_in_force_s(time_limit)
     require_positive("budget", budget)
     find_loader(task)
     folder = public_set(task, machine) if instances is None else instances
@@ -98,7 +100,6 @@ def make_plan(
     for role, path in secrets:
         machine.require_hidden(role, path)
 
-    limit_s = float(time_limit or task.time.limit_s)
     memory_mb = min(task.run.memory_mb, int(_host.memory_mb() * _SOLVERS_SHARE_OF_MEMORY))
     most_workers = len(machine.cores) // machine.cores_for(task.run.cores)
     workers = min(machine.jobs or most_workers, most_workers, len(instance_set.members))
@@ -125,8 +126,20 @@ def make_plan(
     )
 
 
-def admit(plan: Plan, submission: PathLike, machine: Machine, relocate: bool) -> Submission:
-    """The submission, unless this plan and host cannot grade it fairly."""
+def admit(
+    plan: Plan,
+    submission: bytes | PathLike,
+    machine: Machine,
+    relocate: bool,
+    language: Language | None = None,
+) -> Submission:
+    """The submission, unless this plan and host cannot grade it fairly. Bytes are its source."""
+    if isinstance(submission, bytes | bytearray | memoryview):
+        submission = write_source(bytes(submission), language, machine.new_folder("source"))
+    elif not isinstance(submission, str | os.PathLike):
+        raise InputError(f"a submission is bytes or a path, not {type(submission).__name__}")
+    elif isinstance(submission, str) and "\n" in submission and not os.path.exists(submission):
+        raise InputError("a str is always a path; pass source code as bytes, with `.encode()`")
     if os.path.isdir(submission) and submission != BASELINE:
         if machine.protection.mode == "landlock" and not relocate:
             raise InputError(
@@ -144,9 +157,18 @@ def admit(plan: Plan, submission: PathLike, machine: Machine, relocate: bool) ->
 
 def public_set(task: SolverTask, machine: Machine) -> Path:
     """The instances that stand in when none are given. They are the same everywhere."""
+    return generated_set(task, machine, None, None, None)
+
+
+def generated_set(
+    task: SolverTask, machine: Machine, count: int | None, seed: int | str | None, size: int | None
+) -> Path:
+    """Instances in a scratch folder. What is None is as in the public set."""
     folder = machine.new_folder("instances")
-    count = task.generator.count if task.generator else 1
-    generate(task.folder, count=count, seed=_PUBLIC_SEED, out=folder)
+    if count is None:
+        count = task.generator.count if task.generator else 1
+    seed = PUBLIC_SEED if seed is None else seed
+    generate(task_address(task), count=count, seed=seed, size=size, out=folder)
     return folder
 
 

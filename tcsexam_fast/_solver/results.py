@@ -11,6 +11,7 @@ from .._sandbox import Protection
 from .._verdict import Verdict
 from . import scores
 from .endings import PassResult
+from .feedback import build_feedback, run_feedback
 from .fixed_reference import FixedReference
 from .flags import solver_flags
 from .instances import Member
@@ -30,12 +31,15 @@ class Grading:
     """Some answer is `undecided` and counted 0; a larger budget may raise the scores."""
     build_log: str
     """Its end."""
+    feedback: str
+    """For the solver's author: the compiler's errors, or how it fared on public instances."""
     warnings: tuple[str, ...]
     unofficial: tuple[str, ...]
     """Each way in which the run departs from the task's official conditions."""
     flags: tuple[Flag, ...]
     protection: Protection
-    run: Path
+    run: Path | None
+    """None if nothing was stored."""
     records: tuple[Record, ...]
 
 
@@ -94,7 +98,17 @@ def scored(
     )
 
 
+def build_failure(records: Sequence[Record]) -> str | None:
+    """Why the build failed, if it did. No instance has a part in that."""
+    return next((record.reason for record in records if record.status == "build_failed"), None)
+
+
 def read_grading(run: Run, stored: StoredGrading, summary: Summary) -> Grading:
+    records = run.records(stored.id)
+    if failure := build_failure(records):
+        feedback = build_feedback(failure, summary.build_log)
+    else:
+        feedback = run_feedback(records if stored.setup.instances is None else ())
     return Grading(
         task=stored.label.task,
         baseline_score=summary.baseline_score,
@@ -103,10 +117,11 @@ def read_grading(run: Run, stored: StoredGrading, summary: Summary) -> Grading:
         relative_score=summary.relative_score,
         provisional=summary.provisional,
         build_log=summary.build_log,
+        feedback=feedback,
         warnings=summary.warnings,
         unofficial=summary.unofficial,
         flags=summary.flags,
         protection=stored.setup.protection,
-        run=run.folder,
-        records=run.records(stored.id),
+        run=run.folder if run.is_stored else None,
+        records=records,
     )

@@ -6,12 +6,12 @@ from .invocation import TIME_LIMIT_VARIABLE, answers_on_stdout, deadlines, invoc
 from .task import SOURCES, SolverTask
 
 
-def running_section(task: SolverTask) -> str:
+def running_section(task: SolverTask, limit_s: float) -> str:
     points = {
         "Instance": _instance(task),
         "Build": _build(task),
-        "Command": _command(task),
-        "Time": _time(task),
+        "Command": _command(task, limit_s),
+        "Time": _time(task, limit_s),
         "Ending": _ending(task),
         "Limits": (
             f"{task.run.cores} core(s), {task.run.memory_mb} MB of memory, "
@@ -42,9 +42,9 @@ def _build(task: SolverTask) -> str:
     )
 
 
-def _command(task: SolverTask) -> str:
+def _command(task: SolverTask, limit_s: float) -> str:
     first = task.time.passes[0]
-    call = invocation(task, "NAME", first, task.time.limit_s, PurePath("IN"), PurePath("OUT"))
+    call = invocation(task, "NAME", first, limit_s * first.scale, PurePath("IN"), PurePath("OUT"))
     words = [f"{name}={value}" for name, value in call.environment.items()]
     words += ["./solver", *call.arguments]
     if task.run.stdin:
@@ -53,25 +53,25 @@ def _command(task: SolverTask) -> str:
     return f"`{' '.join(words)}`. The answer is read from {place}."
 
 
-def _time(task: SolverTask) -> str:
+def _time(task: SolverTask, limit_s: float) -> str:
     rules = task.time
     if rules.pool:
         return (
-            f"One pool of {rules.limit_s:g} s times the number of instances, spent in key order. "
+            f"One pool of {limit_s:g} s times the number of instances, spent in key order. "
             f"`{TIME_LIMIT_VARIABLE}` holds all that is left of it; the run that empties it is "
             "killed, and later instances fail."
         )
     if len(rules.passes) > 1:
-        runs = (f"{rules.limit_s * each.scale:g} s (weight {each.weight})" for each in rules.passes)
+        runs = (f"{limit_s * each.scale:g} s (weight {each.weight})" for each in rules.passes)
         return (
             f"Each instance is run for {', then for '.join(runs)}, and the values are averaged by "
             "weight. The baseline's value stands in for a failed run, unless all fail."
         )
-    term_s, kill_s = deadlines(task, rules.limit_s)
+    term_s, kill_s = deadlines(task, limit_s)
     if term_s is None:
-        return f"{rules.limit_s:g} s of wall clock an instance, then SIGKILL."
+        return f"{limit_s:g} s of wall clock an instance, then SIGKILL."
     return (
-        f"{rules.limit_s:g} s of wall clock an instance. "
+        f"{limit_s:g} s of wall clock an instance. "
         f"SIGTERM comes at {term_s:g} s and SIGKILL at {kill_s:g} s."
     )
 

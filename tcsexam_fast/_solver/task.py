@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 import msgspec
 
+from .._errors import InputError, require_positive
 from .._task import Section, Task
 
 LONGEST_S = 1e7
@@ -124,10 +125,17 @@ class SolverTask(Task, frozen=True, kw_only=True):
             paths | {"name", "label", "limit", "whole_limit"},
         )
 
-    def statement(self) -> str:
+    def limit_in_force_s(self, time_limit: float | None) -> float:
+        require_positive("time_limit", time_limit)
+        if time_limit and time_limit > LONGEST_S:
+            raise InputError(f"time_limit must be at most {LONGEST_S:.0f} s, not {time_limit:g}")
+        return float(time_limit or self.time.limit_s)
+
+    def statement(self, time_limit: float | None = None) -> str:
         from .statement import running_section
 
-        return f"{super().statement().rstrip()}\n\n{running_section(self)}"
+        running = running_section(self, self.limit_in_force_s(time_limit))
+        return f"{super().statement().rstrip()}\n\n{running}"
 
 
 def gain(direction: str, value: float, other: float) -> float:

@@ -1,0 +1,33 @@
+"""Picks the first errors from a build log, in which warnings and candidates may bury them."""
+
+import re
+
+_MOST_ERRORS = 8
+_MOST_LINE_LETTERS = 300
+_MOST_QUOTED_LINES = 3
+_LAST_LETTERS = 2000
+_ERROR = re.compile(r"(?:^|: )(?:fatal )?error: |: (?:undefined reference|multiple definition)")
+# Where, in the author's own code, an error inside a template began.
+_ORIGIN = re.compile(r"^[^/\s].*(?:required from here|requested here)$")
+_QUOTED = re.compile(r"\s+\d*\s*\| |\s+[~^]")
+
+
+def first_errors(log: str) -> str:
+    """Each with the source that it quotes. The end of the log, if it names no error."""
+    kept: list[str] = []
+    origin: list[str] = []
+    errors = quotable = 0
+    for whole in log.splitlines():
+        line = whole if len(whole) <= _MOST_LINE_LETTERS else whole[:_MOST_LINE_LETTERS] + "…"
+        if _QUOTED.match(whole):
+            kept += [line] if quotable > 0 else []
+            quotable -= 1
+        elif _ERROR.search(whole):
+            if errors == _MOST_ERRORS:
+                break
+            kept += [*origin, line]
+            origin, errors, quotable = [], errors + 1, _MOST_QUOTED_LINES
+        else:
+            origin = [line] if _ORIGIN.match(whole) else [] if ": warning: " in whole else origin
+            quotable = 0
+    return "\n".join(kept) if kept else log[-_LAST_LETTERS:].strip("\n")

@@ -1,0 +1,55 @@
+"""What a solver's author may be told. Of a hidden instance, nothing at all is passed in."""
+
+from collections.abc import Sequence
+
+from .._printable import number, printable
+from .._runs.entries import Record
+from .compiler_errors import first_errors
+
+MOST_LETTERS = 4000
+_REASON_LETTERS = 400
+_STDERR_LETTERS = 500
+_CUT = " […]"
+
+
+def build_feedback(reason: str, log: str) -> str:
+    return _bounded(f"Build failed: {_line(reason)}.\n{first_errors(log)}", MOST_LETTERS)
+
+
+def run_feedback(public: Sequence[Record]) -> str:
+    """Failures come first, and a repeated one is told once."""
+    if not public:
+        return ""
+    accepted = [record for record in public if record.status == "ok"]
+    lines = [f"{len(accepted)} of {len(public)} public instance(s) accepted."]
+    alike: dict[tuple[str, str, str], list[Record]] = {}
+    for record in public:
+        if record.status != "ok":
+            alike.setdefault((record.status, record.reason, record.stderr), []).append(record)
+    lines += [*map(_failure, alike.values()), *map(_success, accepted)]
+    return _bounded("\n".join(lines), MOST_LETTERS)
+
+
+def _failure(alike: Sequence[Record]) -> str:
+    first = alike[0]
+    others = f" and {len(alike) - 1} more" if len(alike) > 1 else ""
+    if first.status == "judge_failed":  # Its reason may name the host's files.
+        return f"{first.instance}{others}: the judge failed, through no fault of the solver"
+    text = f"{first.instance}{others}: {first.status}: {_line(first.reason)}"
+    if said := first.stderr.strip()[-_STDERR_LETTERS:]:
+        text += "\n  standard error ends:\n    " + said.replace("\n", "\n    ")
+    return text
+
+
+def _success(record: Record) -> str:
+    baseline = "" if record.baseline is None else f", baseline {number(record.baseline)}"
+    return f"{record.instance}: ok: value {number(record.value)}{baseline}, {record.wall_s:.2f} s"
+
+
+def _line(reason: str) -> str:
+    return _bounded(reason.replace("\n", " "), _REASON_LETTERS)
+
+
+def _bounded(text: str, most: int) -> str:
+    text = printable(text[: 2 * most].expandtabs(4)).rstrip()
+    return text if len(text) <= most else text[: most - len(_CUT)] + _CUT

@@ -1,0 +1,142 @@
+"""`grade_many`: grades many solvers on one instance set, sharing the cores and the baseline."""
+
+import dataclasses
+import functools
+import os
+import shutil
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+from .. import _digests
+from .._catalogue import find_solver_task
+from .._errors import InputError
+from .._files import PathLike
+from .._machine import Machine
+from .._native import Cancellation
+from .._progress import progress_bar
+from .._runs.store import Run, UnstoredRun
+from .feedback import run_feedback
+from .grade import complete_grading
+from .plan import PUBLIC_SEED, Plan, admit, generated_set, make_plan
+from .results import Grading, build_failure
+from .source import Language, require_language
+from .submission import Submission
+from .task import SolverTask
+
+_NO_BAR = functools.partial(progress_bar, shown=False)
+
+
+def grade_many(
+    task: PathLike,
+    submissions: Iterable[bytes | PathLike],
+    *,
+    language: Language | None = None,
+    instances: PathLike | None = None,
+    count: int | None = None,
+    seed: int | str | None = None,
+    size: int | None = None,
+    public: bool = False,
+    feedback_instances: int | PathLike | None = None,
+    anchors: PathLike | None = None,
+    reference: PathLike | None = None,
+    time_limit: float | None = None,
+    jobs: int | None = None,
+    out: PathLike | None = None,
+    budget: float = 1.0,
+    relocate: bool = False,
+    no_sandbox: bool = False,
+    cgroup: PathLike | None = None,
+    progress: bool = False,
+    cancel: Cancellation | None = None,
+) -> list[Grading]:
+    """Grade each submission as `grade` would, and return the gradings in the same order.
+
+    The instances are a folder, or else are generated from `count`, `seed` and `size`. A folder or
+    a seed is hidden from `feedback` unless `public` is set. `feedback_instances`, a count or a
+    folder, adds public instances that give feedback and no score. Nothing is stored unless `out`
+    is given. docs/training.md explains each argument.
+    """
+    found = find_solver_task(task)
+    require_language(language)
+    if isinstance(submissions, str | bytes | os.PathLike):
+        raise InputError("submissions must be a list; `grade` takes a single one")
+    if instances is not None and (count, seed, size) != (None, None, None):
+        raise InputError("give either instances, or count, seed and size to generate them")
+    is_public = public or (instances is None and seed in (None, PUBLIC_SEED))
+    with Machine(
+        jobs=jobs, no_sandbox=no_sandbox, cgroup=cgroup, cancel=cancel, times_solvers=True
+    ) as machine:
+        place = machine.scratch if out is None else Path(out).absolute()
+        plan_for = functools.partial(
+            make_plan, found, machine, time_limit=time_limit, budget=budget, out=place
+        )
+        if (count, seed, size) != (None, None, None):
+            instances = generated_set(found, machine, count, seed, size)
+            if out is not None:
+                machine.require_hidden("run", place)
+                instances = _stored_set(instances, place)
+        plan = plan_for(instances=instances, anchors=anchors, reference=reference)
+        admitted = [admit(plan, each, machine, relocate, language) for each in submissions]
+
+        shown: list[Grading] = []
+        if feedback_instances is not None:
+            folder = _feedback_set(found, machine, feedback_instances, size)
+            trial = plan_for(instances=folder, anchors=None, reference=None)
+            # They come first, so that no solver has yet seen anything that it could pass on.
+            with progress_bar("feedback", len(admitted), progress) as step:
+                shown = _grade_each(trial, admitted, machine, None, step)
+        with progress_bar(found.id, len(admitted), progress) as step:
+            gradings = _grade_each(plan, admitted, machine, None if out is None else place, step)
+    return [
+        _with_feedback(grading, is_public, shown[position] if shown else None)
+        for position, grading in enumerate(gradings)
+    ]
+
+
+def _grade_each(
+    plan: Plan,
+    submissions: Sequence[Submission],
+    machine: Machine,
+    out: Path | None,
+    step: Callable[[], None],
+) -> list[Grading]:
+    gradings: dict[int, Grading] = {}
+
+    def grade_one(position: int) -> None:
+        with UnstoredRun() if out is None else Run(out / f"{position:04}", "create") as run:
+            gradings[position] = complete_grading(
+                plan, submissions[position], machine, run, _NO_BAR
+            )
+        step()
+
+    # One more than can run, so that a core never waits for the steps between two leases.
+    at_once = min(len(submissions), (machine.jobs or len(machine.cores)) + 1)
+    if submissions:
+        machine.each(grade_one, range(len(submissions)), at_once)
+    return [gradings[position] for position in range(len(submissions))]
+
+
+def _feedback_set(
+    task: SolverTask, machine: Machine, wanted: int | PathLike, size: int | None
+) -> PathLike:
+    return generated_set(task, machine, wanted, None, size) if isinstance(wanted, int) else wanted
+
+
+def _stored_set(folder: Path, out: Path) -> Path:
+    """Stored runs need their instances to be checked again."""
+    stored = out / "instances"
+    try:
+        if not stored.exists():
+            shutil.copytree(folder, out / ".instances", dirs_exist_ok=True).rename(stored)
+    except OSError as error:
+        raise InputError(f"cannot store runs in {out}: {error}") from None
+    if len({_digests.of_tree(each, lambda _: False) for each in (folder, stored)}) > 1:
+        raise InputError(f"{stored} holds other instances; name a new folder")
+    return stored
+
+
+def _with_feedback(grading: Grading, is_public: bool, shown: Grading | None) -> Grading:
+    if build_failure(grading.records):
+        return grading
+    records = [*(grading.records if is_public else ()), *(shown.records if shown else ())]
+    return dataclasses.replace(grading, feedback=run_feedback(records))

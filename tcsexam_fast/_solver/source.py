@@ -1,0 +1,54 @@
+"""A solver that is given as the bytes of its source."""
+
+import re
+from pathlib import Path
+from typing import Literal, get_args
+
+from .._errors import InputError
+from .submission import FILE_OF_KIND
+
+Language = Literal["c++", "python"]
+
+_BYTE_ORDER_MARK = b"\xef\xbb\xbf"
+_DIRECTIVE = re.compile(
+    rb"""\#\s*(?: include\s*(?:<[\w./+-]+>|"[\w./+-]+") | pragma\s+(?:GCC|clang|once)\b )""",
+    re.VERBOSE,
+)
+# No statement of Python starts like this, and nearly every declaration of C++ does.
+_DECLARATION = re.compile(
+    rb"""
+      // | /\* | \[\[ | ;
+    | import\s*(?:[<"]|std\s*;)
+    | class\s+\w+\s*(?:[{;]|final\b|:\s*(?:public|protected|private)\b|$)
+    | (?:namespace|struct|union|enum)\s*\{ | template\s*< | extern\s*" | \w+::
+    | static_assert\s*\( | __attribute__ | main\s*\([^()]*\)\s*\{
+    | (?:const|void|char|int|long|double|float|bool|auto|unsigned)\s*[*&]
+    | (?!(?:assert|async|await|class|def|del|for|from|global|if|import|lambda|match|not|raise
+          |return|type|while|with|yield)\b)
+      [A-Za-z_]\w*\s+(?!(?:and|if|in|is|not|or)\b)[A-Za-z_]
+    """,
+    re.VERBOSE,
+)
+_LINE = re.compile(rb"\S[^\r\n]*")
+
+
+def require_language(language: str | None) -> None:
+    if language is not None and language not in get_args(Language):
+        raise InputError(f"language must be 'c++' or 'python', not {language!r}")
+
+
+def language_of(source: bytes) -> Language:
+    """The first line of code decides, since later ones may quote the other language."""
+    for match in _LINE.finditer(source.removeprefix(_BYTE_ORDER_MARK)):
+        line = match[0].rstrip()
+        if not line.startswith(b"#"):
+            return "c++" if _DECLARATION.match(line) else "python"
+        if _DIRECTIVE.match(line) or (line.startswith(b"#define") and line.endswith(b"\\")):
+            return "c++"
+    return "python"
+
+
+def write_source(source: bytes, language: Language | None, folder: Path) -> Path:
+    path = folder / FILE_OF_KIND[language or language_of(source)]
+    path.write_bytes(source)
+    return path
