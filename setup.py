@@ -19,6 +19,11 @@ COMPILER = shlex.split(os.environ.get("CXX", "c++"))
 FLAGS = ["-std=c++20", "-O3", "-ffp-contract=off", "-fPIC", "-fvisibility=hidden", "-pthread"]
 FLAGS += ["-Wall", "-Wextra", "-Icsrc"]
 FLAGS += ["-Werror"] if os.environ.get("TCSEXAM_WERROR") else []
+# For `make fuzz`: it needs Clang, and the modules load only beside the runtime that Atheris ships.
+FOR_FUZZING = bool(os.environ.get("TCSEXAM_FUZZ"))
+FUZZING_FLAGS = ["-O1", "-gline-tables-only", "-D_GLIBCXX_ASSERTIONS", "-fno-sanitize-recover=all"]
+FUZZING_FLAGS += ["-fsanitize=address,undefined,fuzzer-no-link", "-fno-sanitize=function,vptr"]
+FLAGS += FUZZING_FLAGS if FOR_FUZZING else []
 FLAGS += shlex.split(os.environ.get("CXXFLAGS", ""))
 BINDING_FLAGS = ["-Os", "-isystem", pybind11.get_include()]
 BINDING_FLAGS += ["-isystem", sysconfig.get_path("include")]
@@ -80,7 +85,7 @@ class BuildNative(build_ext):
     def run(self) -> None:
         # pip would name a new temporary folder each time, and so compile everything again.
         self.build_temp = f"build/temp.{sysconfig.get_platform()}-{sys.implementation.cache_tag}"
-        launcher = find("csrc/launcher/*.cpp")
+        launcher = [] if FOR_FUZZING else find("csrc/launcher/*.cpp")
         sources = {source for module in self.extensions for source in sources_of(module)}
         with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
             list(pool.map(self.compile, sorted(sources) + launcher))
