@@ -3,6 +3,7 @@
 VENV := .venv
 PYTHON ?= $(VENV)/bin/python
 BIN = $(dir $(PYTHON))
+INSTALL ?= $(PYTHON) -m pip install --quiet
 CPP_FILES = $(shell find csrc examples graders tasks tests -name '*.cpp' -o -name '*.h')
 
 # The stamp that says an extra is installed, where the environment is ours to keep.
@@ -19,7 +20,7 @@ test: build $(call installed,test)
 build: $(call installed,core)
 	$(PYTHON) setup.py --quiet build_ext --inplace
 
-lint: $(call installed,lint) $(call installed,test)
+lint: $(call installed,lint) $(call installed,test) $(call installed,serve)
 	$(BIN)ruff check .
 	$(BIN)ruff format --check .
 	$(PYTHON) scripts/check_types.py
@@ -53,18 +54,22 @@ clean:
 	rm -rf build dist *.egg-info tcsexam_fast/_launcher
 	find tcsexam_fast -name '*.so' -delete
 
-# Without build isolation, pip and `make build` share their object files.
-BUILD_REQUIREMENTS = import tomllib; \
-	print(*tomllib.load(open("pyproject.toml", "rb"))["build-system"]["requires"], sep="\n")
+# Installs one list of pyproject.toml, given by its keys.
+install_list = $(PYTHON) -c 'import tomllib; \
+	print(*tomllib.load(open("pyproject.toml", "rb"))$(1), sep="\n")' > $@.txt \
+	&& $(INSTALL) --requirement $@.txt
 
-$(VENV)/installed-core: pyproject.toml
+$(VENV)/installed-builders: pyproject.toml
 	test -x $(PYTHON) || python3 -m venv $(VENV)
-	$(PYTHON) -c '$(BUILD_REQUIREMENTS)' > $(VENV)/build-requirements.txt
-	$(PYTHON) -m pip install --quiet --requirement $(VENV)/build-requirements.txt
+	@$(call install_list,["build-system"]["requires"])
+	touch $@
+
+# Without build isolation, the installer and `make build` share their object files.
+$(VENV)/installed-core: $(VENV)/installed-builders
 	$(PYTHON) setup.py --quiet build_ext --inplace
-	$(PYTHON) -m pip install --quiet --no-build-isolation --editable .
+	$(INSTALL) --no-build-isolation --editable .
 	touch $@
 
 $(VENV)/installed-%: $(VENV)/installed-core
-	$(PYTHON) -m pip install --quiet --no-build-isolation --editable '.[$*]'
+	@$(call install_list,["project"]["optional-dependencies"]["$*"])
 	touch $@
