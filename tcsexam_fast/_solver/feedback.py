@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from .._printable import number, printable
 from .._runs.entries import Record
+from .._verdict import Verdict
 from .compiler_errors import first_errors
 
 MOST_LETTERS = 4000
@@ -30,15 +31,24 @@ def run_feedback(public: Sequence[Record]) -> str:
     return _bounded("\n".join(lines), MOST_LETTERS)
 
 
+def verdict_feedback(verdict: Verdict, stderr: str = "") -> str:
+    """On one answer or witness. `stderr` is that of the program that printed it."""
+    value = "" if verdict.value is None else f"value {number(verdict.value)}"
+    text = f"{verdict.status}: {'; '.join(filter(None, (value, verdict.reason)))}"
+    return _bounded(text.removesuffix(": ") + ("" if verdict.ok else _end_of(stderr)), MOST_LETTERS)
+
+
 def _failure(alike: Sequence[Record]) -> str:
     first = alike[0]
     others = f" and {len(alike) - 1} more" if len(alike) > 1 else ""
     if first.status == "judge_failed":  # Its reason may name the host's files.
         return f"{first.instance}{others}: the judge failed, through no fault of the solver"
-    text = f"{first.instance}{others}: {first.status}: {_line(first.reason)}"
-    if said := first.stderr.strip()[-_STDERR_LETTERS:]:
-        text += "\n  standard error ends:\n    " + said.replace("\n", "\n    ")
-    return text
+    return f"{first.instance}{others}: {first.status}: {_line(first.reason)}{_end_of(first.stderr)}"
+
+
+def _end_of(stderr: str) -> str:
+    said = stderr.strip()[-_STDERR_LETTERS:]
+    return said and "\n  standard error ends:\n    " + said.replace("\n", "\n    ")
 
 
 def _success(record: Record) -> str:
