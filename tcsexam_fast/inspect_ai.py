@@ -1,0 +1,45 @@
+"""A scorer for Inspect, which knows it as `tcsexam_fast/tcsexam`. See docs/harnesses.md."""
+
+from typing import Any
+
+try:
+    from inspect_ai import scorer as _inspect
+except ImportError as error:
+    raise ImportError('the scorer needs Inspect: pip install ".[inspect]"') from error
+
+from ._files import PathLike
+from ._harness.concurrency import ROW_FIELD, grade_reply
+
+__all__ = ["tcsexam"]
+
+
+@_inspect.metric("undecided", scores="unreduced")
+def _undecided() -> _inspect.Metric:
+    def share(scores: list[_inspect.SampleScore]) -> float:
+        flags = [(each.score.metadata or {}).get("undecided", False) for each in scores]
+        return sum(flags) / len(flags) if flags else 0.0
+
+    return share
+
+
+@_inspect.scorer(metrics=[_inspect.mean(), _inspect.stderr(), _undecided()])
+def tcsexam(task: PathLike | None = None, **options: Any) -> _inspect.Scorer:
+    """Score the solver, answer, witness or Lean file in the model's last reply.
+
+    A sample's `metadata["tcsexam"]` may hold options, `task` among them, which win over these.
+    If the judge fails, the sample ends with a JudgeError.
+    """
+
+    async def score(state: Any, target: _inspect.Target) -> _inspect.Score:
+        outcome = await grade_reply(
+            state.output.completion, {"task": task, **options}, state.metadata.get(ROW_FIELD)
+        )
+        return _inspect.Score(
+            value=outcome.score,
+            answer=outcome.submission,
+            explanation=outcome.feedback,
+            reason="undecided" if outcome.undecided else None,
+            metadata=outcome.details(),
+        )
+
+    return score
