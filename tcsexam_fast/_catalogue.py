@@ -63,7 +63,7 @@ def bundled_ids() -> frozenset[str]:
 
 
 @functools.cache
-def _known_names() -> frozenset[str]:
+def known_names() -> frozenset[str]:
     return bundled_ids() | {path.stem for path in FAMILIES.glob("*.md")}
 
 
@@ -72,7 +72,7 @@ def find_task(task: PathLike, upstream: PathLike | None = None) -> Task:
 
     `upstream`, a checkout of TCSExam, adds the ids of its theorems and open problems.
     """
-    if isinstance(task, str) and task in _known_names():
+    if isinstance(task, str) and task in known_names():
         return _bundled_task(task)
     if (
         upstream is not None
@@ -131,7 +131,7 @@ def _unknown_task_message(name: str) -> str:
 
     if os.path.isdir(name):
         return f"the folder {name!r} is no task: it has no {_TASK_FILE}"
-    near = [known for known in sorted(_known_names()) if known.startswith(name.lower())]
-    near = near or difflib.get_close_matches(name, _known_names())
+    near = [known for known in sorted(known_names()) if known.startswith(name.lower())]
+    near = near or difflib.get_close_matches(name, known_names())
     advice = f"did you mean {' or '.join(near[:3])}?" if near else "`tasks` lists the known ones"
     return f"unknown task {name!r}; {advice}" + ("" if near else ", and --upstream adds more")

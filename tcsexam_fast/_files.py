@@ -19,6 +19,7 @@ COMPRESSED_SUFFIXES = (".gz", ".xz", ".bz2")
 _MODULE_OF_MAGIC = {b"\x1f\x8b\x08": "gzip", b"\xfd7zXZ\x00": "lzma"} | {
     b"BZh%d1AY&SY" % level: "bz2" for level in range(1, 10)
 }
+_COMPRESSION_MAGICS = tuple(_MODULE_OF_MAGIC)
 _UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 _MAGICS = (*_MODULE_OF_MAGIC, *_UTF16_MARKS)
 _HEAD_BYTES = max(map(len, _MAGICS))
@@ -27,6 +28,10 @@ _CHUNK_BYTES = 1 << 20
 
 def is_path(source: object) -> bool:
     return isinstance(source, str | os.PathLike)
+
+
+def is_compressed(content: bytes) -> bool:
+    return content.startswith(_COMPRESSION_MAGICS)
 
 
 def read(source: Source, role: str, max_bytes: int = MAX_FILE_BYTES) -> Text:
@@ -65,7 +70,7 @@ def decode(text: Text, max_bytes: int = MAX_FILE_BYTES) -> Text:
     head = text.head(_HEAD_BYTES)
     if not head.startswith(_MAGICS):
         return text
-    if head.startswith(tuple(_MODULE_OF_MAGIC)):
+    if is_compressed(head):
         text = Text(text.name, _unpack(text, max_bytes))
     if text.head(2) in _UTF16_MARKS:
         try:

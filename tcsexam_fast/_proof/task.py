@@ -86,6 +86,11 @@ def in_checkout(upstream: PathLike, name: str) -> LeanTask | None:
     return next((load(folder.resolve()) for folder in folders if is_lean_folder(folder)), None)
 
 
+def ids_in_checkout(upstream: PathLike) -> list[str]:
+    names = {path.name for track in _TRACKS for path in Path(upstream, "tasks", track).glob("*")}
+    return sorted(name for name in names if in_checkout(upstream, name))
+
+
 def for_submission(task: Task, submission: object, upstream: PathLike | None) -> LeanTask | None:
     """The task that judges this submission as a Lean file, if it is one.
 

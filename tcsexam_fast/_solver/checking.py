@@ -16,6 +16,9 @@ from .task import SolverTask, gain
 Sources = Source | tuple[Source, ...]
 """One file, or all the files of an instance or an answer that has several."""
 
+BROKEN_INSTANCE = "broken instance"
+"""Begins the message when the fault lies in the instance's content, and not with its grader."""
+
 
 class Instance:
     """An instance that is parsed once and can be checked against from many threads."""
@@ -61,7 +64,7 @@ def parse(task: SolverTask, read_files: Callable[[], Sequence[Text]]) -> Checker
     except (InputError, JudgeError, Cancelled):
         raise
     except Rejection as error:
-        raise JudgeError(f"broken instance: {error}") from None
+        raise JudgeError(f"{BROKEN_INSTANCE}: {error}") from None
     except Exception as error:
         raise JudgeError(f"the instance could not be loaded: {error!r}") from error
 
