@@ -7,6 +7,8 @@ for the parts that it does not need.
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
+from . import _forks as _forks  # It must be in place before any late import.
+
 if _TYPE_CHECKING:
     from ._batch import check_batch as check_batch
     from ._catalogue import TaskInfo as TaskInfo

@@ -6,11 +6,11 @@ check. So no two timed runs share a core, and no check shares one with a timed r
 
 import errno
 import os
+import queue
 import tempfile
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 from typing import Self, TypeVar
@@ -128,6 +128,7 @@ class Machine:
         """Do the work for every item, starting them in order. Any exception stops the machine."""
         remaining = iter(items)
         drawing = threading.Lock()
+        endings: queue.SimpleQueue[BaseException | None] = queue.SimpleQueue()
 
         def work_through() -> None:
             while not self.stop.cancelled:
@@ -138,15 +139,26 @@ class Machine:
                 work(drawn[0])
             raise Cancelled("cancelled")
 
-        with ThreadPoolExecutor(workers) as pool:
+        def report_ending() -> None:
             try:
-                running = {pool.submit(work_through) for _ in range(workers)}
-                while running:
+                work_through()
+                endings.put(None)
+            except BaseException as error:
+                endings.put(error)
+
+        with ExitStack() as joins:
+            try:
+                for _ in range(workers):
+                    thread = threading.Thread(target=report_ending, daemon=False)
+                    thread.start()
+                    joins.callback(thread.join)
+                while workers:
                     if self._cancel and self._cancel.cancelled:
                         raise Cancelled("cancelled")
-                    done, running = wait(running, POLL_S, FIRST_EXCEPTION)
-                    for future in done:
-                        future.result()
+                    with suppress(queue.Empty):
+                        if failure := endings.get(timeout=POLL_S):
+                            raise failure
+                        workers -= 1
             except BaseException as error:
                 raise self._halt(error) from None
 

@@ -4,40 +4,38 @@ An owner holds a lock on its folder, which the kernel releases however the owner
 that can be locked is abandoned, and the next owner removes it.
 """
 
-import fcntl
 import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from . import _forks
 from ._sandbox import remove_tree
 
 _PREFIX = "tcsexam-work-"
+_FOLDER_FLAGS = os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW
 
 
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
-    parent = Path(tempfile.gettempdir()).resolve()
-    for other in parent.glob(f"{_PREFIX}*"):
-        with suppress(OSError), _locked(other):
-            if other.lstat().st_uid == os.geteuid():
-                remove_tree(other)
+    owner = os.getpid()
+    with _forks.held_off():  # On its first use, tempfile takes a lock.
+        parent = Path(tempfile.gettempdir()).resolve()
+        unnamed = Path(tempfile.mkdtemp(prefix="tcsexam-new-", dir=parent))
     # It gets the name that others look for only once it is locked.
-    unnamed = Path(tempfile.mkdtemp(prefix="tcsexam-new-", dir=parent))
-    with _locked(unnamed):
+    with _forks.locked(unnamed, _FOLDER_FLAGS):
         folder = unnamed.rename(parent / f"{_PREFIX}{os.urandom(8).hex()}")
         try:
+            _remove_abandoned(parent)
             yield folder
         finally:
-            remove_tree(folder)
+            if os.getpid() == owner:
+                remove_tree(folder)
 
 
-@contextmanager
-def _locked(folder: Path) -> Iterator[None]:
-    descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        yield
-    finally:
-        os.close(descriptor)
+def _remove_abandoned(parent: Path) -> None:
+    for other in parent.glob(f"{_PREFIX}*"):
+        with suppress(OSError), _forks.locked(other, _FOLDER_FLAGS):
+            if other.lstat().st_uid == os.geteuid():
+                remove_tree(other)

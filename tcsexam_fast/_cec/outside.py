@@ -8,6 +8,7 @@ import os
 import sys
 from pathlib import Path
 
+from .. import _forks
 from .._native import Control, Undecided
 
 _CHILD = Path(__file__).with_name("outside_child.py")
@@ -32,14 +33,16 @@ def solve_in_child(
         ):
             formula.write(clauses)
             formula.seek(0)
-            with subprocess.Popen(
-                [sys.executable, "-P", _CHILD, *limits],
-                stdin=formula,
-                stdout=answer,
-                stderr=subprocess.PIPE,
-                env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-                process_group=0,
-            ) as child:
+            with _forks.held_off():
+                child = subprocess.Popen(
+                    [sys.executable, "-P", _CHILD, *limits],
+                    stdin=formula,
+                    stdout=answer,
+                    stderr=subprocess.PIPE,
+                    env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+                    process_group=0,
+                )
+            with child:
                 try:
                     while child.returncode is None:
                         control.poll()

@@ -1,11 +1,12 @@
 """Files that are made once, however many threads and processes ask for them at the same time."""
 
-import fcntl
+import os
 import time
 from collections.abc import Callable
+from contextlib import ExitStack
 from pathlib import Path
 
-from .. import _host
+from .. import _forks, _host
 from .._native import Cancellation, Cancelled
 from .._parallel import POLL_S
 
@@ -17,8 +18,8 @@ def cached(name: str, make: Callable[[Path], None], stop: Cancellation) -> Path:
         return path
     path.parent.mkdir(parents=True, exist_ok=True)
     lock_path = path.with_suffix(".lock")
-    with open(lock_path, "w") as lock:
-        while not _try_to_lock(lock.fileno()):
+    with ExitStack() as held:
+        while not _try_to_lock(lock_path, held):
             if stop.cancelled:
                 raise Cancelled("cancelled")
             time.sleep(POLL_S)
@@ -30,9 +31,9 @@ def cached(name: str, make: Callable[[Path], None], stop: Cancellation) -> Path:
     return path
 
 
-def _try_to_lock(descriptor: int) -> bool:
+def _try_to_lock(path: Path, held: ExitStack) -> bool:
     try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        held.enter_context(_forks.locked(path, os.O_WRONLY | os.O_CREAT))
     except BlockingIOError:
         return False
     return True

@@ -5,7 +5,7 @@ import os
 import shutil
 from pathlib import Path
 
-from .. import _digests
+from .. import _digests, _forks
 from .._errors import JudgeError
 from .._machine import Machine
 from .._sandbox import SYSTEM_PATH, Job, Sandbox
@@ -50,7 +50,8 @@ def judge_program(toolchain: Toolchain, machine: Machine, sandbox: Sandbox) -> P
                 f"the judge cannot be built with the Lean in {toolchain.prefix} ({usage.ending}); "
                 f"it needs Lean 4.33 with a working `leanc`: {usage.stderr_tail.strip()}"
             )
-        shutil.copy(folder / _NAME, target)
+        with _forks.held_off():
+            shutil.copy(folder / _NAME, target)
 
     key = _digests.of_values(_sources_digest(), toolchain.identity())
     return cached(f"programs/{key}/{_NAME}", build, machine.stop)

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import msgspec
 
+from .. import _forks
 from .._errors import InputError, JudgeError
 from .._files import PathLike
 from .lexing import Source
@@ -122,6 +123,7 @@ def _require_version(prefix: Path, pin: str, project: Path) -> None:
 
 
 @functools.lru_cache(maxsize=16)
+@_forks.held_off()
 def _ask(program: str, flag: str, stamp: object) -> str:
     try:
         answer = subprocess.run(

@@ -4,11 +4,9 @@ Each verdict is one transaction, made after its answers are written, so a kill a
 a run that the same command can carry on. A lock keeps a second writer out; readers need none.
 """
 
-import fcntl
 import os
 import sqlite3
 import tempfile
-import threading
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
@@ -18,7 +16,8 @@ from typing import Any, Literal, Self, TypeVar
 
 import msgspec
 
-from .. import _host
+from .. import _forks, _host
+from .._database import FOR_WRITING, Database
 from .._errors import InputError, JudgeError
 from .._files import PathLike
 from .._json import compact
@@ -26,8 +25,6 @@ from .entries import ExamPlan, Label, Record, Setup, Summary
 
 FORMAT = 1
 DATABASE = "run.sqlite"
-# The kernel caches the file anyway, and SQLite's own cache would grow with the run.
-SMALL_PAGE_CACHE = "PRAGMA cache_size = 32"
 _SCHEMA = f"""
 BEGIN;
 CREATE TABLE exam (id INTEGER PRIMARY KEY CHECK (id = 1), plan TEXT NOT NULL);
@@ -65,7 +62,6 @@ class Run:
         """In the mode "create", a run that is already there is opened for updating."""
         self.folder = Path(folder).absolute()
         self._mode = mode
-        self._lock = threading.Lock()
         self._cleanup = ExitStack()
 
     def __enter__(self) -> Self:
@@ -75,7 +71,7 @@ class Run:
         with ExitStack() as cleanup, self._faults():
             if self._mode != "read":
                 self._claim_folder(cleanup)
-            self._database = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+            self._database = Database(path)
             cleanup.callback(self._database.close)
             self._prepare(cleanup)
             self._cleanup = cleanup.pop_all()
@@ -167,18 +163,14 @@ class Run:
 
     def _column(self, name: str, grading: int, kind: type[Stored]) -> tuple[Stored, ...]:
         query = f"SELECT {name} FROM records WHERE grading = ? ORDER BY instance"
-        with self._lock, self._faults():
-            rows = self._database.execute(query, (grading,))
+        with self._faults(), self._database.connection() as connection:
+            rows = connection.execute(query, (grading,))
             return tuple(self._decode(text, kind) for (text,) in rows)
 
     def _claim_folder(self, cleanup: ExitStack) -> None:
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
-            descriptor = os.open(self.folder, os.O_RDONLY | os.O_DIRECTORY)
-            cleanup.callback(os.close, descriptor)
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            # A forked child shares the lock, so closing would not be enough to release it.
-            cleanup.callback(fcntl.flock, descriptor, fcntl.LOCK_UN)
+            cleanup.enter_context(_forks.locked(self.folder))
         except BlockingIOError:
             raise InputError(f"another command is working on the run {self.folder}") from None
         except OSError as error:
@@ -196,24 +188,26 @@ class Run:
         if version == 0 and self._mode != "create":
             raise InputError(f"the run {self.folder} is empty")
         if self._mode == "read":
-            self._execute("BEGIN")  # One snapshot, while a writer may go on.
+            self._database.configure("BEGIN")  # One snapshot, while a writer may go on.
             return
-        self._execute("PRAGMA journal_mode = WAL")
-        self._execute("PRAGMA synchronous = NORMAL")
-        self._execute(SMALL_PAGE_CACHE)
+        self._database.configure(*FOR_WRITING)
         cleanup.callback(self._leave_one_file)
         if version == 0:
-            self._database.executescript(_SCHEMA)
+            self._create_tables()
+
+    def _create_tables(self) -> None:
+        with self._database.connection() as connection:
+            connection.executescript(_SCHEMA)
 
     def _leave_one_file(self) -> None:
         """Without its write-ahead log, a run can also be read where it cannot be written."""
-        with suppress(sqlite3.Error):
-            self._database.execute("PRAGMA busy_timeout = 0")
-            self._database.execute("PRAGMA journal_mode = DELETE")
+        with suppress(sqlite3.Error), self._database.connection() as connection:
+            connection.execute("PRAGMA busy_timeout = 0")
+            connection.execute("PRAGMA journal_mode = DELETE")
 
     def _execute(self, query: str, *values: object) -> list[Any]:
-        with self._lock, self._faults():
-            return self._database.execute(query, values).fetchall()
+        with self._faults():
+            return self._database.execute(query, *values)
 
     def _decode(self, text: str, kind: type[Stored]) -> Stored:
         try:
@@ -240,9 +234,9 @@ class UnstoredRun(Run):
         super().__init__(os.devnull, "create")
 
     def __enter__(self) -> Self:
-        self._database = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+        self._database = Database(None)
         self._cleanup.callback(self._database.close)
-        self._database.executescript(_SCHEMA)
+        self._create_tables()
         return self
 
 

@@ -8,6 +8,7 @@ import subprocess
 from collections.abc import Iterable
 from pathlib import Path
 
+from .. import _forks
 from ._model import SandboxError
 
 LAUNCHER = Path(__file__).resolve().parents[1] / "_launcher"
@@ -25,6 +26,7 @@ def encode(fields: Iterable[tuple[str, object]]) -> bytes:
     return body
 
 
+@_forks.held_off()
 def _start(*arguments: str, stdin: int, stdout: int) -> "subprocess.Popen[bytes]":
     try:
         # In a session of its own it survives Ctrl-C, and can end the run in good order.
@@ -53,6 +55,7 @@ def landlock_abi() -> int:
 class Channel:
     """A running launcher."""
 
+    @_forks.held_off()
     def __init__(self) -> None:
         self._socket, theirs = socket.socketpair()
         self._socket.settimeout(None)  # Whatever default the host application has set.

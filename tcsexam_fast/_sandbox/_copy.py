@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from .. import _forks
 from ._files import FOLDER_FLAGS, open_own_folder, remove_tree
 
 _DEEPEST_NESTING = 128  # As in the launcher, which takes a deeper tree for too large.
@@ -115,6 +116,7 @@ def _copy_entry(name: str, status: os.stat_result, original: int, copy: int) -> 
     if not stat.S_ISREG(status.st_mode):
         return False
     with (
+        _forks.held_off(),
         _closing(os.open(name, os.O_RDONLY | os.O_NOFOLLOW, dir_fd=original)) as reader,
         _closing(os.open(name, os.O_WRONLY | os.O_CREAT | os.O_EXCL, dir_fd=copy)) as writer,
     ):

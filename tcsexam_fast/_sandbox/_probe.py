@@ -6,6 +6,7 @@ import os
 import tempfile
 from pathlib import Path
 
+from .. import _forks
 from .._host import usable_cores
 from ._cgroup import require_memory_controller
 from ._channel import landlock_abi
@@ -90,6 +91,7 @@ def _try_out(protection: Protection) -> None:
         raise SandboxError(f"a trial program was not confined: {', '.join(said[1:])}")
 
 
+@_forks.held_off()  # At its exit, a child would remove the temporary folder.
 def _run_trial(protection: Protection) -> list[str]:
     with tempfile.TemporaryDirectory(prefix="tcsexam-trial-") as folder:
         app = Path(folder, "app")

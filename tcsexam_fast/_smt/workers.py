@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from .. import _host
+from .. import _forks, _host
 from .._errors import JudgeError
 from .._native import Control, Undecided
 
@@ -40,6 +40,7 @@ class Reply:
 
 
 class _Worker:
+    @_forks.held_off()
     def __init__(self) -> None:
         search_path = [os.path.abspath(folder) for folder in sys.path if folder]
         # Nothing is written to the lifeline: the worker dies when it closes, even in mid-proof.

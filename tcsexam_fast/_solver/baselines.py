@@ -7,14 +7,13 @@ result belongs to that instance alone and can be cached.
 import contextlib
 import dataclasses
 import sqlite3
-import threading
 from typing import Self
 
 import msgspec
 
 from .. import __version__, _digests, _host
+from .._database import FOR_WRITING, Database
 from .._json import compact
-from .._runs.store import SMALL_PAGE_CACHE
 from .._verdict import Verdict
 from .anchors import Anchors
 from .instances import Member
@@ -47,27 +46,17 @@ class BaselineCache:
         # baseline of a `solve` task ordinarily ends.
         self._lasting = {"ok", "unsolved", "invalid"}
         self._lasting |= {"timeout"} if task.scoring.kind == "solve" else set()
-        self._lock = threading.Lock()
-        self._database: sqlite3.Connection | None = None
+        self._database = Database(_host.cache_folder() / _CACHE_FILE, _WAIT_FOR_WRITERS_S)
 
     def __enter__(self) -> Self:
         with contextlib.suppress(OSError, sqlite3.Error):
             _host.cache_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-            self._database = sqlite3.connect(
-                _host.cache_folder() / _CACHE_FILE,
-                timeout=_WAIT_FOR_WRITERS_S,
-                isolation_level=None,
-                check_same_thread=False,
-            )
-        self._execute("PRAGMA journal_mode = WAL")
-        self._execute("PRAGMA synchronous = NORMAL")
-        self._execute(SMALL_PAGE_CACHE)
+            self._database.configure(*FOR_WRITING)
         self._execute("CREATE TABLE IF NOT EXISTS verdicts (key TEXT PRIMARY KEY, verdict BLOB)")
         return self
 
     def __exit__(self, *exception: object) -> None:
-        if self._database:
-            self._database.close()
+        self._database.close()
 
     def get(self, member: Member) -> Verdict | None:
         row = self._execute("SELECT verdict FROM verdicts WHERE key = ?", self._key(member))
@@ -85,8 +74,6 @@ class BaselineCache:
         return _digests.of_values(self._conditions, member.digest, member.params)
 
     def _execute(self, query: str, *values: object) -> tuple[str] | None:
-        with self._lock, contextlib.suppress(sqlite3.Error):
-            if self._database:
-                row: tuple[str] | None = self._database.execute(query, values).fetchone()
-                return row
+        with contextlib.suppress(sqlite3.Error):
+            return next(iter(self._database.execute(query, *values)), None)
         return None

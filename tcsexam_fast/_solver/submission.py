@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
-from .. import _digests
+from .. import _digests, _forks
 from .._errors import InputError
 from .._files import PathLike
 from . import tree
@@ -66,7 +66,8 @@ def copy_into(submission: Submission, app: Path) -> None:
         tree.copy_folder(submission.path, app)
     else:
         target = app / FILE_OF_KIND[submission.kind]
-        shutil.copyfile(submission.path, target)
+        with _forks.held_off():
+            shutil.copyfile(submission.path, target)
         target.chmod(0o755)
 
 
@@ -79,7 +80,8 @@ def relocate(app: Path) -> None:
                 continue
             content = path.read_bytes()
             if b"\0" not in content and _APP_PATH.search(content):
-                path.write_bytes(_APP_PATH.sub(lambda _: bytes(app), content))
+                with _forks.held_off():
+                    path.write_bytes(_APP_PATH.sub(lambda _: bytes(app), content))
                 tree.copy_times(status, path)
 
 

@@ -11,7 +11,7 @@ import stat
 from collections.abc import Iterator
 from pathlib import Path
 
-from .. import _digests
+from .. import _digests, _forks
 from .._errors import InputError
 
 _MOST_BYTES = 8 << 30
@@ -59,7 +59,8 @@ def copy_folder(root: Path, target: Path) -> None:
         elif stat.S_ISLNK(status.st_mode):
             os.symlink(os.readlink(root / name), target / name)
         else:
-            shutil.copyfile(root / name, target / name)
+            with _forks.held_off():
+                shutil.copyfile(root / name, target / name)
             (target / name).chmod(status.st_mode & 0o777 | stat.S_IRUSR | stat.S_IWUSR)
     for name, status in entries:
         copy_times(status, target / name)
