@@ -2,7 +2,7 @@
 
 import io
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from importlib import import_module
 from typing import TypeAlias
 
@@ -24,6 +24,8 @@ _UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 _MAGICS = (*_MODULE_OF_MAGIC, *_UTF16_MARKS)
 _HEAD_BYTES = max(map(len, _MAGICS))
 _CHUNK_BYTES = 1 << 20
+_SMALL_BYTES = 16 << 20
+_PLAUSIBLE_RATIO = 50
 
 
 def is_path(source: object) -> bool:
@@ -113,10 +115,23 @@ def unpacking_reader(file: io.BufferedReader, name: str) -> Callable[[int], byte
 
 
 def _unpack(text: Text, max_bytes: int) -> bytes:
-    unpacked = io.BytesIO()
-    read_chunk = unpacking_reader(io.BufferedReader(io.BytesIO(text)), text.name)
-    while unpacked.tell() <= max_bytes and (chunk := read_chunk(_CHUNK_BYTES)):
+    """What grows like a bomb is measured before more is kept, so that a bomb takes no memory."""
+    packed, unpacked = io.BytesIO(text), io.BytesIO()
+    is_measured = False
+    for chunk in _unpacked_chunks(packed, text.name, max_bytes):
         unpacked.write(chunk)
-    if unpacked.tell() > max_bytes:
-        raise Rejection(f"{text.name}: unpacks to more than the limit of {max_bytes} bytes")
+        if not is_measured and unpacked.tell() > _SMALL_BYTES + _PLAUSIBLE_RATIO * packed.tell():
+            for _ in _unpacked_chunks(io.BytesIO(text), text.name, max_bytes):
+                pass
+            is_measured = True
     return unpacked.getvalue()
+
+
+def _unpacked_chunks(packed: io.BytesIO, name: str, max_bytes: int) -> Iterator[bytes]:
+    read_chunk = unpacking_reader(io.BufferedReader(packed), name)
+    size = 0
+    while chunk := read_chunk(_CHUNK_BYTES):
+        size += len(chunk)
+        if size > max_bytes:
+            raise Rejection(f"{name}: unpacks to more than the limit of {max_bytes} bytes")
+        yield chunk
