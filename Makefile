@@ -9,7 +9,7 @@ CPP_FILES = $(shell find csrc examples graders tasks tests -name '*.cpp' -o -nam
 # The stamp that says an extra is installed, where the environment is ours to keep.
 installed = $(if $(filter $(VENV)/bin/python,$(PYTHON)),$(VENV)/installed-$(1))
 
-.PHONY: demo test build lint format bench tsan release-check clean
+.PHONY: demo test build lint format bench fuzz tsan release-check clean
 
 demo: build
 	@sh scripts/demo.sh $(PYTHON)
@@ -34,6 +34,12 @@ format: $(call installed,lint)
 bench: build $(call installed,test) $(call installed,bench)
 	$(PYTHON) -m pytest benchmarks
 
+# Each family of formats for so many seconds, under AddressSanitizer and UndefinedBehaviorSanitizer.
+FUZZ_SECONDS ?= 300
+
+fuzz: $(call installed,test) $(call installed,fuzz)
+	sh scripts/fuzz.sh $(PYTHON) $(FUZZ_SECONDS) $(FUZZ_FAMILIES)
+
 # The equivalence engine on eight threads, under ThreadSanitizer. Address randomisation is switched
 # off, since the sanitizer cannot start with as much of it as recent kernels use.
 TSAN_SOURCES = tests/cec/race_check.cpp $(wildcard csrc/cec/*.cpp csrc/sat/*.cpp) \
@@ -47,7 +53,7 @@ build/race_check: $(TSAN_SOURCES) $(wildcard csrc/*/*.h)
 	mkdir -p build
 	$(CXX) -std=c++20 -O1 -g -fsanitize=thread -pthread -Icsrc $(TSAN_SOURCES) -o $@
 
-release-check: $(call installed,core)
+release-check: $(call installed,core) tsan fuzz
 	sh scripts/release-check.sh $(PYTHON)
 
 clean:
@@ -68,6 +74,10 @@ $(VENV)/installed-builders: pyproject.toml
 $(VENV)/installed-core: $(VENV)/installed-builders
 	$(PYTHON) setup.py --quiet build_ext --inplace
 	$(INSTALL) --no-build-isolation --editable .
+	touch $@
+
+$(VENV)/installed-fuzz: $(VENV)/installed-core
+	@$(call install_list,["dependency-groups"]["fuzz"])
 	touch $@
 
 $(VENV)/installed-%: $(VENV)/installed-core

@@ -1,0 +1,61 @@
+"""Circuits in each format, and certificates of their equivalence."""
+
+import io
+from random import Random
+
+from tcsexam_fast import InputError, _files, cec
+from tcsexam_fast._circuits import read_pair
+from tcsexam_fast._native import Control, Rejection, Undecided, check_proof
+from tests.circuits.plain import binary, miter_clauses, parse_binary, random_circuit, read
+from tests.circuits.refute import lrat_text, refute
+from tests.circuits.test_blif import ADDER, random_model
+from tests.fuzz.target import BUDGET, Target, one_in
+from tests.solver.kit import text
+
+_NAMED = text(
+    "aag 7 2 0 2 2 / 2 / 4 / 14 / 7 / 14 7 2 / 6 2 5 / i0 a / i1 b / o0 x / o1 y / c / end"
+)
+
+
+def _small_circuits():
+    for gates in (1, 8, 30):
+        yield binary(random_circuit(Random(gates), 4, gates, 2))
+
+
+def _pairs():
+    models = [random_model(Random(inputs), inputs, 6)[0] for inputs in (2, 8)]
+    for circuit in (*_small_circuits(), _NAMED, ADDER.encode(), *models):
+        yield circuit, circuit
+    yield _NAMED, read(_NAMED).to_aiger()
+
+
+def compare(a, b):
+    match = "name" if one_in(4, a) else "position"
+    try:
+        first, _ = read_pair(a, b, match)
+    except InputError:
+        return False
+    assert read(first.to_aiger()).outputs == first.outputs
+    return cec(a, b, threads=1, budget=BUDGET, match=match).status == "equivalent"
+
+
+def _certificates():
+    for circuit in _small_circuits():
+        plain, _ = parse_binary(circuit)
+        proof = lrat_text(refute(miter_clauses(plain, plain)))
+        yield circuit, circuit, proof
+        yield circuit, circuit, b"c remark\r\n" + proof.replace(b" 0\n", b" 0\n99 d 9999 0\n", 1)
+
+
+def verify(a, b, proof):
+    try:
+        first, second = read_pair(a, b, "position")
+        read_proof = _files.unpacking_reader(io.BufferedReader(io.BytesIO(proof)), "proof")
+        check_proof(first, second, b"proof", read_proof, Control())
+    except (InputError, Rejection, Undecided):
+        return False
+    assert cec(a, b, threads=1).status == "equivalent", "a false claim was proved"
+    return True
+
+
+TARGETS = [Target("cec", _pairs, compare), Target("lrat", _certificates, verify)]

@@ -1,0 +1,178 @@
+"""The limits of docs/limits.md, each passed under caps on memory and time."""
+
+import bz2
+import gzip
+import lzma
+import re
+
+import pytest
+
+from tcsexam_fast import InputError, _files, cec, check, check_many, solver_score, tasks
+from tcsexam_fast._native import Rejection
+from tcsexam_fast._proof import checking as lean
+from tests.fuzz.caps import capped
+from tests.fuzz.witnesses import npy_header
+from tests.solver.kit import text
+
+MB = 1 << 20
+BILLIONS = 4_000_000_000
+
+
+@pytest.fixture(autouse=True)
+def caps():
+    with capped(memory_mb=400):
+        yield
+
+
+@pytest.fixture
+def hollow(tmp_path):
+    """A function from a size to a file of that many zeros, which takes no room."""
+
+    def make(size):
+        with open(tmp_path / "hollow", "wb") as file:
+            file.truncate(size)
+        return tmp_path / "hollow"
+
+    return make
+
+
+def bomb(megabytes, module=gzip):
+    return module.compress(bytes(MB)) * megabytes
+
+
+def sample(task):
+    return next((tasks(task).folder / "samples").glob("sample*")).read_bytes()
+
+
+INSTANCES = [
+    ("vc-pace2019", "p td 100000001 0", "100000000"),
+    ("vc-pace2019", "p td 2 2000000001", "2000000000"),
+    ("maxclique-dimacs", "p edge 100000001 0", "100000000"),
+    ("gp-dimacs10", "100000001 0", "100000000"),
+    ("hs-pace2025", "p hs 2 2000000001", "2000000000"),
+    ("qap-qaplib", "65536", "65535"),
+    ("qap-qaplib", f"1 / {10**14 + 1} / 0", str(10**14)),
+    ("jsplib-jssp", "100001 1", "100000"),
+    ("ahc058-atcoder", "101 1 1 1", "100"),
+    ("ahc058-atcoder", "1 101 1 1", "100"),
+    ("ahc058-atcoder", "1 1 1000001 1", "1000000"),
+    (
+        "curriculum-itc2007",
+        "Name: a / Courses: 1 / Rooms: 1 / Days: 2 / Periods_per_day: 513",
+        "512",
+    ),
+    ("radiation-mznchallenge", f"m = {2**24 + 1}; n = 1;", str(2**24)),
+    (
+        "tsp-tsplib",
+        "DIMENSION: 1 / EDGE_WEIGHT_TYPE: EUC_2D / NODE_COORD_SECTION / 1 2e15 0",
+        "1e+15",
+    ),
+    ("maxsat-mse", f"p wcnf {2**30} 0 1", str(2**30 - 1)),
+    ("qbf-qbfeval", f"p cnf 1 1 / e {2**24 + 100} 0 / 1 0", "167772"),
+    ("aig-minimize", "aig 2000000000 2000000000 0 0 0", "100000000"),
+    ("aig-minimize", f"aig {2**20 + 1} {2**20 + 1} 0 0 0", str(2**20)),
+    ("aig-minimize", f"aag {2**31} 0 0 0 0", str(2**31 - 1)),
+    ("aig-minimize", "aag 1 0 0 100000001 0", "100000000"),
+    ("logic-syn-iwls2023", "0" * 2**21, "20"),
+    ("logic-syn-iwls2023", "01\n" * 10_001, "10000"),
+]
+
+
+@pytest.mark.parametrize(("task", "lines", "limit"), INSTANCES, ids=lambda each: each[:30])
+def test_an_instance_past_a_limit_is_refused_with_the_limit(task, lines, limit):
+    verdict = check(task, text(lines), b"")
+    assert verdict.status == "judge_failed" and verdict.reason.startswith("broken instance")
+    assert re.search(rf"(to|is|of|than|most) {re.escape(limit)}", verdict.reason)
+
+
+@pytest.mark.parametrize(
+    ("model", "limit"),
+    [
+        ("1001", "1000"),
+        ("1 / 0 1 / 100001", "100000"),
+        ("1 / 0 1 / 1 / 0 0 1 1 0 / 1 / 0 0 / 10000001", "10000000"),
+    ],
+)
+def test_the_limits_of_machine_reassignment(model, limit):
+    assert f"to {limit})" in check("mr-roadef2012", (text(model), b"0"), b"").reason
+
+
+def test_the_longest_roster():
+    instance = sample("nurse-inrc").replace(b"<EndDate>2025", b"<EndDate>2036")
+    assert "3660 days" in check("nurse-inrc", instance, b"").reason
+
+
+def rows(count, row):
+    return (row + "\n").encode() * count
+
+
+def sparse6(order):
+    return b":~~" + bytes(63 + (order >> shift & 63) for shift in range(30, -1, -6))
+
+
+def cities(count):
+    return "\n".join(" ".join("10"[a == b] for b in range(count)) for a in range(count)).encode()
+
+
+RAMSEY = {"s": 3, "t": 3}
+WITNESSES = {
+    "vertices": ("ramsey", RAMSEY, lambda: b'{"n": 16385, "edges": []}', "16384"),
+    "sparse vertices": ("cage", {}, lambda: sparse6(2**22 + 1), str(2**22)),
+    "billions of vertices": ("girth5", {}, lambda: sparse6(BILLIONS), "vertices than the limit"),
+    "wires": ("sorting-network", {}, lambda: b"0 64", "64"),
+    "qubits": ("quantum-code", {}, lambda: b"X" * 65, "64"),
+    "covering length": ("covering-code", {"radius": 1}, lambda: b"0" * 41, "40"),
+    "covering budget": ("covering-code", {"radius": 1}, lambda: b"0" * 32, "budget"),
+    "dimension": ("capset", {}, lambda: b"0" * 33, "32"),
+    "order": ("mols", {}, lambda: rows(257, "0 " * 257), "256"),
+    "cities": ("tsp-gap", {}, lambda: cities(31), "30"),
+    "cities by budget": ("tsp-gap", {}, lambda: cities(27), "budget"),
+    "distances": ("tsp-gap", {}, lambda: cities(3).replace(b"1", b"9" * 30, 1), "96 bits"),
+    "ties": ("spherical-code", {}, lambda: rows(1500, "0.1 0.2 0.3"), str(2**20)),
+    "digits": ("kissing", {}, lambda: b"1 0." + b"1" * 4000, "4000"),
+    "exponent": ("kissing", {}, lambda: b"1 1e401", "400"),
+    "rationals": ("kissing", {}, lambda: b"0.5 " + b"1 " * 2**21, str(2**21)),
+    "denominator": ("kissing", {}, lambda: b"0." + b"1" * 3900 + b" 1" * 2**15, str(2**28)),
+    "objects": (
+        "vdw",
+        {"k": 3},
+        lambda: npy_header("u1", (2**24 + 1, 1)) + bytes(2**24 + 1),
+        str(2**24),
+    ),
+    "text": ("capset", {}, lambda: bomb(65), str(64 * MB)),
+}
+
+
+@pytest.mark.parametrize("case", WITNESSES)
+def test_a_witness_past_a_limit_is_undecided(case):
+    family, params, make, limit = WITNESSES[case]
+    (verdict,) = check_many(family, make(), params=params, threads=1)
+    assert verdict.status == "undecided" and limit in verdict.reason, verdict
+
+
+def test_files_past_their_size_are_not_read(hollow):
+    assert str(16 << 30) in check("bpp-bpplib", hollow((16 << 30) + 1), b"").reason
+    assert str(1 << 30) in check("bpp-bpplib", b"1 1 1", hollow((1 << 30) + 1)).reason
+    assert str(2 << 30) in check("capset", hollow((2 << 30) + 1)).reason
+    assert str(32 * MB) in str(lean._read(hollow(32 * MB + 1)))
+    with pytest.raises(InputError, match=str(1 << 30)):
+        solver_score(task="t", records="unread", reference=hollow((1 << 30) + 1))
+    with pytest.raises(InputError, match=str(16 << 30)):
+        cec(*[hollow((16 << 30) + 1)] * 2)
+
+
+@pytest.mark.parametrize(("task", "megabytes"), [("nurse-inrc", 128), ("sygus-comp", 256)])
+def test_documents_past_their_size_are_not_parsed(hollow, task, megabytes):
+    reason = check(task, hollow(megabytes * MB + 1), b"").reason
+    assert f"limit of {megabytes * MB} bytes" in reason
+
+
+@pytest.mark.parametrize("module", [gzip, lzma, bz2])
+def test_a_bomb_is_refused_in_less_memory_than_its_limit(module):
+    content = bomb(4096, module)
+    with capped(memory_mb=50), pytest.raises(Rejection, match="unpacks to more than the limit"):
+        _files.read(content, "answer", 55 * MB)
+
+
+def test_what_only_looks_like_a_bomb_is_read():
+    assert len(_files.read(bomb(24), "answer", 24 * MB)) == 24 * MB

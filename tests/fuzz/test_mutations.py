@@ -1,0 +1,33 @@
+"""A short, seeded pass of the targets on the ordinary build. `make fuzz` is the long one."""
+
+from random import Random
+
+import pytest
+from hypothesis import settings
+
+from tests.fuzz.families import FAMILIES
+from tests.fuzz.mutation import mutated
+from tests.fuzz.target import pack
+
+INPUTS_PER_EXAMPLE = 30
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_no_changed_seed_finds_a_fault(family, tmp_path):
+    targets = FAMILIES[family]
+    outcomes = set()
+    for target in targets:
+        random = Random(target.name)
+        seeds = list(target.seeds())
+        for _ in range(INPUTS_PER_EXAMPLE * settings().max_examples // len(targets)):
+            files = list(random.choice(seeds))
+            for _ in range(random.choice((1, 1, 2, 3))):
+                chosen = random.randrange(len(files))
+                files[chosen] = mutated(random, files[chosen])
+            try:
+                outcomes.add(target.run(*files))
+            except Exception as error:
+                (tmp_path / "input").write_bytes(pack(target.name, files))
+                error.add_note(f"the input is in {tmp_path / 'input'}")
+                raise
+    assert outcomes == {True, False}
