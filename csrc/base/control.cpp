@@ -1,5 +1,8 @@
 #include "base/control.h"
 
+#include <unistd.h>
+
+#include <exception>
 #include <limits>
 
 #include "base/error.h"
@@ -34,6 +37,9 @@ void Control::poll() const {
   try {
     options_.check_signals();
   } catch (...) {
+    // No exception of C++: the host is shutting down and ends this thread, which callers that
+    // catch everything would turn into an abort.
+    while (!std::current_exception()) pause();
     interrupted_ = true;
     throw;
   }
