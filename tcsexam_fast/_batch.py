@@ -1,7 +1,9 @@
 """`check --batch`: a stream of requests in, a stream of verdicts out."""
 
 import os
+import stat
 import threading
+import time
 from collections import OrderedDict
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -11,12 +13,13 @@ import msgspec
 
 from . import _host
 from ._catalogue import find_solver_task
-from ._check import check, load_instance
+from ._check import check
 from ._errors import InputError, JudgeError, require_positive
 from ._files import PathLike
 from ._native import Cancellation
 from ._parallel import ordered_map
-from ._solver.checking import Instance, Sources, instance_sources
+from ._solver.checking import Instance, Sources, instance_sources, load
+from ._solver.task import SolverTask
 from ._verdict import Verdict
 
 Request = Mapping[str, Any] | str | bytes
@@ -24,6 +27,8 @@ Request = Mapping[str, Any] | str | bytes
 
 BAD_REQUEST = "bad request: "
 _FIELDS = ("task", "instance", "answer", "params", "id")
+_SECOND_NS = 10**9
+_TICK_NS = 20_000_000
 
 
 def check_batch(
@@ -122,27 +127,34 @@ class _RecentInstances:
     def load(self, task: str, source: Instance | Sources) -> Instance:
         if isinstance(source, Instance):
             return source
-        identity = _identity(task, source)
+        found = find_solver_task(task)
+        identity = _identity(found, source)
         if identity is None:
-            return load_instance(task, source)
+            return Instance(found, load(found, source), task)
         with self._lock:
             entry = self._entries.setdefault(identity, _Entry())
             self._entries.move_to_end(identity)
             if len(self._entries) > self._capacity:
                 self._entries.popitem(last=False)
         with entry.lock:
-            entry.instance = entry.instance or load_instance(task, source)
+            entry.instance = entry.instance or Instance(found, load(found, source), task)
             return entry.instance
 
 
-def _identity(task: str, source: Sources) -> Hashable | None:
-    identity: list[Hashable] = [task]
-    for file in instance_sources(find_solver_task(task), source):
+def _identity(task: SolverTask, source: Sources) -> Hashable | None:
+    identity: list[Hashable] = [id(task)]  # Its instance keeps the task alive, and so this unique.
+    now_ns = time.time_ns()
+    for file in instance_sources(task, source):
         if not isinstance(file, str | os.PathLike):
             return None
         try:
             status = os.stat(file)
         except (OSError, ValueError):
+            return None
+        # Times of files advance in ticks, on some systems of two seconds. Within the tick of its
+        # last change, a file can change again unnoticed.
+        tick_ns = _TICK_NS if status.st_ctime_ns % _SECOND_NS else 2 * _SECOND_NS
+        if now_ns - status.st_ctime_ns < tick_ns or not stat.S_ISREG(status.st_mode):
             return None
         identity.append((status.st_dev, status.st_ino, status.st_size, status.st_ctime_ns))
     return tuple(identity)

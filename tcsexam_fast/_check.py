@@ -28,8 +28,7 @@ Witness = Sources | Iterable[Any]
 
 def load_instance(task: PathLike, source: Sources) -> Instance:
     """Parse an instance once, for use in place of its path. A broken one raises JudgeError."""
-    found = find_solver_task(task)
-    return Instance(found, checking.load(found, source))
+    return checking.load_for_keeping(task, source)
 
 
 def check(
@@ -58,21 +57,25 @@ def check(
     raised.
     """
     require_positive("budget", budget)
-    found = find_task(task, upstream)
+    # To look a task folder up again would take longer than a small check.
+    if type(instance) is Instance and instance._task_name == task:
+        found: Task = instance._task
+    else:
+        found = find_task(task, upstream)
+    if type(found) is SolverTask:
+        _refuse_construction_options(found, count_violations, plot)
+        control = Control(budget, _host.thread_count(threads), None, cancel)
+        return _check_answer(found, cast(Sources, instance), answer, params, control)
     if lean_task := lean.for_submission(found, instance, upstream):
         from ._proof import checking as proofs
 
         _require_only_a_lean_file(lean_task, answer, params, count_violations, plot)
         options = proofs.Options(lean_project, time_limit, no_sandbox, budget)
         return proofs.check(lean_task, cast(Source, instance), options, cancel)
-    if type(found) is ConstructionTask:
-        require_positive("threads", threads)
-        _require_one_file(found, answer)
-        judge = _constructions().of(found, params)
-        return judge.check(instance, count_violations, budget, cancel, plot)
-    _refuse_construction_options(found, count_violations, plot)
-    control = Control(budget, _host.thread_count(threads), None, cancel)
-    return _check_answer(find_solver_task(task), cast(Sources, instance), answer, params, control)
+    require_positive("threads", threads)
+    _require_one_file(found, answer)
+    judge = _constructions().of(cast(ConstructionTask, found), params)
+    return judge.check(instance, count_violations, budget, cancel, plot)
 
 
 def check_many(
@@ -126,7 +129,7 @@ def check_many(
     if answers is None or is_path(answers) or isinstance(answers, bytes):
         raise InputError(f"{found.id} takes an instance and a sequence of answers")
     try:
-        loaded = Instance(solver_task, _checker(solver_task, cast(Sources, instance)))
+        loaded = Instance(solver_task, _checker(solver_task, cast(Sources, instance)), task)
     except JudgeError as error:
         return [Verdict("judge_failed", reason=str(error)) for _ in answers]
 
@@ -210,7 +213,7 @@ def _check_answer(
 def _checker(task: SolverTask, instance: Instance | Sources) -> Checker:
     if not isinstance(instance, Instance):
         return checking.load(task, instance)
-    if instance._task.folder != task.folder:
+    if instance._task is not task and instance._task.folder != task.folder:
         raise InputError(f"the instance was loaded for {instance._task.id}, not for {task.id}")
     return instance._checker
 

@@ -4,8 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from .. import _files
+from .._catalogue import find_solver_task, task_address
 from .._errors import InputError, JudgeError
-from .._files import Source
+from .._files import PathLike, Source
 from .._graders import Checker, find_loader
 from .._host import MEGABYTE
 from .._native import Cancelled, Control, Rejection, Text, Undecided
@@ -21,16 +22,34 @@ BROKEN_INSTANCE = "broken instance"
 
 
 class Instance:
-    """An instance that is parsed once and can be checked against from many threads."""
+    """An instance that is parsed once and can be checked against from many threads.
 
-    __slots__ = ("_checker", "_task")
+    It is pickled as the content of its files, and parsed again where it arrives.
+    """
 
-    def __init__(self, task: SolverTask, checker: Checker) -> None:
+    __slots__ = ("_checker", "_files", "_task", "_task_name")
+
+    def __init__(
+        self, task: SolverTask, checker: Checker, task_name: PathLike, files: Sequence[Text] = ()
+    ) -> None:
+        """`task_name` is as the caller gave it. One that no caller gets needs no `files`."""
         self._task = task
         self._checker = checker
+        self._task_name = task_name
+        self._files = files
 
     def __repr__(self) -> str:
         return f"<Instance of {self._task.id}>"
+
+    def __reduce__(self) -> tuple[object, ...]:
+        files = [(file.name, bytes(file)) for file in self._files]
+        return _unpickle, (task_address(self._task), files)
+
+
+def _unpickle(task_name: str, contents: list[tuple[str, bytes]]) -> Instance:
+    task = find_solver_task(task_name)
+    files = [Text(name, content) for name, content in contents]
+    return Instance(task, parse(task, lambda: files), task_name, files)
 
 
 def instance_sources(task: SolverTask, source: Sources) -> Sequence[Source]:
@@ -55,6 +74,19 @@ def load(task: SolverTask, source: Sources) -> Checker:
     """Raises InputError if a file cannot be read, and JudgeError if it is broken."""
     sources = instance_sources(task, source)
     return parse(task, lambda: [_files.read(file, "instance") for file in sources])
+
+
+def load_for_keeping(task_name: PathLike, source: Sources) -> Instance:
+    """Like `load`, but the content stays at hand for pickling."""
+    task = find_solver_task(task_name)
+    sources = instance_sources(task, source)
+    files: list[Text] = []
+
+    def read_files() -> list[Text]:
+        files.extend(_files.read(file, "instance") for file in sources)
+        return files
+
+    return Instance(task, parse(task, read_files), task_name, files)
 
 
 def parse(task: SolverTask, read_files: Callable[[], Sequence[Text]]) -> Checker:

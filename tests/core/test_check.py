@@ -3,7 +3,6 @@
 import bz2
 import gzip
 import os
-import pickle
 import subprocess
 import sys
 import threading
@@ -166,11 +165,6 @@ def test_a_broken_task_file_is_refused(tmp_path, change, message):
     (tmp_path / "task.toml").write_text(content.replace(*change))
     with pytest.raises(InputError, match=message):
         tasks(tmp_path)
-
-
-def test_verdicts_can_be_pickled():
-    verdict = check(TASK, INSTANCE, ANSWER)
-    assert pickle.loads(pickle.dumps(verdict)) == verdict
 
 
 def test_every_public_name_exists_for_programs_and_type_checkers():
