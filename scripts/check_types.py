@@ -1,4 +1,4 @@
-"""Runs mypy, strictly, on all Python that is shipped.
+"""Runs mypy, strictly, on all Python that is shipped and on a program that uses it.
 
 The scripts of different tasks share their file names, which mypy takes for one module. So they are
 checked as copies, each under a name of its own.
@@ -15,7 +15,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         for script in [*Path("tasks").rglob("*.py"), *Path("examples").rglob("*.py")]:
             shutil.copyfile(script, Path(folder, "__".join(script.parts).replace("-", "_")))
-        sources = ["setup.py", "scripts", "tcsexam_fast", folder]
+        sources = ["setup.py", "scripts", "tcsexam_fast", "tests/core/typed_program.py", folder]
         return subprocess.call([sys.executable, "-m", "mypy", *sources])
 
 

@@ -22,8 +22,10 @@ try() {
     TCSEXAM_CACHE="$work/cache-$1" "$work/$1/bin/tcsexam-fast" \
         grade aig-minimize solver --relocate --json > "$1.json"
     "$work/$1/bin/python" - "$1" <<'PYTHON'
-import json, sys
+import importlib.resources, json, sys
 
+for name in ("py.typed", "_native.pyi"):
+    assert importlib.resources.files("tcsexam_fast").joinpath(name).is_file(), name
 grading = json.load(open(f"{sys.argv[1]}.json"))
 assert all(record["status"] == "ok" for record in grading["records"]), grading
 assert grading["baseline_score"] > 1, grading
