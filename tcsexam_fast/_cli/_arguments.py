@@ -48,6 +48,10 @@ def add_running(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--out", metavar="RUN", help="the folder of the run, new or to carry on")
     add_budget(parser)
+    add_confinement(parser)
+
+
+def add_confinement(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--relocate",
         action="store_true",
