@@ -21,7 +21,7 @@ MAX_DIGITS = 4000
 MAX_EXPONENT = 400
 
 _UNIT = 10**DECIMALS
-_DECIMAL = re.compile(r"([-+]?)(?=\.?\d)(\d*)\.?(\d*)(?:[eEdD]([-+]?\d+))?")
+_DECIMAL = re.compile(r"([-+]?)(?=\.?\d)(\d*+)\.?(\d*+)(?:[eEdD]([-+]?\d+))?")
 _FRACTION = re.compile(r"([-+]?\d+)/(\d+)")
 _SHOWN = Context(prec=6)
 _LARGEST_SHOWN_WHOLE = 10**40
@@ -45,7 +45,7 @@ def ratio(number: Any) -> Ratio:
 
 
 def _parse(token: str) -> Ratio:
-    if len(token) > MAX_DIGITS and token.strip("+-.0123456789/") == "":
+    if len(token) > MAX_DIGITS and (_DECIMAL.fullmatch(token) or _FRACTION.fullmatch(token)):
         raise Undecided(f"a number has more digits than the limit of {MAX_DIGITS}")
     if match := _DECIMAL.fullmatch(token):
         sign, whole, decimals, exponent = match.groups()

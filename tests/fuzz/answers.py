@@ -106,7 +106,8 @@ _OTHER_FORMS = {
             '(ite (str.prefixof "1" x) (str.from_int (str.to_int x)) (str.replace x "1" ""))',
         ),
         (
-            b"(set-logic LIA) (define-sort N () Int) (synth-inv f ((x Int))) (declare-primed-var x Int)"
+            b"(set-logic LIA) (define-sort N () Int) (synth-inv f ((x Int)))"
+            b"(declare-primed-var x Int)"
             b"(define-fun pre ((x Int)) Bool (= x 0)) (define-fun post ((x Int)) Bool (>= x 0))"
             b"(define-fun step ((x Int) (x! Int)) Bool (= x! (+ x 1)))"
             b"(inv-constraint f pre step post) (check-synth)",

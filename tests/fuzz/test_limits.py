@@ -114,6 +114,15 @@ def cities(count):
     return "\n".join(" ".join("10"[a == b] for b in range(count)) for a in range(count)).encode()
 
 
+def unlike_fractions(count):
+    return [b"1/%d" % (10**900 + index) for index in range(count)]
+
+
+def tsplib(places):
+    head = f"DIMENSION: {len(places)} / EDGE_WEIGHT_TYPE: EUC_2D / NODE_COORD_SECTION"
+    return text(head) + b"".join(b"%d %s 0\n" % each for each in enumerate(places, 1))
+
+
 RAMSEY = {"s": 3, "t": 3}
 WITNESSES = {
     "vertices": ("ramsey", RAMSEY, lambda: b'{"n": 16385, "edges": []}', "16384"),
@@ -130,9 +139,13 @@ WITNESSES = {
     "distances": ("tsp-gap", {}, lambda: cities(3).replace(b"1", b"9" * 30, 1), "96 bits"),
     "ties": ("spherical-code", {}, lambda: rows(1500, "0.1 0.2 0.3"), str(2**20)),
     "digits": ("kissing", {}, lambda: b"1 0." + b"1" * 4000, "4000"),
+    "digits before an exponent": ("kissing", {}, lambda: b"1 " + b"1" * 5000 + b"e1", "4000"),
     "exponent": ("kissing", {}, lambda: b"1 1e401", "400"),
     "rationals": ("kissing", {}, lambda: b"0.5 " + b"1 " * 2**21, str(2**21)),
-    "denominator": ("kissing", {}, lambda: b"0." + b"1" * 3900 + b" 1" * 2**15, str(2**28)),
+    "denominator": ("kissing", {}, lambda: b" ".join(unlike_fractions(140)), str(2**17)),
+    "dimensions": ("tsp-gap", {}, lambda: b'{"points": %a}' % ([[1] * 300] * 256), "2048"),
+    "coordinates": ("tsp-gap", {}, lambda: tsplib(unlike_fractions(256)), "2048"),
+    "bits in all": ("kissing", {}, lambda: b"0." + b"1" * 3900 + b" 1" * 2**15, str(2**28)),
     "objects": (
         "vdw",
         {"k": 3},
@@ -148,6 +161,12 @@ def test_a_witness_past_a_limit_is_undecided(case):
     family, params, make, limit = WITNESSES[case]
     (verdict,) = check_many(family, make(), params=params, threads=1)
     assert verdict.status == "undecided" and limit in verdict.reason, verdict
+
+
+@pytest.mark.parametrize("dtype", ["u1", "f8", "U1"])
+@pytest.mark.parametrize("shape", [(BILLIONS, 1), (BILLIONS, 0), (0, BILLIONS), (99,) * 5 + (0,)])
+def test_the_shape_of_an_array_sizes_no_allocation(dtype, shape):
+    assert "too large for a file of this size" in check("mols", npy_header(dtype, shape)).reason
 
 
 def test_files_past_their_size_are_not_read(hollow):

@@ -98,8 +98,11 @@ class Reader:
             return [tsplib.read(string, context)]
         documents = data.json_documents(string, context, self._rank)
         if documents is not None:
+            _require_few(len(documents), name)
             return [_attempt(data.read, document, context) for document in documents]
-        return [_attempt(text.read, block, context) for block in text.blocks(string, context)]
+        blocks = text.blocks(string, context)
+        _require_few(len(blocks), name)
+        return [_attempt(text.read, block, context) for block in blocks]
 
     def _from_array(self, array: Array, name: str) -> AnyWitness:
         if array.dtype not in ELEMENTS:
@@ -175,6 +178,8 @@ def _load_npy(content: bytes, name: str) -> Array:
         is_first_version = formats.read_magic(stream) == (1, 0)
         read = formats.read_array_header_1_0 if is_first_version else formats.read_array_header_2_0
         shape, by_columns, dtype = read(stream)
+        if math.prod(filter(None, shape)) > len(content):  # Empty rows would take no room.
+            raise ValueError(f"the shape {shape} is too large for a file of this size")
         flat = np.frombuffer(content, dtype, math.prod(shape), stream.tell())
         return flat.reshape(shape, order="F" if by_columns else "C")
     except Exception as error:  # NumPy raises many kinds for a damaged header.

@@ -24,6 +24,8 @@ _PAULI_CODES = {
 }
 _MAX_EXACT_BITS = 1 << 28
 _MAX_EXACT_ENTRIES = 1 << 21
+_MAX_DENOMINATOR_BITS = 1 << 17
+_MAX_COORDINATE_WORDS = 2048
 _WIDE_BYTES = 16
 _LARGEST_DOUBLE = 1e300
 _LEAST_DOUBLE = 5e-324
@@ -143,6 +145,11 @@ def _exact_witness(rows: Rows, order: int, radius: Fraction | None) -> Witness:
     denominator = 1
     for bottom in {bottom for row in ratios for _, bottom in row}:
         denominator = math.lcm(denominator, bottom)
+        if denominator.bit_length() > _MAX_DENOMINATOR_BITS:
+            raise Undecided(
+                f"{rows.context.name}: the numbers' common denominator passes the limit of "
+                f"{_MAX_DENOMINATOR_BITS} bits"
+            )
         if denominator.bit_length() * count > _MAX_EXACT_BITS:
             raise Undecided(
                 f"{rows.context.name}: over one denominator, the numbers pass the limit of "
@@ -199,6 +206,7 @@ def rectilinear_distances(rows: Rows) -> Rows:
     ]
     _require_equal_lengths(rows)
     require_few_cities(len(points), rows.context)
+    require_few_coordinates(points, rows.context)
     distances: list[Sequence[Any]] = [
         [sum(abs(a - b) for a, b in zip(one, other, strict=True)) for other in points]
         for one in points
@@ -210,3 +218,17 @@ def require_few_cities(count: int, context: Context) -> None:
     most = 256
     if count > most:
         raise Undecided(f"{context.name}: more cities than the limit of {most}")
+
+
+def require_few_coordinates(points: list[list[Fraction]], context: Context) -> None:
+    """The work for all distances grows with the square of this count."""
+    words = sum(
+        1 + max(map(int.bit_length, each.as_integer_ratio())) // 64
+        for point in points
+        for each in point
+    )
+    if words > _MAX_COORDINATE_WORDS:
+        raise Undecided(
+            f"{context.name}: more coordinates than the limit of {_MAX_COORDINATE_WORDS}, "
+            "where each counts once for every 64 bits"
+        )

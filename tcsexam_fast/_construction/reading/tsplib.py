@@ -8,9 +8,9 @@ from typing import Any
 
 from ..._native import Rejection
 from ..witness import Witness
-from .tables import Context, Rows, require_few_cities, to_witness
+from .tables import Context, Rows, require_few_cities, require_few_coordinates, to_witness
 
-_SECTION = re.compile(r"^\s*(?:EDGE_WEIGHT|NODE_COORD)_SECTION", re.MULTILINE)
+_SECTION = re.compile(r"^[^\S\n]*(?:EDGE_WEIGHT|NODE_COORD)_SECTION", re.MULTILINE)
 _KEYWORD_LINE = re.compile(r"\s*([A-Z][A-Z_]*[A-Z])\b\s*:?(.*)")
 
 # Whether a row lists a column, for each way to write a matrix.
@@ -63,6 +63,7 @@ def read(string: str, context: Context) -> Witness:
     points = _points(sections.get("NODE_COORD_SECTION", Rows(context, [])), cities)
     if context.layout == "rectilinear":
         return to_witness(Rows(context, list(points)))
+    require_few_coordinates(points, context)
     distance = _DISTANCES[kind]
     matrix: list[Sequence[Any]] = [[distance(x - u, y - v) for u, v in points] for x, y in points]
     return to_witness(Rows(context, matrix))
