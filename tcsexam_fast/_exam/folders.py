@@ -36,7 +36,7 @@ def solver_in(attempt: Path) -> Path:
     """A lone source file or program, or else the tree, which may lie in a folder `app`."""
     tree = _tree_in(attempt)
     entries = _content(tree)
-    is_lone_file = len(entries) == 1 and _is(stat.S_IFREG, entries[0])
+    is_lone_file = len(entries) == 1 and is_readable(stat.S_IFREG, entries[0])
     return (
         entries[0]
         if is_lone_file and entries[0].name != "build.sh" and kind_of(entries[0])
@@ -47,15 +47,15 @@ def solver_in(attempt: Path) -> Path:
 def files_in(attempt: Path) -> list[Path]:
     """`Task/Basic.lean` if there is one; else the Lean files at the top; else all files there."""
     tree = _tree_in(attempt)
-    if _is(stat.S_IFDIR, tree / "Task") and _is(stat.S_IFREG, tree / "Task" / "Basic.lean"):
+    if is_readable(stat.S_IFDIR, tree / "Task") and _is(stat.S_IFREG, tree / "Task" / "Basic.lean"):
         return [tree / "Task" / "Basic.lean"]
-    files = [path for path in _content(tree) if _is(stat.S_IFREG, path)]
+    files = [path for path in _content(tree) if is_readable(stat.S_IFREG, path)]
     return [path for path in files if path.suffix == ".lean"] or files
 
 
 def _tree_in(attempt: Path) -> Path:
     app = attempt / "app"
-    return app if _content(attempt) == [app] and _is(stat.S_IFDIR, app) else attempt
+    return app if _content(attempt) == [app] and is_readable(stat.S_IFDIR, app) else attempt
 
 
 def _attempts_at(task: Path) -> list[Path]:
@@ -90,6 +90,7 @@ def _is_closed(path: Path) -> bool:
     return is_closed(path, path.stat().st_mode)
 
 
-def _is(kind: int, path: Path) -> bool:
+def is_readable(kind: int, path: Path) -> bool:
+    """Whether a file or a folder, as `kind` says, lies there itself and can be read."""
     is_there = os.path.lexists(path) and stat.S_IFMT(path.lstat().st_mode) == kind
     return is_there and not _is_closed(path)

@@ -54,7 +54,7 @@ class ObjectJudge:
     def finish(self, stored: StoredGrading) -> Summary:
         names = [record.instance for record in self.run.records(stored.id)]
         verdicts = dict(zip(names, self.run.evidence(stored.id, Verdict), strict=True))
-        name, best = max(verdicts.items(), key=lambda item: _rank(item[1]))
+        name, best = max(verdicts.items(), key=lambda item: rank(item[1]))
         reward = None if best.status == "judge_failed" else _reward(best)
         summary = Summary(
             score=reward,
@@ -87,7 +87,7 @@ class ObjectJudge:
             verdicts = check_many(setup.task, path, budget=self.budget, cancel=stop)
         except InputError as error:
             return Verdict("judge_failed", reason=str(error))
-        return max(verdicts, key=_rank, default=Verdict("invalid", reason="the file is empty"))
+        return max(verdicts, key=rank, default=Verdict("invalid", reason="the file is empty"))
 
     def _departures(self, track: str, name: str) -> tuple[str, ...]:
         if not _is_lean(name):
@@ -164,7 +164,7 @@ def _reward(verdict: Verdict) -> float:
     return (verdict.reward or 0.0) if verdict.ok else 0.0
 
 
-def _rank(verdict: Verdict) -> tuple[bool, float, bool, bool]:
+def rank(verdict: Verdict) -> tuple[bool, float, bool, bool]:
     """A fault of the judge comes first, since that file might have been the best."""
     status = verdict.status
     return status == "judge_failed", _reward(verdict), verdict.ok, status == "undecided"

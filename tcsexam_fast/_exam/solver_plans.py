@@ -42,7 +42,7 @@ class SolverPlanner:
             return self._plan(task, folder, own_anchors, self.reference, [NOT_UPSTREAMS])
 
         try:
-            anchors = _hidden_anchors(self.checkout, task, folder)
+            anchors = hidden_anchors(self.checkout, task, folder)
         except InputError as mismatch:
             is_private = own_anchors or self.reference or (folder / REFERENCE_FILE).exists()
             if not is_private:
@@ -82,7 +82,7 @@ class SolverPlanner:
         return dataclasses.replace(plan, unofficial=reasons)
 
 
-def _hidden_anchors(checkout: Checkout, task: SolverTask, folder: Path) -> Path:
+def hidden_anchors(checkout: Checkout, task: SolverTask, folder: Path) -> Path:
     """Upstream's anchors for this folder. Raises InputError if it is not the hidden set."""
     hidden = checkout.hidden_files(task.id)
     if hidden is None:

@@ -70,14 +70,19 @@ def find(task: LeanTask, reference: str, lean_project: PathLike | None) -> Toolc
     project = Path(lean_project or task.folder / "environment" / "app").resolve()
     pin = _pin(project)
     prefix = _prefix(_lean_program(pin))
-    imports = _IMPORT.findall(Source(reference).code)
-    modules = [name for name in imports if name.partition(".")[0] not in _OWN_LIBRARIES]
+    modules = library_imports(reference)
     if not modules:
         return Toolchain(prefix)
     libraries = _libraries(project)
     imported = tuple(_compiled_module(name, libraries, lean_project) for name in modules)
     _require_version(prefix, pin, project)
     return Toolchain(prefix, libraries, imported)
+
+
+def library_imports(reference: str) -> list[str]:
+    """The modules that a file imports and that do not come with Lean."""
+    imports = _IMPORT.findall(Source(reference).code)
+    return [name for name in imports if name.partition(".")[0] not in _OWN_LIBRARIES]
 
 
 def _pin(project: Path) -> str:
