@@ -11,6 +11,8 @@ from . import _forks as _forks  # It must be in place before any late import.
 
 if _TYPE_CHECKING:
     from ._batch import check_batch as check_batch
+    from ._bench.bench import bench as bench
+    from ._bench.results import Bench as Bench
     from ._catalogue import TaskInfo as TaskInfo
     from ._catalogue import tasks as tasks
     from ._cec.check import cec as cec
@@ -55,6 +57,7 @@ __version__ = "0.1.0"
 
 _HOMES = {
     "Attempt": "_exam.index",
+    "Bench": "_bench.results",
     "Calibration": "_exam.calibrate",
     "Cancellation": "_native",
     "Cancelled": "_native",
@@ -76,6 +79,7 @@ _HOMES = {
     "SolverScore": "_exam.solver_score",
     "TaskInfo": "_catalogue",
     "Verdict": "_verdict",
+    "bench": "_bench.bench",
     "calibrate": "_exam.calibrate",
     "cec": "_cec.check",
     "check": "_check",

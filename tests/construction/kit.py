@@ -73,22 +73,8 @@ def three_paths(length):
     return edges
 
 
-def field_squares(prime, count):
-    cells = np.arange(prime)
-    return np.array([(slope * cells[:, None] + cells) % prime for slope in range(1, count + 1)])
-
-
 def bubble_sort(wires):
     return [(low, low + 1) for end in range(wires - 1, 0, -1) for low in range(end)]
-
-
-def random_stabilizer(rng, qubits, count):
-    """Single Z operators, scrambled by random symplectic transvections. Entries are X + 2 Z."""
-    rows = np.eye(count, 2 * qubits, qubits, dtype=np.int64)
-    for _ in range(6 * qubits):
-        vector = rng.integers(0, 2, 2 * qubits)
-        rows ^= np.outer(rows @ np.roll(vector, qubits) % 2, vector)
-    return rows[:, :qubits] + 2 * rows[:, qubits:]
 
 
 def grid_centres(side):

@@ -8,16 +8,15 @@ import numpy as np
 import pytest
 
 from tcsexam_fast import check, tasks
+from tcsexam_fast._bench.witnesses import field_squares, random_stabilizer
 from tcsexam_fast._construction.plain_tours import best_tour
 from tests.construction import brute
 from tests.construction.kit import (
     agrees,
     bubble_sort,
-    field_squares,
     from_edges,
     grid_centres,
     random_graph,
-    random_stabilizer,
 )
 
 STEP = Fraction(1, 10**30)

@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 
 from tcsexam_fast import Cancellation, Cancelled, Verdict, check, check_batch, check_many
-from tests.construction.kit import bubble_sort, field_squares, random_graph, random_stabilizer
+from tcsexam_fast._bench.witnesses import field_squares, random_stabilizer
+from tests.construction.kit import bubble_sort, random_graph
 
 FOUR_FOUR = {"s": 4, "t": 4}
 

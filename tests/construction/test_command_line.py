@@ -10,9 +10,9 @@ import numpy as np
 import pytest
 
 from tcsexam_fast import InputError, check, tasks
+from tcsexam_fast._bench.witnesses import field_squares
 from tcsexam_fast._cli import main
 from tests.cli import ROOT
-from tests.construction.kit import field_squares
 
 RED = "#d81e2c"
 THREE_THREE = ["--param", "s=3", "--param", "t=3"]

@@ -13,7 +13,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tcsexam_fast import InputError, check, check_many, tasks
-from tests.construction.kit import TASKS, field_squares, from_edges, read_witness
+from tcsexam_fast._bench.witnesses import field_squares
+from tests.construction.kit import TASKS, from_edges, read_witness
 
 PENTAGON = from_edges(5, [(vertex, (vertex + 1) % 5) for vertex in range(5)])
 THREE_THREE = {"s": 3, "t": 3}

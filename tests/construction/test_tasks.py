@@ -8,11 +8,12 @@ import numpy as np
 import pytest
 
 from tcsexam_fast import InputError, check, tasks
+from tcsexam_fast._bench.witnesses import field_squares
 from tcsexam_fast._catalogue import FAMILIES, find_task
 from tcsexam_fast._construction import plain
 from tcsexam_fast._construction.checking import FAMILY_TYPES, Judge
 from tcsexam_fast._construction.referee import Scale
-from tests.construction.kit import TASKS, field_squares, three_paths
+from tests.construction.kit import TASKS, three_paths
 
 
 def test_there_are_twenty_tasks_of_fourteen_families():
