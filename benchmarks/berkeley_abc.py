@@ -11,11 +11,20 @@ START_UP_RUNS = 10
 # Both sides take the best of a few runs where a run is short.
 SHORT_RUN_S = 1.0
 SHORT_RUN_REPEATS = 3
+# Noise does not make a run so many times slower, so such a mode gets no second run.
+HOPELESS = 1.5
+JITTER_S = 0.02
 
 
 class Timing(NamedTuple):
     seconds: float
     mode: str
+
+
+def _allowance_s(best, limit_s):
+    if best is None:
+        return limit_s
+    return best.seconds if best.seconds >= SHORT_RUN_S else HOPELESS * best.seconds + JITTER_S
 
 
 class Abc:
@@ -27,7 +36,8 @@ class Abc:
     def fastest(self, a, b, limit_s, first_mode=None):
         """The best Timing, less start-up, or None if no mode decides within the limit.
 
-        A mode is stopped once it has taken longer than the best so far, since it can no longer win.
+        A mode is stopped once it can no longer win: when it has taken longer than the best so far,
+        or, where runs are repeated, much longer.
         """
         with open(a, "rb") as file:
             num_inputs = int(file.readline().split()[2])
@@ -36,17 +46,19 @@ class Abc:
             if mode == SIMULATION_MODE and num_inputs > MAX_SIMULATED_INPUTS:
                 continue
             for _ in range(SHORT_RUN_REPEATS):
-                best = self._better(best, mode, f'{mode} "{a}" "{b}"', limit_s)
-                if best is None or best.seconds >= SHORT_RUN_S:
+                timing = self._time(mode, a, b, _allowance_s(best, limit_s))
+                if timing is None:
+                    break
+                best = min(best or timing, timing)
+                if best.seconds >= SHORT_RUN_S:
                     break
         return best
 
-    def _better(self, best, mode, command, limit_s):
-        seconds, output = self._run(command, (best.seconds if best else limit_s) + self.start_up_s)
+    def _time(self, mode, a, b, allowance_s):
+        seconds, output = self._run(f'{mode} "{a}" "{b}"', allowance_s + self.start_up_s)
         if "Networks are equivalent" not in output:
-            return best
-        timing = Timing(max(0.0, seconds - self.start_up_s), mode)
-        return min(best or timing, timing)
+            return None
+        return Timing(max(0.0, seconds - self.start_up_s), mode)
 
     def _run(self, command, timeout_s=None):
         """The wall time and the output, which is empty if the run had to be stopped."""

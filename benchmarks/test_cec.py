@@ -4,10 +4,14 @@ Our time is the Python call on two paths, parsing included. ABC's is its fastest
 verdict, less its start-up. Each has 30 s for a pair. Ratios count the pairs on which ABC needs
 0.1 s or more. A goal is asserted only in a run that measured all of its pairs.
 
-`-k "not hard"` leaves out the four pairs that ABC does not decide, which take it ten minutes.
+The ceiling is to read and hash both circuits, as a check of each against itself does.
+
+ABC takes ten minutes to leave the four hard pairs undecided, so it gets them only if
+TCSEXAM_BENCH_ALL is set.
 """
 
 import csv
+import os
 import shutil
 import statistics
 import time
@@ -94,6 +98,20 @@ def speed_up(peer, seconds):
     return peer.seconds / (seconds or LIMIT_S) if counts else None
 
 
+@pytest.fixture(scope="module")
+def save_speed_up(save_ratio, abc_timing, paths_of):
+    @cache
+    def reading_s(pair):
+        return statistics.mean(our_seconds(path, path, threads=1) for path in paths_of(pair))
+
+    def save(job, pair, seconds):
+        if ratio := speed_up(abc_timing(pair), seconds):
+            share = reading_s(pair) / (seconds or LIMIT_S)
+            save_ratio(job, "ABC's fastest mode, without proof", pair, ratio, share)
+
+    return save
+
+
 def summary(label, ratios):
     counted = [ratio for ratio in ratios if ratio is not None]
     if not counted:
@@ -104,13 +122,15 @@ def summary(label, ratios):
 
 
 @pytest.mark.parametrize("pair", DECIDED_PAIRS)
-def test_pair(benchmark, measured, abc_timing, paths_of, pair):
+def test_pair(benchmark, measured, save_speed_up, abc_timing, paths_of, pair):
     def measure():
         ours = {threads: our_seconds(*paths_of(pair), threads=threads) for threads in SPEED_GOALS}
         return abc_timing(pair), ours
 
     peer, ours = measured["speed"][pair] = benchmark.pedantic(measure)
     benchmark.extra_info.update(abc=peer, seconds_by_threads=ours)
+    save_speed_up("Equivalence, one thread", pair, ours[1])
+    save_speed_up("Equivalence, two threads", pair, ours[2])
     assert peer is None or None not in ours.values()
 
 
@@ -139,7 +159,7 @@ def test_speed_goals(measured, abc, show):
 
 
 @pytest.mark.parametrize("pair", RESYN_PAIRS)
-def test_certificate(benchmark, measured, abc_timing, paths_of, tmp_path, pair):
+def test_certificate(benchmark, measured, save_speed_up, abc_timing, paths_of, tmp_path, pair):
     folder = tmp_path / "certificate"
     seconds = benchmark.pedantic(lambda: our_seconds(*paths_of(pair), threads=1, proof=folder))
     megabytes = checking_s = None
@@ -151,6 +171,7 @@ def test_certificate(benchmark, measured, abc_timing, paths_of, tmp_path, pair):
         megabytes = (folder / "proof.lrat").stat().st_size / 1e6
     shutil.rmtree(folder)
     measured["certificates"][pair] = abc_timing(pair), seconds, megabytes, checking_s
+    save_speed_up("Equivalence with a certificate", pair, seconds)
 
 
 def test_certificate_goals(measured, show):
@@ -203,6 +224,7 @@ def test_hard_pairs(benchmark, paths_of, show):
     assert num_decided >= MIN_HARD_DECIDED
 
 
+@pytest.mark.skipif("TCSEXAM_BENCH_ALL" not in os.environ, reason="needs TCSEXAM_BENCH_ALL=1")
 def test_abc_on_hard_pairs(benchmark, abc_timing, show):
     timings = benchmark.pedantic(lambda: {pair: abc_timing(pair) for pair in HARD_PAIRS})
     show(

@@ -11,7 +11,7 @@ import sys
 
 import pytest
 
-from tcsexam_fast._generating.circuit_families import FAMILIES
+from tcsexam_fast._bench.files import write_equivalent
 from tests.circuits.plain import Plain, binary, parse_binary
 
 SIZES = (100_000, 1_000_000)
@@ -31,15 +31,6 @@ seconds = time.perf_counter() - start
 peak_kb = int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
 print(json.dumps([result.status, result.statistics.gates, seconds, peak_kb * 1024 / 1e6]))
 """
-
-
-def write_pair(family, num_gates, folder):
-    paths = folder / f"wasteful-{num_gates}.aig", folder / f"lean-{num_gates}.aig"
-    for path, wasteful in zip(paths, (True, False), strict=True):
-        num_inputs = round(family.inputs_for(num_gates))
-        builder, outputs = family.build(num_inputs, b"scaling", wasteful=wasteful)
-        path.write_bytes(builder.aiger(outputs))
-    return paths
 
 
 def side_by_side(circuits):
@@ -95,5 +86,4 @@ def test_real_circuits(require_scaling, shared_data, tmp_path):
 # Control logic has one form only, so its two circuits would be the same.
 @pytest.mark.parametrize("name", ["adder", "multiplier", "comparator", "alu"])
 def test_generated_circuits(require_scaling, tmp_path, name):
-    [family] = (family for family in FAMILIES if family.design.__name__ == name)
-    require_scaling(name, [write_pair(family, size, tmp_path) for size in SIZES])
+    require_scaling(name, [write_equivalent(name, size, tmp_path) for size in SIZES])

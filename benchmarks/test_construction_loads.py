@@ -9,10 +9,12 @@ import pytest
 
 from benchmarks.test_constructions import least_cpu_seconds
 from tcsexam_fast import check, check_many
+from tcsexam_fast._bench.witnesses import random_stabilizer
 from tests.cli import COMMAND, environment
-from tests.construction.kit import bubble_sort, random_stabilizer, read_matrix, three_paths
+from tests.construction.kit import bubble_sort, read_matrix, three_paths
 
 FILE_COPIES = 600
+RAMSEY = ("R(5,5) colourings from graph6", "NetworkX")
 
 
 @pytest.fixture(scope="module")
@@ -50,17 +52,20 @@ def networkx_s(colourings):
 
 
 @pytest.mark.benchmark(max_time=0.3, timer=time.thread_time)
-def test_the_328_colourings(benchmark, report, colourings, networkx_s):
+def test_the_328_colourings(benchmark, report, save_ratio, colourings, networkx_s):
     verdicts = benchmark(check_many, "ramsey-r55", colourings, threads=1)
     assert [verdict.value for verdict in verdicts] == [42] * 328
     seconds = benchmark.stats.stats.min / len(verdicts)
+    save_ratio(*RAMSEY, "check_many", networkx_s / seconds)
     report(
         f"R(5,5) through check_many, one thread: {seconds * 1e6:.2f} µs a graph, "
         f"{networkx_s / seconds:.0f} times NetworkX ({networkx_s * 1e3:.1f} ms)"
     )
 
 
-def test_a_large_file_at_the_command_line(benchmark, report, colourings, networkx_s, tmp_path):
+def test_a_large_file_at_the_command_line(
+    benchmark, report, save_ratio, colourings, networkx_s, tmp_path
+):
     path = tmp_path / "many.g6"
     path.write_bytes(colourings.read_bytes() * FILE_COPIES)
     words = [*COMMAND, "check", "ramsey-r55", path, "--threads", "1"]
@@ -69,6 +74,7 @@ def test_a_large_file_at_the_command_line(benchmark, report, colourings, network
     count = 328 * FILE_COPIES
     assert done.stdout.count(b"ok: value 42") == count
     seconds = benchmark.stats.stats.min / count
+    save_ratio(*RAMSEY, "command line", networkx_s / seconds)
     report(
         f"{count} graphs at the command line, one thread, start-up included: "
         f"{seconds * 1e6:.2f} µs a graph, {networkx_s / seconds:.0f} times NetworkX"

@@ -1,7 +1,8 @@
 """Every construction family at record size, on one thread, beside NumPy and Numba.
 
 All sides get the same stack of arrays: copies of one object, each shuffled in a way that keeps its
-value, so that no branch predictor can learn the input. Times are CPU time for one object.
+value, so that no branch predictor can learn the input. Times are CPU time for one object. The
+ceiling is to look at each byte of the array once, which is far less than most checks have to do.
 """
 
 import statistics
@@ -13,9 +14,10 @@ import pytest
 
 from benchmarks.construction_peers import with_numba, with_numpy
 from tcsexam_fast import check, check_many
-from tests.construction.kit import field_squares, read_matrix, read_rows
+from tcsexam_fast._bench.ceilings import BYTES
+from tcsexam_fast._bench.witnesses import RECIPES
+from tests.construction.kit import read_matrix, read_rows
 
-COPIES = 256
 PEER_SECONDS = 0.3
 
 
@@ -29,64 +31,36 @@ def least_cpu_seconds(function, allowance_s=PEER_SECONDS):
     return min(times), result
 
 
-def relabelled(rng, matrix):
-    order = rng.permutation(len(matrix))
-    return matrix[order][:, order]
-
-
-def edge_list(rng, matrix):
-    return np.argwhere(np.triu(relabelled(rng, matrix)))
-
-
-def shuffled(rng, rows):
-    return rng.permutation(rng.permutation(rows), axis=1)
-
-
-def recoloured(rng, rows):
-    return (rows[0] ^ rng.integers(2, dtype=np.uint8))[:: rng.choice([1, -1])]
-
-
-def relettered(rng, squares):
-    return np.array([rng.permutation(len(square))[square] for square in squares], np.uint8)
-
-
-def mirrored(rng, network):
-    return 15 - network[:, ::-1] if rng.integers(2) else network
-
-
-# The task, its file, the type of its entries, and how it is shuffled.
+# The task and the file of its record. The recipe's own squares have the size of the largest record.
 CASES = {
-    "binary-code": ("binary-code-a24-10", "n24_d10_size136.txt", np.uint8, shuffled),
-    "cage": ("cage-girth", ("regularGraphs.s6", 38), np.int64, edge_list),
-    "capset": ("capset-d7", "n7_size236.txt", np.uint8, shuffled),
-    "circles-in-square": ("circles-in-square-n100", "n100_unit_square.txt", float, shuffled),
-    "covering-code": ("covering-code-k10", "n10_r1_size122.txt", np.uint8, shuffled),
-    "girth5": ("ex-c3c4-maxedges", ("n124_e629.edges.txt", 1), np.int64, edge_list),
-    "kissing": ("kissing-d13", "d13_1154.txt", np.int64, shuffled),
-    "mols": ("mols-n10", None, np.uint8, relettered),
-    "quantum-code": ("quantum-code-25-7", "n25_k7_d5.txt", np.uint8, shuffled),
-    "ramsey": ("ramsey-r55", ("r55_42some.g6", 1), np.uint8, relabelled),
-    "sorting-network": ("sorting-network-size", "Sort_16_60_10.json", np.int64, mirrored),
-    "spherical-code": ("spherical-code-d3-n50", "d3_n50_refined.txt", float, shuffled),
-    "tsp-gap": ("tsp-gap", "20181_hard.tsp", np.int64, relabelled),
-    "vdw": ("vdw-w27", "r2_k7_n3703.txt", np.uint8, recoloured),
+    "binary-code": ("binary-code-a24-10", "n24_d10_size136.txt"),
+    "cage": ("cage-girth", ("regularGraphs.s6", 38)),
+    "capset": ("capset-d7", "n7_size236.txt"),
+    "circles-in-square": ("circles-in-square-n100", "n100_unit_square.txt"),
+    "covering-code": ("covering-code-k10", "n10_r1_size122.txt"),
+    "girth5": ("ex-c3c4-maxedges", ("n124_e629.edges.txt", 1)),
+    "kissing": ("kissing-d13", "d13_1154.txt"),
+    "mols": ("mols-n10", None),
+    "quantum-code": ("quantum-code-25-7", "n25_k7_d5.txt"),
+    "ramsey": ("ramsey-r55", ("r55_42some.g6", 1)),
+    "sorting-network": ("sorting-network-size", "Sort_16_60_10.json"),
+    "spherical-code": ("spherical-code-d3-n50", "d3_n50_refined.txt"),
+    "tsp-gap": ("tsp-gap", "20181_hard.tsp"),
+    "vdw": ("vdw-w27", "r2_k7_n3703.txt"),
 }
-FEWER_COPIES = {"kissing": 16, "tsp-gap": 2, "vdw": 32}
+AS_EDGE_LISTS = {"cage", "girth5"}
 # These two pass their tasks' rounded records, which would time the second checker.
 AS_FAMILIES = {"circles-in-square": {"radius": with_numpy.RADIUS}, "spherical-code": {}}
 
 
 def stack_of(family, folder):
-    task, name, entry_type, shuffle = CASES[family]
-    if name is None:
-        original = field_squares(23, 7)  # The size of the largest record, 7 squares of order 24.
-    elif isinstance(name, tuple):
-        original = read_matrix(folder / name[0], name[1])
+    task, name = CASES[family]
+    if isinstance(name, tuple):
+        matrix = read_matrix(folder / name[0], name[1])
+        record = np.argwhere(np.triu(matrix)) if family in AS_EDGE_LISTS else matrix
     else:
-        original = read_rows(task, folder / name)
-    rng = np.random.default_rng(0)
-    original = np.array(original, entry_type)
-    return np.array([shuffle(rng, original) for _ in range(FEWER_COPIES.get(family, COPIES))])
+        record = name and read_rows(task, folder / name)
+    return RECIPES[family].stack(record)
 
 
 @pytest.fixture(scope="module")
@@ -106,7 +80,7 @@ def rows(pytestconfig):
 
 @pytest.mark.parametrize("family", CASES)
 @pytest.mark.benchmark(max_time=0.3, min_rounds=3, timer=time.thread_time)
-def test_against_numpy_and_numba(benchmark, rows, shared_data, family):
+def test_against_numpy_and_numba(benchmark, rows, save_ratio, ceilings, shared_data, family):
     stack = stack_of(family, shared_data / "construction" / family)
     task, params = (
         (family, AS_FAMILIES[family]) if family in AS_FAMILIES else (CASES[family][0], None)
@@ -133,3 +107,6 @@ def test_against_numpy_and_numba(benchmark, rows, shared_data, family):
 
     seconds = (benchmark.stats.stats.min, single_s, numpy_s, numba_s)
     rows[family] = benchmark.extra_info["row"] = [each / len(stack) for each in seconds]
+    share = stack.nbytes / 1e6 / ceilings[BYTES] / seconds[0]
+    for peer, peer_s in (("NumPy", numpy_s), ("tuned Numba", numba_s)):
+        save_ratio("Constructions", peer, family, peer_s / seconds[0], share)

@@ -46,7 +46,7 @@ def seconds_to_run(command):
 
 @pytest.mark.parametrize("held_gb", [0, 2], ids=["small caller", "2 GB caller"])
 @pytest.mark.parametrize("mode", CONFINING)
-def test_launch(benchmark, need_program, capsys, tmp_path, core, mode, held_gb):
+def test_launch(benchmark, need_program, save_ratio, capsys, tmp_path, core, mode, held_gb):
     peers = {"bwrap": bwrap_command(need_program("bwrap")), "bare": [PROGRAM]}
     peer_times = {name: [] for name in peers}
     held = b"x" * (held_gb << 30)
@@ -73,9 +73,11 @@ def test_launch(benchmark, need_program, capsys, tmp_path, core, mode, held_gb):
     ours_ms = benchmark.stats.stats.median * 1000
     bwrap_ms, bare_ms = (statistics.median(times) * 1000 for times in peer_times.values())
     benchmark.extra_info.update(bwrap_ms=bwrap_ms, bare_ms=bare_ms, share=ours_ms / bwrap_ms)
+    case = f"{mode}, caller holds {held_gb} GB"
+    save_ratio("Sandboxed launch", "bwrap", case, bwrap_ms / ours_ms, bare_ms / ours_ms)
     with capsys.disabled():
         print(
-            f"\n{mode}, caller holds {held_gb} GB: {ours_ms:.2f} ms, {ours_ms / bwrap_ms:.2f} of "
+            f"\n{case}: {ours_ms:.2f} ms, {ours_ms / bwrap_ms:.2f} of "
             f"bwrap's {bwrap_ms:.2f} ms (bare spawn {bare_ms:.2f} ms)"
         )
     assert ours_ms <= MOST_SHARE_OF_BWRAP * bwrap_ms

@@ -2,12 +2,14 @@
 
 Both sides run on one thread, and read and parse both files afresh for every check. The peer builds
 the input patterns once, converts a row with one `int(row, 2)`, and negates only where it must.
+The ceiling is to read the files and evaluate each gate on every input, in the first-level cache.
 """
 
 import pytest
 
 from benchmarks.test_solver_graders import best_seconds
 from tcsexam_fast import check
+from tcsexam_fast._bench.ceilings import GATES, READ
 from tests.conftest import kernel
 from tests.solver.kit import plain_module, published
 
@@ -19,7 +21,7 @@ PEER_SECONDS = 2.0
 
 
 @pytest.mark.benchmark(min_rounds=10)
-def test_against_big_integers(benchmark, shared_data, kernel, capsys):
+def test_against_big_integers(benchmark, shared_data, save_ratio, ceilings, kernel, capsys):
     folder, rows = published(shared_data, TASK)
     pairs = [(folder / row["instance"], folder / row["answer"]) for row in rows]
     expected = [int(row["published_value"]) for row in rows]
@@ -34,9 +36,14 @@ def test_against_big_integers(benchmark, shared_data, kernel, capsys):
 
     seconds = benchmark.stats.stats.min
     ratio = benchmark.extra_info["times_python"] = peer_s / seconds
+    bare_s = sum(path.stat().st_size for pair in pairs for path in pair) / 1e6 / ceilings[READ]
+    for (table, _), gates in zip(pairs, expected, strict=True):
+        bare_s += gates * len(table.read_bytes().split(maxsplit=1)[0]) / ceilings[GATES]
+    if kernel == "native":
+        save_ratio("Circuits on all inputs", "Python's big integers", TASK, ratio, bare_s / seconds)
     with capsys.disabled():
         print(
             f"\n{len(pairs)} checks, {kernel} kernels: {seconds:.4f} s, against {peer_s:.3f} s "
-            f"in Python: {ratio:.1f} times as fast"
+            f"in Python: {ratio:.1f} times as fast, {bare_s / seconds:.0%} of the ceiling"
         )
     assert ratio >= GOAL or kernel == "portable"

@@ -34,7 +34,7 @@ def seconds(work):
 
 
 @pytest.mark.parametrize("task", TASKS)
-def test_warm_verdict(benchmark, need_program, capsys, task):
+def test_warm_verdict(benchmark, need_program, save_ratio, capsys, task):
     command = [need_program("lean"), solution(task)]
     lean_times = []
 
@@ -50,6 +50,8 @@ def test_warm_verdict(benchmark, need_program, capsys, task):
         return
     ours_s, lean_s = benchmark.stats.stats.median, statistics.median(lean_times)
     benchmark.extra_info.update(lean_s=lean_s, ratio=ours_s / lean_s)
+    # Any verdict has to compile the file, so this peer is also the ceiling.
+    save_ratio("Lean proofs", "lean merely compiling the file", task, *[lean_s / ours_s] * 2)
     with capsys.disabled():
         print(f"\n{task}: {ours_s:.2f} s, {ours_s / lean_s:.2f} times lean's {lean_s:.2f} s")
     assert ours_s <= MOST_TIMES_LEAN * lean_s

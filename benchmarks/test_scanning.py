@@ -18,10 +18,11 @@ import pytest
 
 from benchmarks.test_solver_graders import best_seconds, write_large
 from tcsexam_fast import check
+from tcsexam_fast._bench.ceilings import INTEGERS
 from tcsexam_fast._catalogue import find_solver_task
 from tests.solver.kit import SOLVER_TASKS
 
-LOADTXT = "Task | MB | MB/s | loadtxt MB/s | Times loadtxt | Target"
+LOADTXT = "Task | MB | MB/s | loadtxt MB/s | Times loadtxt | Target | Of the ceiling"
 BATCH = "Batch | Requests | Requests/s, one core | Two cores | Gain (target 1.7)"
 GROWTH = "Task | MB | Large MB | MB/s | Large MB/s | Growth of time a byte | Peak memory / files"
 
@@ -80,7 +81,7 @@ def megabytes(*groups):
 
 @pytest.mark.parametrize("task", EDGE_LISTS)
 @pytest.mark.benchmark(max_time=0.5, min_rounds=3, timer=time.process_time)
-def test_against_loadtxt(benchmark, tables, tmp_path, task):
+def test_against_loadtxt(benchmark, tables, save_ratio, ceilings, tmp_path, task):
     columns, target = EDGE_LISTS[task]
     files, answer = write_large(task, tmp_path)
     peer_s, edges = best_seconds(
@@ -91,7 +92,9 @@ def test_against_loadtxt(benchmark, tables, tmp_path, task):
     assert benchmark(check, task, files, answer, threads=1).ok
     size = megabytes(files, answer)
     speed, peer_speed = size / benchmark.stats.stats.min, megabytes(files) / peer_s
-    row = (task, size, speed, peer_speed, speed / peer_speed, target)
+    ratio, share = speed / peer_speed, speed / ceilings[INTEGERS]
+    save_ratio("Graph answers", "numpy.loadtxt merely reading the graph", task, ratio, share)
+    row = (task, size, speed, peer_speed, ratio, target, f"{share:.0%}")
     tables[LOADTXT].append(row)
     benchmark.extra_info["row"] = row
 

@@ -1,6 +1,7 @@
 """Every solver grader beside its plain Python checker, on one large generated instance each.
 
-Both sides read the instance and the answer from files and parse them afresh, on one thread.
+Both sides read the instance and the answer from files and parse them afresh, on one thread. The
+ceiling is to read as many bytes of integers and only convert them.
 """
 
 import statistics
@@ -9,19 +10,16 @@ import time
 import pytest
 
 from tcsexam_fast import check
+from tcsexam_fast._bench.ceilings import INTEGERS
+from tcsexam_fast._bench.files import write_solved
 from tcsexam_fast._catalogue import find_solver_task
-from tests.solver.kit import SOLVER_TASKS, generated, plain_value
+from tests.solver.kit import SOLVER_TASKS, plain_value
 
 PEER_SECONDS = 1.0
 
 
 def write_large(task, folder, size=None):
-    """The paths of a generated instance's files, and of its answer's."""
-    made = generated(task, size=size or find_solver_task(task).generator.large_size)
-    paths = [folder / f"{task}-{size}-{number}" for number in range(len(made.files + made.answer))]
-    for path, content in zip(paths, made.files + made.answer, strict=True):
-        path.write_bytes(content)
-    return tuple(paths[: len(made.files)]), tuple(paths[len(made.files) :])
+    return write_solved(find_solver_task(task), folder, size)
 
 
 def best_seconds(function, allowance_s=PEER_SECONDS, clock=time.perf_counter):
@@ -39,17 +37,18 @@ def ratios(pytestconfig):
     rows = {}
     yield rows
     with pytestconfig.pluginmanager.get_plugin("capturemanager").global_and_fixture_disabled():
-        print("\n\n| Task | MB | MB/s | Checks/s | Times plain Python |\n|---|--:|--:|--:|--:|")
-        for task, (megabytes, seconds, ratio) in rows.items():
+        print("\n\n| Task | MB | MB/s | Checks/s | Times plain Python | Of the ceiling |")
+        print("|---|--:|--:|--:|--:|--:|")
+        for task, (megabytes, seconds, share, ratio) in rows.items():
             speeds = f"{megabytes / seconds:.0f} | {1 / seconds:.0f}"
-            print(f"| {task} | {megabytes:.2f} | {speeds} | {ratio:.1f} |")
+            print(f"| {task} | {megabytes:.2f} | {speeds} | {ratio:.1f} | {share:.0%} |")
         mean = statistics.geometric_mean(ratio for *_, ratio in rows.values())
         print(f"\nGeometric mean: {mean:.1f} times plain Python")
 
 
 @pytest.mark.parametrize("task", SOLVER_TASKS)
 @pytest.mark.benchmark(max_time=0.3, min_rounds=3)
-def test_against_plain_python(benchmark, ratios, tmp_path, task):
+def test_against_plain_python(benchmark, ratios, save_ratio, ceilings, tmp_path, task):
     files, answer = write_large(task, tmp_path)
     peer_s, expected = best_seconds(
         lambda: plain_value(
@@ -60,4 +59,6 @@ def test_against_plain_python(benchmark, ratios, tmp_path, task):
     assert (verdict.status, verdict.value) == ("ok", expected)
     seconds = benchmark.stats.stats.min
     megabytes = sum(path.stat().st_size for path in files + answer) / 1e6
-    ratios[task] = benchmark.extra_info["row"] = (megabytes, seconds, peer_s / seconds)
+    share = megabytes / seconds / ceilings[INTEGERS]
+    ratios[task] = benchmark.extra_info["row"] = (megabytes, seconds, share, peer_s / seconds)
+    save_ratio("Solver answers", "a plain Python checker", task, peer_s / seconds, share)
