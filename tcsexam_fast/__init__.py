@@ -36,6 +36,9 @@ if _TYPE_CHECKING:
     from ._exam.score import score as score
     from ._exam.solver_score import SolverScore as SolverScore
     from ._exam.solver_score import solver_score as solver_score
+    from ._harbor.export import export_harbor as export_harbor
+    from ._harbor.reward import HarborReward as HarborReward
+    from ._harbor.reward import harbor_reward as harbor_reward
     from ._native import Cancellation as Cancellation
     from ._native import Cancelled as Cancelled
     from ._proof.export import LeanExport as LeanExport
@@ -68,6 +71,7 @@ _HOMES = {
     "Flag": "_runs.entries",
     "Generated": "_solver.generate",
     "Grading": "_solver.results",
+    "HarborReward": "_harbor.reward",
     "IndexScore": "_exam.score",
     "InputError": "_errors",
     "Instance": "_solver.checking",
@@ -87,10 +91,12 @@ _HOMES = {
     "check_many": "_check",
     "doctor": "_doctor",
     "exam": "_exam.exam",
+    "export_harbor": "_harbor.export",
     "export_lean": "_proof.export",
     "generate": "_solver.generate",
     "grade": "_solver.grade",
     "grade_many": "_solver.grade_many",
+    "harbor_reward": "_harbor.reward",
     "load_instance": "_check",
     "recheck": "_exam.recheck",
     "report": "_report.report",

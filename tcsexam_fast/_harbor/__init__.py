@@ -1,0 +1,1 @@
+"""Task folders for Harbor, and the reward of a trial. Nothing here imports Harbor."""

@@ -1,0 +1,213 @@
+"""`harbor_reward`: grades what an agent left in /app, and writes Harbor's reward file.
+
+The folder /app is a stranger's, and so is whatever lies among the logs beforehand. Work that is
+missing or out of place scores 0: were it an error, an agent could escape its zero.
+"""
+
+import json
+import os
+import shutil
+import stat
+import tempfile
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from .._catalogue import bundled_ids, find_solver_task, find_task, task_address
+from .._check import check, check_many
+from .._errors import InputError, JudgeError, require_positive
+from .._exam.folders import is_readable, solver_in
+from .._exam.objects import rank
+from .._exam.solver_plans import hidden_anchors
+from .._exam.upstream import Checkout
+from .._files import PathLike, read_string
+from .._native import Cancellation
+from .._proof.task import LeanTask, is_lean_folder
+from .._solver.generate import REFERENCE_FILE
+from .._solver.grade import grade
+from .._solver.instances import find_instances
+from .._solver.results import Grading
+from .._solver.task import SolverTask
+from .._task import Task
+from .._verdict import Verdict
+from . import layout
+
+_REWARD_FILE = "reward.json"
+_RESULT_FILE = "result.json"
+_RUN = "run"
+
+
+@dataclass(frozen=True, slots=True)
+class HarborReward:
+    """The outcome of one trial."""
+
+    task: str
+    reward: float | None
+    """None if the judge failed. There is then no reward file."""
+    provisional: bool
+    """Something is `undecided`, and counted 0."""
+    reason: str = ""
+    verdict: Verdict | None = None
+    """On a witness or a Lean file."""
+    grading: Grading | None = None
+    """Of a solver."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Trial:
+    task: Task
+    instances: Path | None = None
+    anchors: Path | None = None
+    time_limit: float | None = None
+    lean_project: PathLike | None = None
+    jobs: int | None = None
+
+
+def harbor_reward(
+    task: PathLike,
+    app: PathLike,
+    *,
+    out: PathLike,
+    instances: PathLike | None = None,
+    upstream: PathLike | None = None,
+    lean_project: PathLike | None = None,
+    time_limit: float | None = None,
+    jobs: int | None = None,
+    budget: float = 1.0,
+    no_sandbox: bool = False,
+    cancel: Cancellation | None = None,
+) -> HarborReward:
+    """Grade the folder `app` for a Harbor task, exported or upstream's, with the logs in `out`.
+
+    Earlier reward files are deleted first. docs/harbor.md explains each argument.
+    """
+    logs, app = Path(out), Path(app).absolute()
+    _clear(logs)
+    require_positive("time_limit", time_limit)
+    trial = _find_trial(Path(task).resolve(), instances, upstream)
+    found, time_limit = trial.task, time_limit or trial.time_limit
+    if isinstance(found, SolverTask):
+        assert trial.instances is not None
+        score = layout.solver_score(find_instances(found, trial.instances, trial.anchors))
+        with tempfile.TemporaryDirectory() as nothing:
+            grading = grade(
+                task_address(found),
+                solver_in(app) if is_readable(stat.S_IFDIR, app) else nothing,
+                instances=trial.instances,
+                anchors=trial.anchors,
+                time_limit=time_limit,
+                jobs=trial.jobs if jobs is None else jobs,
+                out=logs / _RUN,
+                budget=budget,
+                relocate=True,
+                no_sandbox=no_sandbox,
+                cancel=cancel,
+            )
+        result = _of_grading(grading, getattr(grading, score))
+    else:
+        name = layout.LEAN_FILE if isinstance(found, LeanTask) else layout.WITNESS_FILE
+        if not _holds(app, name):
+            verdict = Verdict("invalid", reason=f"/app/{name} is no regular file", reward=0.0)
+        elif isinstance(found, LeanTask):
+            verdict = check(
+                task_address(found),
+                app / name,
+                lean_project=lean_project or trial.lean_project,
+                time_limit=time_limit,
+                budget=budget,
+                no_sandbox=no_sandbox,
+                cancel=cancel,
+            )
+        else:
+            verdicts = check_many(task_address(found), app / name, budget=budget, cancel=cancel)
+            verdict = max(verdicts, key=rank, default=Verdict("invalid", reason="it is empty"))
+        result = _of_verdict(found, verdict)
+    _write(result, logs)
+    return result
+
+
+def _clear(logs: Path) -> None:
+    try:
+        logs.mkdir(parents=True, exist_ok=True)
+        for path in (logs / name for name in (_REWARD_FILE, "reward.txt", _RESULT_FILE, _RUN)):
+            if path.is_dir() and not path.is_symlink():
+                shutil.rmtree(path)
+            else:
+                path.unlink(missing_ok=True)
+    except OSError as error:
+        raise JudgeError(f"cannot clear the logs in {logs}: {error}") from None
+
+
+def _write(result: HarborReward, logs: Path) -> None:
+    fields = msgspec.to_builtins(result, enc_hook=os.fspath)
+    (logs / _RESULT_FILE).write_text(json.dumps(fields, indent=1) + "\n")
+    if result.reward is not None:
+        # The flag is the key. Some harnesses add up all values, so its own must be 0.
+        rewards = {"reward": result.reward} | ({"undecided": 0} if result.provisional else {})
+        (logs / _REWARD_FILE).write_text(json.dumps(rewards, allow_nan=False) + "\n")
+
+
+def _find_trial(folder: Path, instances: PathLike | None, upstream: PathLike | None) -> _Trial:
+    for tests in (folder, folder / "tests"):
+        if settings := layout.read_settings(tests):
+            own = tests / layout.OWN_TASKS / settings.task
+            task = find_task(own if own.is_dir() else settings.task)
+            options = (settings.time_limit, settings.lean_project, settings.jobs)
+            return _Trial(task, tests / layout.HIDDEN, None, *options)
+    if is_lean_folder(folder):
+        return _Trial(find_task(folder))
+    task = find_solver_task(_upstream_solver_id(folder))
+    if instances is None or not (hidden := Path(instances, task.id).absolute()).is_dir():
+        raise InputError(f"{task.id} needs its hidden set in ROOT/{task.id}, with --instances ROOT")
+    try:
+        return _Trial(task, hidden, hidden_anchors(_checkout(folder, upstream), task, hidden))
+    except InputError as mismatch:
+        if (hidden / REFERENCE_FILE).exists():
+            return _Trial(task, hidden)
+        raise InputError(
+            f"{hidden} is not known to be the hidden set of {task.id}: {mismatch}; "
+            f"a set of your own needs a {REFERENCE_FILE}"
+        ) from None
+
+
+def _upstream_solver_id(folder: Path) -> str:
+    """By the name that the task gives itself, since a copy of the folder may have any name."""
+    path = folder / "task.toml"
+    try:
+        name = str(tomllib.loads(read_string(path, "Harbor task"))["task"]["name"])
+    except (tomllib.TOMLDecodeError, KeyError, TypeError):
+        name = ""
+    for candidate in (name.removeprefix("tcsexam/"), folder.name):
+        if name and candidate in bundled_ids() and find_task(candidate).track == "solver":
+            return candidate
+    raise InputError(f"{folder} is neither a task of TCSExam nor one that export-harbor wrote")
+
+
+def _checkout(folder: Path, upstream: PathLike | None) -> Checkout:
+    if upstream is None and folder.match("tasks/solver/*/*"):
+        upstream = folder.parents[3]
+    if upstream is None:
+        raise InputError("the task lies in no checkout of TCSExam, and --upstream names none")
+    return Checkout(upstream)
+
+
+def _holds(app: Path, name: str) -> bool:
+    """Whether a regular file lies there, with no link on the way to it."""
+    folders = (app / parent for parent in reversed(Path(name).parents))
+    is_reached = all(is_readable(stat.S_IFDIR, folder) for folder in folders)
+    return is_reached and is_readable(stat.S_IFREG, app / name)
+
+
+def _of_grading(grading: Grading, reward: float | None) -> HarborReward:
+    wanted = "judge_failed" if reward is None else "undecided"
+    reasons = (record.reason for record in grading.records if record.status == wanted)
+    reason = next(reasons, "the baseline gave no value to compare with" if reward is None else "")
+    return HarborReward(grading.task, reward, grading.provisional, reason, grading=grading)
+
+
+def _of_verdict(task: Task, verdict: Verdict) -> HarborReward:
+    earned = (verdict.reward or 0.0) if verdict.ok else 0.0
+    reward = None if verdict.status == "judge_failed" else earned
+    return HarborReward(task.id, reward, verdict.status == "undecided", verdict.reason, verdict)
