@@ -1,17 +1,18 @@
 """`check --batch`: a stream of requests in, a stream of verdicts out."""
 
+import functools
 import os
 import stat
 import threading
 import time
 from collections import OrderedDict
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 import msgspec
 
-from . import _host
+from . import _digests, _host
 from ._catalogue import find_solver_task
 from ._check import check
 from ._errors import InputError, JudgeError, require_positive
@@ -27,8 +28,6 @@ Request = Mapping[str, Any] | str | bytes
 
 BAD_REQUEST = "bad request: "
 _FIELDS = ("task", "instance", "answer", "params", "id")
-_SECOND_NS = 10**9
-_TICK_NS = 20_000_000
 
 
 def check_batch(
@@ -54,38 +53,75 @@ def check_batch(
     require_positive("the cap on violations", count_violations)
     require_positive("the time limit", time_limit)
     num_threads = _host.thread_count(threads)
-    instances = _RecentInstances(num_threads)
+    options = Options(budget, count_violations, upstream, lean_project, time_limit, no_sandbox)
+    answerer = Answerer(num_threads)
+    return answered(functools.partial(answerer.verdict, options), requests, num_threads, cancel)
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    budget: float
+    count_violations: int | None
+    upstream: PathLike | None
+    lean_project: PathLike | None
+    time_limit: float | None
+    no_sandbox: bool
+
+
+class Answerer:
+    """Checks requests on this host, from so many threads."""
+
+    def __init__(self, num_threads: int) -> None:
+        self._instances = _RecentInstances(num_threads)
+
+    def verdict(self, options: Options, fields: Mapping[str, Any], stop: Cancellation) -> Verdict:
+        task = fields["task"]
+        files = [fields["answer"]]
+        try:
+            if fields.get("instance") is not None:
+                files.insert(0, self._instances.load(task, fields["instance"]))
+            return check(
+                task,
+                *files,
+                params=fields.get("params"),
+                budget=options.budget,
+                threads=1,
+                cancel=stop,
+                count_violations=options.count_violations if len(files) == 1 else None,
+                upstream=options.upstream,
+                lean_project=options.lean_project,
+                time_limit=options.time_limit,
+                no_sandbox=options.no_sandbox,
+            )
+        except (InputError, JudgeError) as error:
+            return _failed(error)
+
+
+def answered(
+    verdict_on: Callable[[Mapping[str, Any], Cancellation], Verdict],
+    requests: Iterable[Request],
+    num_threads: int,
+    cancel: Cancellation | None,
+) -> Iterator[tuple[Any, Verdict]]:
+    """`verdict_on` gets the fields of each request that is well formed."""
 
     def answer(request: Request, stop: Cancellation) -> tuple[Any, Verdict]:
         fields: Mapping[str, Any] = {}
         try:
             fields = _as_mapping(request)
             _require_fields(fields)
-            task = fields["task"]
-            files = [fields["answer"]]
-            if fields.get("instance") is not None:
-                files.insert(0, instances.load(task, fields["instance"]))
-            verdict = check(
-                task,
-                *files,
-                params=fields.get("params"),
-                budget=budget,
-                threads=1,
-                cancel=stop,
-                count_violations=count_violations if len(files) == 1 else None,
-                upstream=upstream,
-                lean_project=lean_project,
-                time_limit=time_limit,
-                no_sandbox=no_sandbox,
-            )
-        except InputError as error:
-            verdict = Verdict("judge_failed", reason=f"{BAD_REQUEST}{error}")
-        except JudgeError as error:
-            verdict = Verdict("judge_failed", reason=str(error))
+            verdict = verdict_on(fields, stop)
+        except (InputError, JudgeError) as error:
+            verdict = _failed(error)
         return fields.get("id"), verdict
 
     filled = (each for each in requests if isinstance(each, Mapping) or each.strip())
     return ordered_map(answer, filled, num_threads, cancel)
+
+
+def _failed(error: InputError | JudgeError) -> Verdict:
+    prefix = BAD_REQUEST if isinstance(error, InputError) else ""
+    return Verdict("judge_failed", reason=f"{prefix}{error}")
 
 
 def _as_mapping(request: Request) -> Mapping[str, Any]:
@@ -151,10 +187,7 @@ def _identity(task: SolverTask, source: Sources) -> Hashable | None:
             status = os.stat(file)
         except (OSError, ValueError):
             return None
-        # Times of files advance in ticks, on some systems of two seconds. Within the tick of its
-        # last change, a file can change again unnoticed.
-        tick_ns = _TICK_NS if status.st_ctime_ns % _SECOND_NS else 2 * _SECOND_NS
-        if now_ns - status.st_ctime_ns < tick_ns or not stat.S_ISREG(status.st_mode):
+        if not stat.S_ISREG(status.st_mode) or (stamp := _digests.stamp(status, now_ns)) is None:
             return None
-        identity.append((status.st_dev, status.st_ino, status.st_size, status.st_ctime_ns))
+        identity.append(stamp)
     return tuple(identity)

@@ -9,6 +9,9 @@ from pathlib import Path
 from ._errors import InputError
 from ._files import PathLike
 
+_SECOND_NS = 10**9
+_TICK_NS = 20_000_000
+
 
 def of_values(*values: object) -> str:
     return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()
@@ -38,3 +41,15 @@ def of_tree(root: Path, is_passed_over: Callable[[Path], bool]) -> str:
         paths = (Path(folder, name) for name in names)
         files += [path for path in paths if path.is_file() and not is_passed_over(path)]
     return of_each((str(path.relative_to(root)), of_file(path)) for path in sorted(files))
+
+
+def stamp(status: os.stat_result, before_ns: int) -> tuple[int, ...] | None:
+    """What changes whenever the file does. `before_ns` is a time before `status` was taken.
+
+    Times of files advance in ticks, on some systems of two seconds. Within the tick of its last
+    change, a file can change again unnoticed, and has no stamp.
+    """
+    tick_ns = _TICK_NS if status.st_ctime_ns % _SECOND_NS else 2 * _SECOND_NS
+    if before_ns - status.st_ctime_ns < tick_ns:
+        return None
+    return status.st_dev, status.st_ino, status.st_size, status.st_ctime_ns

@@ -15,6 +15,7 @@ from .._task import Task
 Settings = TypeVar("Settings")
 
 FIXED_END = "-- END OF FIXED PART"
+NUM_CORES = 4  # As in upstream's verifier.
 CHECKPOINTS = "tests/checkpoints.json"
 CLAIMS = "tests/judge.json"
 _REFERENCES = ("tests/reference/Basic.lean", "environment/app/Task/Basic.lean")

@@ -21,6 +21,8 @@ class PassResult:
     left_answer: bool
     """Whether its files were stored."""
     verdict: Verdict
+    node: str | None = None
+    """On a cluster, the id of the node that ran it."""
 
 
 def pass_verdict(

@@ -39,7 +39,7 @@ def is_closed(path: Path, mode: int) -> bool:
 def digest(root: Path) -> str:
     """Covers names, contents, link targets and the executable bit, but not times."""
     try:
-        entries = _listed(root)
+        entries = listed(root)
         if not root.is_dir():
             return _digests.of_file(root)
         return _digests.of_each(
@@ -52,7 +52,7 @@ def digest(root: Path) -> str:
 
 def copy_folder(root: Path, target: Path) -> None:
     """`target` is an empty folder. Modification times are kept, since `make` decides by them."""
-    entries = _listed(root)
+    entries = listed(root)
     for name, status in entries:
         if stat.S_ISDIR(status.st_mode):
             (target / name).mkdir(exist_ok=True)
@@ -70,7 +70,7 @@ def copy_times(status: os.stat_result, target: Path) -> None:
     os.utime(target, ns=(status.st_atime_ns, status.st_mtime_ns), follow_symlinks=False)
 
 
-def _listed(root: Path) -> list[_Entry]:
+def listed(root: Path) -> list[_Entry]:
     """The root and all below it, each folder before its content."""
     entries = []
     total_bytes = 0
