@@ -47,6 +47,7 @@ if _TYPE_CHECKING:
     from ._report.results import Report as Report
     from ._runs.entries import Flag as Flag
     from ._runs.entries import Record as Record
+    from ._server.serve import serve as serve
     from ._solver.checking import Instance as Instance
     from ._solver.generate import Generated as Generated
     from ._solver.generate import generate as generate
@@ -101,6 +102,7 @@ _HOMES = {
     "recheck": "_exam.recheck",
     "report": "_report.report",
     "score": "_exam.score",
+    "serve": "_server.serve",
     "solver_score": "_exam.solver_score",
     "tasks": "_catalogue",
     "verify_proof": "_verify_proof",

@@ -1,0 +1,74 @@
+"""Bounds on what waits in the server: the size of a body, and each caller's requests."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Callable
+from typing import TypeVar
+
+from starlette.types import Receive
+
+from .._native import Cancellation, Cancelled
+from .faults import Fault
+from .settings import Settings
+from .workers import Workers
+
+Result = TypeVar("Result")
+
+_LARGEST_BODIES_AT_ONCE = 8
+_LONGEST_SILENCE_S = 60
+
+
+class Intake:
+    """For the event loop alone. Limits hold for each caller, so that none can shut out another."""
+
+    def __init__(self, settings: Settings, workers: Workers) -> None:
+        self._most_bytes = settings.max_body_bytes
+        self._most_requests = settings.max_queue
+        self._workers = workers
+        self._requests = Counter[str]()
+        self._bytes = Counter[str]()
+
+    def in_progress(self) -> int:
+        """Safe from any thread."""
+        return sum(list(self._requests.values()))
+
+    def require_small(self, size: int) -> None:
+        if size > self._most_bytes:
+            raise Fault("too_large", f"the body is larger than {self._most_bytes} bytes")
+
+    async def run(
+        self, caller: str, receive: Receive, work: Callable[[str, bytes, Cancellation], Result]
+    ) -> Result:
+        """Take a place, read the body, and do the work on it in a thread."""
+        if self._requests[caller] >= self._most_requests:
+            raise Fault("queue_full", f"{caller} has {self._most_requests} request(s) in progress")
+        self._requests[caller] += 1
+        size = 0
+        try:
+            chunks = []
+            has_more = True
+            while has_more:
+                chunk, has_more = await _next_chunk(receive)
+                chunks.append(chunk)
+                size += len(chunk)
+                self._bytes[caller] += len(chunk)
+                self.require_small(size)
+                if self._bytes[caller] > _LARGEST_BODIES_AT_ONCE * self._most_bytes:
+                    raise Fault("queue_full", f"{caller} has too many large requests in progress")
+            body = b"".join(chunks)
+            del chunks
+            return await self._workers.run(lambda stop: work(caller, body, stop), receive)
+        finally:
+            self._requests[caller] -= 1
+            self._bytes[caller] -= size
+
+
+async def _next_chunk(receive: Receive) -> tuple[bytes, bool]:
+    try:
+        async with asyncio.timeout(_LONGEST_SILENCE_S):
+            message = await receive()
+    except TimeoutError:
+        raise Fault("timeout", f"none of the body came for {_LONGEST_SILENCE_S} s") from None
+    if message["type"] == "http.disconnect":
+        raise Cancelled("cancelled")
+    return message.get("body", b""), message.get("more_body", False)

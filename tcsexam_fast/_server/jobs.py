@@ -1,0 +1,165 @@
+"""The queue of gradings. One runs at a time, on all the grading cores, and owners take turns."""
+
+import os
+import threading
+import time
+from typing import Self
+
+from .._errors import JudgeError
+from .._native import Cancellation, Cancelled
+from .._sandbox import remove_tree
+from .._solver.source import Language
+from .._solver.submission import find_submission
+from . import uploads
+from .access import JUDGE, require_judge, require_set, within_limit
+from .faults import Error, Fault, error_of, log
+from .grading import grade_job
+from .job_store import JobStore, Request, Started
+from .library import Library
+from .messages import Job, Jobs, SetName, State
+from .settings import Settings
+
+# A job that brings the server down each time must not keep it down.
+MOST_STARTS = 5
+_RETRY_S = 5.0
+
+
+class JobQueue:
+    """A context manager. A job that runs when it exits is carried on after the next start."""
+
+    def __init__(self, settings: Settings, library: Library, store: JobStore) -> None:
+        self._settings = settings
+        self._library = library
+        self._store = store
+        self._changed = threading.Condition()
+        self._running: dict[str, Cancellation] = {}
+        self._last_turn: dict[str, float] = {}
+        self._is_closing = False
+        self._thread = threading.Thread(target=self._work, daemon=True)
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        with self._changed:
+            self._is_closing = True
+            for stop in self._running.values():
+                stop.cancel()
+            self._changed.notify_all()
+        self._thread.join()
+
+    def submit(
+        self,
+        caller: str,
+        body: bytes,
+        stop: Cancellation,
+        *,
+        task: str,
+        set_name: SetName,
+        time_limit: float | None,
+        language: Language | None,
+    ) -> Job:
+        require_set(caller, set_name)
+        self._library.folder(task, set_name)
+        found = self._library.solver_task(task)
+        limit_s = within_limit(caller, "time_limit", time_limit, self._library.time_limit_s(task))
+        limit_s = found.limit_in_force_s(limit_s)
+        self._require_room(caller)
+        with self._store.new_folder() as folder:
+            path = uploads.store(body, language, folder, self._settings.max_unpacked_bytes, stop)
+            digest = find_submission(found, path).digest
+            request = Request(task, set_name, limit_s, path.name, digest)
+            with self._changed:
+                self._require_room(caller)
+                self._store.add(folder.name, caller, request)
+                self._changed.notify_all()
+                return self.get(caller, folder.name)
+
+    def get(self, caller: str, job: str) -> Job:
+        return self._store.get(job, _owner_seen_by(caller))
+
+    def newest(self, caller: str, state: State | None, limit: int, offset: int) -> Jobs:
+        return Jobs(self._store.newest(_owner_seen_by(caller), state, limit, offset))
+
+    def counts(self) -> dict[State, int]:
+        return self._store.counts()
+
+    def cancel(self, caller: str, job: str) -> Job:
+        with self._changed:
+            if (state := self.get(caller, job).state) in ("done", "failed"):
+                raise Fault("conflict", f"the job is already {state}")
+            self._stop(job)
+            return self.get(caller, job)
+
+    def delete(self, caller: str, job: str) -> None:
+        require_judge(caller, "delete jobs")
+        with self._changed:
+            self.get(caller, job)
+            self._stop(job)
+            self._store.forget(job)
+            if job in self._running:
+                return  # Its folder goes when its solvers have ended.
+        remove_tree(self._store.folder(job))
+
+    def _stop(self, job: str) -> None:
+        self._store.cancel(job)
+        if job in self._running:
+            self._running[job].cancel()
+
+    def _require_room(self, caller: str) -> None:
+        if self._store.count_unfinished(caller) >= (most := self._settings.max_queue):
+            raise Fault("queue_full", f"{caller} already has {most} unfinished job(s)")
+
+    def _work(self) -> None:
+        os.sched_setaffinity(0, self._settings.grading_cores)
+        while not self._is_closing:
+            try:
+                if started := self._next():
+                    self._see_through(started)
+            except Exception:
+                log.exception("cannot store the state of a job")
+                with self._changed:
+                    self._changed.wait_for(lambda: self._is_closing, _RETRY_S)
+
+    def _next(self) -> Started | None:
+        with self._changed:
+            self._store.requeue_running()
+            while not self._is_closing:
+                if waiting := self._store.next_of_each_owner():
+                    owner = min(waiting, key=lambda name: self._last_turn.get(name, 0))
+                    self._last_turn[owner] = time.monotonic()
+                    started = self._store.start(waiting[owner])
+                    self._running[started.id] = Cancellation()
+                    return started
+                self._changed.wait()
+            return None
+
+    def _see_through(self, job: Started) -> None:
+        store = self._store
+        try:
+            if job.starts > MOST_STARTS:
+                raise JudgeError(f"the server went down {MOST_STARTS} times during this job")
+            result = grade_job(
+                self._settings,
+                self._library,
+                job.request,
+                store.folder(job.id),
+                lambda graded: store.set_graded(job.id, graded),
+                self._running[job.id],
+            )
+            store.finish(job.id, result)
+        except Cancelled:
+            store.put_back(job.id)
+        except Exception as exception:  # The request was found good, so the fault is the server's.
+            store.fail(job.id, Error("judge_failed", error_of(exception).message))
+        finally:
+            with self._changed:
+                del self._running[job.id]
+                is_deleted = not store.has(job.id)
+            if is_deleted:
+                remove_tree(store.folder(job.id))
+
+
+def _owner_seen_by(caller: str) -> str | None:
+    return None if caller == JUDGE else caller

@@ -1,0 +1,174 @@
+"""The tasks and instances that a server offers.
+
+A name from a request is only ever a key into tables that were made from the operator's folders. It
+is never joined to a path.
+"""
+
+import difflib
+import functools
+import os
+import threading
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from .._catalogue import find_task, known_names
+from .._check import load_instance
+from .._errors import InputError, JudgeError
+from .._files import read
+from .._native import Rejection
+from .._proof import task as lean
+from .._sandbox import remove_tree
+from .._solver.checking import Instance
+from .._solver.generate import generate
+from .._solver.instances import Member, find_instances
+from .._solver.plan import PUBLIC_SEED
+from .._solver.task import SolverTask
+from .._task import Task
+from .faults import Fault
+from .messages import SetName
+from .settings import Settings
+
+_LOADED_INSTANCES = 64
+_GENERATED = "generated"
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    address: str
+    """What `check` and `grade` find the task by."""
+    task: Task
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Stocked:
+    """An instance of one of the server's sets."""
+
+    address: str
+    paths: tuple[Path, ...]
+    params: dict[str, str]
+
+    def contents(self) -> list[bytes]:
+        try:
+            return [bytes(read(path, "instance")) for path in self.paths]
+        except (InputError, Rejection) as error:
+            raise JudgeError(str(error)) from None
+
+
+class Library:
+    """The operator's sets are listed at once, so that a broken one stops the start."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self.offers = {offer.task.id: offer for offer in _offers(settings)}
+        self._folders: dict[tuple[str, SetName], Path] = {}
+        self._sets: dict[tuple[str, SetName], dict[str, Stocked]] = {}
+        self._generating = threading.Lock()
+        self.loaded = functools.lru_cache(_LOADED_INSTANCES)(_load)
+        self._stock("public", settings.public)
+        self._stock("hidden", settings.hidden)
+        self._require_apart()
+        for offer in self.offers.values():
+            if isinstance(offer.task, SolverTask):
+                offer.task.limit_in_force_s(settings.time_limit)
+
+    def offer(self, name: str) -> Offer:
+        if offer := self.offers.get(name):
+            return offer
+        near = difflib.get_close_matches(name[:100], self.offers, 1)
+        advice = f"did you mean {near[0]}?" if near else "/v1/tasks lists the ids"
+        raise Fault("not_found", f"unknown task {name[:100]!r}; {advice}")
+
+    def solver_task(self, name: str) -> SolverTask:
+        task = self.offer(name).task
+        if not isinstance(task, SolverTask):
+            raise InputError(f"{name} is a {task.track} task, which has no instances or solvers")
+        return task
+
+    def time_limit_s(self, name: str) -> float:
+        return self.solver_task(name).limit_in_force_s(self._settings.time_limit)
+
+    def statement(self, name: str) -> str:
+        task = self.offer(name).task
+        if isinstance(task, SolverTask):
+            return task.statement(self._settings.time_limit)
+        return task.statement()
+
+    def folder(self, name: str, set_name: SetName) -> Path | None:
+        """The operator's set. None stands for the one that is generated from a public seed."""
+        task = self.solver_task(name)
+        folder = self._folders.get((name, set_name))
+        if folder is None and (set_name == "hidden" or task.generator is None):
+            raise Fault("not_found", f"this server has no {set_name} instances of {name}")
+        return folder
+
+    def instances(self, name: str, set_name: SetName) -> dict[str, Stocked]:
+        if (name, set_name) not in self._sets:
+            self.folder(name, set_name)
+            self._generate(name)
+        return self._sets[name, set_name]
+
+    def instance(self, name: str, set_name: SetName, key: str) -> Stocked:
+        if found := self.instances(name, set_name).get(key):
+            return found
+        raise Fault("not_found", f"{name} has no {set_name} instance {key[:100]!r}")
+
+    def hidden_folders(self) -> set[Path]:
+        """Where the hidden instances really lie, behind any links."""
+        sets = (found.values() for key, found in self._sets.items() if key[1] == "hidden")
+        return {path.resolve().parent for found in sets for each in found for path in each.paths}
+
+    def _stock(self, set_name: SetName, root: Path | None) -> None:
+        if root is None:
+            return
+        tasks = (name for name, offer in self.offers.items() if isinstance(offer.task, SolverTask))
+        names = [name for name in tasks if os.path.isdir(root / name)]
+        if not names:
+            raise InputError(f"{root} holds no {set_name} set: wanted folders named after tasks")
+        for name in names:
+            self._folders[name, set_name] = root / name
+            self._sets[name, set_name] = self._listed(name, root / name)
+
+    def _require_apart(self) -> None:
+        for (name, set_name), folder in self._folders.items():
+            public = self._folders.get((name, "public"))
+            if set_name == "hidden" and public and public.samefile(folder):
+                raise InputError(f"{folder} is both the public and the hidden set of {name}")
+
+    def _generate(self, name: str) -> None:
+        folder = self._settings.state / _GENERATED / name
+        rules = self.solver_task(name).generator
+        assert rules is not None
+        with self._generating:
+            if (name, "public") not in self._sets:
+                try:
+                    remove_tree(folder)
+                    address = self.offers[name].address
+                    generate(address, count=rules.count, seed=PUBLIC_SEED, out=folder)
+                    self._sets[name, "public"] = self._listed(name, folder)
+                except InputError as error:
+                    raise JudgeError(str(error)) from None
+
+    def _listed(self, name: str, folder: Path) -> dict[str, Stocked]:
+        def stocked(member: Member) -> Stocked:
+            paths = tuple(folder / file for file in member.files)
+            return Stocked(self.offers[name].address, paths, dict(member.params))
+
+        members = find_instances(self.solver_task(name), folder, None).members
+        return {member.key: stocked(member) for member in members}
+
+
+def _load(stocked: Stocked) -> Instance:
+    try:
+        return load_instance(stocked.address, stocked.paths)
+    except InputError as error:  # The server's own file is not the caller's input.
+        raise JudgeError(str(error)) from None
+
+
+def _offers(settings: Settings) -> Iterator[Offer]:
+    """Where two have one id, the later wins."""
+    upstream = lean.ids_in_checkout(settings.upstream) if settings.upstream else []
+    if settings.upstream and not upstream:
+        raise InputError(f"{settings.upstream} is no checkout of TCSExam: it has no Lean task")
+    for address in [*sorted({*known_names(), *upstream}), *map(str, settings.task_folders)]:
+        yield Offer(address, find_task(address, settings.upstream))

@@ -1,0 +1,217 @@
+"""The routes. A function's name is its operation in OpenAPI and in the metrics, and is public.
+
+An `async def` must do nothing slow itself. FastAPI runs a plain `def` in a thread.
+"""
+
+import functools
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Annotated
+
+from fastapi import FastAPI, Query, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import PlainTextResponse
+from pydantic import BaseModel, Field
+from starlette.exceptions import HTTPException
+
+from .. import __version__
+from .._json import compact
+from .._native import Cancellation
+from .._solver.source import Language
+from . import messages
+from .access import Access, require_judge, require_set
+from .checks import Checks
+from .faults import Error, PathMask
+from .gate import CALLER, JSON, Gate, refusal, reply
+from .intake import Intake
+from .jobs import JobQueue
+from .library import Library
+from .messages import SetName, State
+from .metrics import CONTENT_TYPE, Metrics
+from .schema import Schema
+from .settings import Settings
+from .workers import Workers
+
+_LEAST_THREADS = 8
+_HEALTHY = compact(messages.Health("ok")).encode()
+
+
+class SetQuery(BaseModel, extra="forbid"):
+    set: SetName = "public"
+
+
+class SubmitQuery(SetQuery):
+    task: str
+    time_limit: float | None = Field(
+        None, gt=0, allow_inf_nan=False, description="Only the judge may pass the server's own."
+    )
+    language: Language | None = Field(None, description="Of a single file. Default: detected.")
+
+
+class ListQuery(BaseModel, extra="forbid"):
+    state: State | None = None
+    limit: int = Field(100, ge=1, le=10_000)
+    offset: int = Field(0, ge=0, lt=2**63)
+
+
+def make_app(settings: Settings, access: Access, library: Library, jobs: JobQueue) -> FastAPI:
+    workers = Workers(max(_LEAST_THREADS, 2 * len(settings.check_cores)))
+
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        with workers:
+            yield
+
+    app = FastAPI(
+        title="tcsexam-fast",
+        version=__version__,
+        lifespan=lifespan,
+        docs_url=None,  # Both pages would load scripts from other hosts.
+        redoc_url=None,
+        redirect_slashes=False,
+        generate_unique_id_function=lambda route: route.name,
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+    )
+    intake, metrics, mask = Intake(settings, workers), Metrics(), PathMask(settings.places)
+    schema = Schema()
+    app.add_middleware(Gate, access=access, intake=intake, metrics=metrics, mask=mask)
+    _add_error_handlers(app, mask)
+    _add_state(app, schema, intake, metrics, jobs)
+    _add_checks(app, schema, intake, mask, Checks(settings, library, metrics))
+    _add_jobs(app, schema, intake, mask, jobs)
+    _add_library(app, schema, intake, library)
+    schema.install(app)
+    return app
+
+
+def _add_error_handlers(app: FastAPI, mask: PathMask) -> None:
+    @app.exception_handler(HTTPException)
+    async def no_route(request: Request, error: HTTPException) -> Response:
+        if error.status_code != 405:
+            return refusal(mask, Error("not_found", "no such route; /openapi.json lists them"))
+        response = refusal(mask, Error("method_not_allowed", "this route takes another method"))
+        response.headers.update(error.headers or {})
+        return response
+
+    @app.exception_handler(RequestValidationError)
+    async def bad_query(request: Request, error: RequestValidationError) -> Response:
+        first = error.errors()[0]
+        place = " ".join(map(str, first["loc"]))[:100]
+        return refusal(mask, Error("bad_request", f"{place}: {first['msg']}"))
+
+
+def _add_state(
+    app: FastAPI, schema: Schema, intake: Intake, counted: Metrics, jobs: JobQueue
+) -> None:
+    @app.get("/health", **schema.route(messages.Health))
+    async def health() -> Response:
+        """Does nothing, and needs no token."""
+        return Response(_HEALTHY, media_type=JSON)
+
+    @app.get("/metrics", response_class=PlainTextResponse, **schema.route(None))
+    def metrics(request: Request) -> Response:
+        """For Prometheus. They count hidden work too, so they are the judge's."""
+        require_judge(request.scope[CALLER], "read the metrics")
+        return Response(counted.text(jobs.counts(), intake.in_progress()), media_type=CONTENT_TYPE)
+
+
+def _add_checks(
+    app: FastAPI, schema: Schema, intake: Intake, mask: PathMask, checks: Checks
+) -> None:
+    @app.post("/v1/check", **schema.route(messages.Verdict, messages.Check))
+    async def check(request: Request) -> Response:
+        """The verdict on one answer, witness or Lean file."""
+        return reply(mask, await intake.run(request.scope[CALLER], request.receive, checks.one))
+
+    @app.post("/v1/check-batch", **schema.route(messages.Outcomes, messages.Batch))
+    async def check_batch(request: Request) -> Response:
+        """A verdict or an error for each check, in order."""
+
+        def work(caller: str, body: bytes, stop: Cancellation) -> Response:
+            return reply(mask, checks.batch(caller, body, stop))
+
+        return await intake.run(request.scope[CALLER], request.receive, work)
+
+
+def _add_jobs(app: FastAPI, schema: Schema, intake: Intake, mask: PathMask, jobs: JobQueue) -> None:
+    @app.post("/v1/jobs", **schema.route(messages.Job, bytes, 202))
+    async def submit_job(request: Request, query: Annotated[SubmitQuery, Query()]) -> Response:
+        """Queue a grading. The body is a source file, a program, or a zip or tar of a folder."""
+        submit = functools.partial(
+            jobs.submit,
+            task=query.task,
+            set_name=query.set,
+            time_limit=query.time_limit,
+            language=query.language,
+        )
+        job = await intake.run(request.scope[CALLER], request.receive, submit)
+        response = reply(mask, job, 202)
+        response.headers["Location"] = f"/v1/jobs/{job.id}"
+        return response
+
+    @app.get("/v1/jobs", **schema.route(messages.Jobs))
+    def list_jobs(request: Request, query: Annotated[ListQuery, Query()]) -> Response:
+        """A contestant's own jobs, or for the judge all."""
+        caller = request.scope[CALLER]
+        return reply(mask, jobs.newest(caller, query.state, query.limit, query.offset))
+
+    @app.get("/v1/jobs/{job}", **schema.route(messages.Job))
+    def get_job(request: Request, job: str) -> Response:
+        """Its state, and once it is done its result."""
+        return reply(mask, jobs.get(request.scope[CALLER], job))
+
+    @app.post("/v1/jobs/{job}/cancel", **schema.route(messages.Job))
+    def cancel_job(request: Request, job: str) -> Response:
+        """Stop a job that is queued or running."""
+        return reply(mask, jobs.cancel(request.scope[CALLER], job))
+
+    @app.delete("/v1/jobs/{job}", **schema.route(None, status=204))
+    def delete_job(request: Request, job: str) -> Response:
+        """Stop a job, and remove all that is stored of it. For the judge."""
+        jobs.delete(request.scope[CALLER], job)
+        return Response(status_code=204)
+
+
+def _add_library(app: FastAPI, schema: Schema, intake: Intake, library: Library) -> None:
+    """These replies are the operator's own data, which no mask may alter."""
+
+    @app.get("/v1/tasks", **schema.route(messages.Tasks))
+    def list_tasks() -> Response:
+        """All that can be named as `task`."""
+        tasks = (offer.task for offer in library.offers.values())
+        return _as_is(messages.Tasks([messages.TaskSummary(t.id, t.track, t.title) for t in tasks]))
+
+    @app.get("/v1/tasks/{task}", **schema.route(messages.TaskDetail))
+    def get_task(task: str) -> Response:
+        """Its statement, with this server's time limit."""
+        found = library.offer(task).task
+        return _as_is(messages.TaskDetail(task, found.track, found.title, library.statement(task)))
+
+    @app.get("/v1/tasks/{task}/instances", **schema.route(messages.InstanceNames))
+    async def list_instances(
+        request: Request, task: str, query: Annotated[SetQuery, Query()]
+    ) -> Response:
+        """The names in one of a solver task's sets."""
+
+        def work(caller: str, body: bytes, stop: Cancellation) -> Response:
+            require_set(caller, query.set)
+            return _as_is(messages.InstanceNames(list(library.instances(task, query.set))))
+
+        return await intake.run(request.scope[CALLER], request.receive, work)
+
+    @app.get("/v1/tasks/{task}/instances/{name}", **schema.route(messages.InstanceFiles))
+    async def get_instance(
+        request: Request, task: str, name: str, query: Annotated[SetQuery, Query()]
+    ) -> Response:
+        """The files of one instance."""
+
+        def work(caller: str, body: bytes, stop: Cancellation) -> Response:
+            require_set(caller, query.set)
+            files = library.instance(task, query.set, name).contents()
+            return _as_is(messages.InstanceFiles(name, list(map(messages.content_of, files))))
+
+        return await intake.run(request.scope[CALLER], request.receive, work)
+
+
+def _as_is(message: object) -> Response:
+    return Response(compact(message).encode(), media_type=JSON)

@@ -1,0 +1,47 @@
+"""What the operator chose, in the form that the server's parts use."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from .. import _host
+from .._catalogue import BUNDLED
+
+_PACKAGE = Path(__file__).parents[1]
+_UNPACKED_PER_BODY_BYTE = 8
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Settings:
+    """The keywords of `serve`. Every path is absolute."""
+
+    state: Path
+    public: Path | None
+    hidden: Path | None
+    task_folders: tuple[Path, ...]
+    upstream: Path | None
+    lean_project: Path | None
+    cgroup: Path | None
+    time_limit: float | None
+    budget: float
+    relocate: bool
+    no_sandbox: bool
+    max_body_bytes: int
+    max_queue: int
+    check_cores: tuple[int, ...]
+    """For the event loop and for all work that a request waits for."""
+    grading_cores: tuple[int, ...]
+
+    @property
+    def max_unpacked_bytes(self) -> int:
+        return _UNPACKED_PER_BODY_BYTE * self.max_body_bytes
+
+    @property
+    def places(self) -> list[Path]:
+        """The folders that no reply may name."""
+        chosen = (self.public, self.hidden, self.upstream, self.lean_project, self.cgroup)
+        own = (self.state, *self.task_folders, _PACKAGE, BUNDLED, _host.cache_folder())
+        return [*own, *filter(None, chosen)]
+
+    @property
+    def shares_cores(self) -> bool:
+        return not set(self.check_cores).isdisjoint(self.grading_cores)
