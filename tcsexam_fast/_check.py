@@ -64,8 +64,9 @@ def check(
         found = find_task(task, upstream)
     if type(found) is SolverTask:
         _refuse_construction_options(found, count_violations, plot)
-        control = Control(budget, _host.thread_count(threads), None, cancel)
-        return _check_answer(found, cast(Sources, instance), answer, params, control)
+        num_threads = _host.thread_count(threads)
+        given = cast(Sources, instance)
+        return _check_answer(found, given, answer, params, budget, num_threads, cancel)
     if lean_task := lean.for_submission(found, instance, upstream):
         from ._proof import checking as proofs
 
@@ -134,7 +135,7 @@ def check_many(
         return [Verdict("judge_failed", reason=str(error)) for _ in answers]
 
     def check_one(answer: Sources, stop: Cancellation) -> Verdict:
-        return _check_answer(solver_task, loaded, answer, params, Control(budget, 1, None, stop))
+        return _check_answer(solver_task, loaded, answer, params, budget, 1, stop)
 
     return _in_parallel(check_one, answers, num_threads, cancel)
 
@@ -191,8 +192,14 @@ def _check_answer(
     instance: Instance | Sources,
     answer: Sources | None,
     params: Params | None,
-    control: Control,
+    budget: float,
+    threads: int,
+    cancel: Cancellation | None,
 ) -> Verdict:
+    if type(instance) is Instance and instance._task is task and type(answer) is bytes:
+        quick = not params and checking.judge_content(instance, answer, budget, threads, cancel)
+        if quick:
+            return quick
     if answer is None:
         raise InputError(f"{task.id} takes an instance and an answer")
     known_params = _known_params(task, params)
@@ -205,7 +212,7 @@ def _check_answer(
         checker,
         lambda: checking.read_answer(task, answer),
         known_params,
-        control,
+        Control(budget, threads, None, cancel),
         allow_customary=True,
     )
 

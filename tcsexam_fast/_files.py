@@ -36,6 +36,10 @@ def is_compressed(content: bytes) -> bool:
     return content.startswith(_COMPRESSION_MAGICS)
 
 
+def needs_decoding(content: bytes) -> bool:
+    return content.startswith(_MAGICS)
+
+
 def read(source: Source, role: str, max_bytes: int = MAX_FILE_BYTES) -> Text:
     """Read a file or take content, and undo compression and UTF-16.
 
@@ -55,11 +59,7 @@ def read_raw(source: Source, role: str, max_bytes: int = MAX_FILE_BYTES) -> Text
     if not is_path(source):
         raise InputError(f"the {role} must be a path or bytes, not {type(source).__name__}")
     try:
-        descriptor = os.open(source, os.O_RDONLY)
-        try:
-            return Text.read(os.fsencode(source), descriptor, max_bytes)
-        finally:
-            os.close(descriptor)
+        return Text.read_path(os.fsencode(source), max_bytes)
     except (OSError, ValueError) as error:
         path = os.fspath(source)
         hint = " (pass content as bytes; a string is a path)" if "\n" in path else ""
@@ -70,7 +70,7 @@ def read_raw(source: Source, role: str, max_bytes: int = MAX_FILE_BYTES) -> Text
 def decode(text: Text, max_bytes: int = MAX_FILE_BYTES) -> Text:
     """Undo compression and UTF-16, which are known by their first bytes and not by a file name."""
     head = text.head(_HEAD_BYTES)
-    if not head.startswith(_MAGICS):
+    if not needs_decoding(head):
         return text
     if is_compressed(head):
         text = Text(text.name, _unpack(text, max_bytes))

@@ -1,8 +1,14 @@
 // Text, Control and Cancellation.
-#include "base/control.h"
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <system_error>
+
 #include "base/cpu.h"
 #include "base/text.h"
 #include "bindings/binding.h"
+#include "bindings/control.h"
 
 namespace tcsexam {
 namespace {
@@ -12,18 +18,27 @@ void check_signals() {
   if (PyErr_CheckSignals() != 0) throw py::error_already_set();
 }
 
-std::unique_ptr<Control> make_control(double budget, unsigned threads,
-                                      std::optional<double> timeout_s,
-                                      std::shared_ptr<Cancellation> cancel) {
-  if (threads == 0 || !(budget >= 0)) throw py::value_error("no threads or a negative budget");
-  return std::make_unique<Control>(
-      ControlOptions{budget, threads, timeout_s, std::move(cancel), check_signals});
+// One release of the GIL for all steps: where threads compete, each costs more than a system call.
+Text read_path(const std::string& path, size_t max_bytes) {
+  if (path.find('\0') != path.npos) throw py::value_error("embedded null byte");
+  struct OpenFile {
+    int descriptor;
+    ~OpenFile() { close(descriptor); }
+  };
+  int descriptor;
+  while ((descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC)) < 0) {
+    if (errno != EINTR) throw std::system_error(errno, std::generic_category());
+    check_signals();  // Opening a named pipe waits for its writer.
+  }
+  const OpenFile file{descriptor};
+  return Text::read(path, file.descriptor, max_bytes);
 }
 
 const Binding binding([](py::module_& module) {
   py::class_<Text>(module, "Text", py::buffer_protocol())
       .def(py::init<std::string, std::string_view>())
       .def_static("read", &Text::read, WithoutGil())
+      .def_static("read_path", &read_path, WithoutGil())
       .def_property_readonly("name", [](const Text& text) { return to_python(text.name()); })
       .def_property_readonly("was_tidied", &Text::was_tidied)
       .def("__len__", [](const Text& text) { return text.bytes().size(); })
@@ -51,4 +66,13 @@ const Binding binding([](py::module_& module) {
 });
 
 }  // namespace
+
+std::unique_ptr<Control> make_control(double budget, unsigned threads,
+                                      std::optional<double> timeout_s,
+                                      std::shared_ptr<Cancellation> cancel) {
+  if (threads == 0 || !(budget >= 0)) throw py::value_error("no threads or a negative budget");
+  return std::make_unique<Control>(
+      ControlOptions{budget, threads, timeout_s, std::move(cancel), check_signals});
+}
+
 }  // namespace tcsexam

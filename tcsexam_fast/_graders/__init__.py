@@ -16,6 +16,9 @@ from .._errors import InputError
 from .._native import Control, Text
 from .._solver.task import SolverTask
 
+Outcome = tuple[bool, int | float, str] | str
+"""Whether the answer solves the instance, its value, and a remark. Or else why it is rejected."""
+
 
 class Checker(Protocol):
     """A parsed instance, as in csrc/grading/grader.h."""
@@ -27,11 +30,8 @@ class Checker(Protocol):
         allow_customary: bool,
         control: Control,
         /,
-    ) -> tuple[bool, int | float, str]:
-        """Whether the answer solves the instance, its value, and a remark.
-
-        Raises Rejection, Undecided, or JudgeError if the host lacks something.
-        """
+    ) -> Outcome:
+        """Raises Rejection, Undecided, or JudgeError if the host lacks something."""
 
     def for_solver(self) -> bytes | None:
         """The first file as solvers are promised it, if it was given in another format."""

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from .. import _files
+from .. import _files, _native
 from .._catalogue import find_solver_task, task_address
 from .._errors import InputError, JudgeError
 from .._files import PathLike, Source
-from .._graders import Checker, find_loader
+from .._graders import Checker, Outcome, find_loader
 from .._host import MEGABYTE
-from .._native import Cancelled, Control, Rejection, Text, Undecided
+from .._native import Cancellation, Cancelled, Control, Rejection, Text, Undecided
 from .._verdict import Verdict, exact_text
 from . import names
 from .task import SolverTask, gain
@@ -123,8 +123,29 @@ def judge(
     allow_customary: bool,
 ) -> Verdict:
     """The verdict on one answer. Whatever the answer does to its checker, it is never our fault."""
+    return _verdict(
+        task, params, lambda: checker.check(read_files(), params, allow_customary, control)
+    )
+
+
+def judge_content(
+    instance: Instance, content: bytes, budget: float, threads: int, cancel: Cancellation | None
+) -> Verdict | None:
+    """A short cut for plain content, without parameters, to a native grader. Else None."""
+    task, checker = instance._task, instance._checker
+    if type(checker) is not _native.Instance or _files.needs_decoding(content):
+        return None
+    if len(content) > answer_limit_bytes(task):
+        return None
+    return _verdict(task, {}, lambda: checker.check_content(content, budget, threads, cancel))
+
+
+def _verdict(task: SolverTask, params: Mapping[str, str], check: Callable[[], Outcome]) -> Verdict:
     try:
-        solved, value, reason = checker.check(read_files(), params, allow_customary, control)
+        outcome = check()
+        if isinstance(outcome, str):
+            return Verdict("invalid", None, outcome)
+        solved, value, reason = outcome
         exact = exact_text(value)
     except (InputError, Cancelled):
         raise

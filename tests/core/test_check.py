@@ -50,7 +50,14 @@ def test_paths_content_and_loaded_instances_agree(tmp_path):
 )
 def test_rarer_file_forms(form):
     assert check(TASK, form(INSTANCE), form(ANSWER)).value == 1
+    assert check(TASK, load_instance(TASK, form(INSTANCE)), form(ANSWER)).value == 1
     assert "line 2" in check(TASK, INSTANCE, form(b"1\n1 2\n")).reason
+
+
+def test_a_path_is_not_cut_at_a_zero_byte(tmp_path):
+    (tmp_path / "answer").write_bytes(ANSWER)
+    with pytest.raises(InputError, match="null byte"):
+        check(TASK, INSTANCE, f"{tmp_path}/answer\0.txt")
 
 
 def test_a_pipe_is_read_to_its_end(tmp_path):
