@@ -210,6 +210,9 @@ class AnswerJudge(ObjectJudge):
         self._accept("an answer", names, ["solved" if self._is_solve else "baseline_score"])
         if "instance" in options and "instance_text" in options:
             raise InputError("give either instance, a path, or instance_text")
+        self._known_baseline = as_number(options.get("baseline"))
+        if "baseline" in options and self._known_baseline is None:
+            raise InputError(f"baseline must be a number, not {options['baseline']!r}")
         source = options.get("instance")
         if source is None:
             texts = options["instance_text"]
@@ -243,11 +246,9 @@ class AnswerJudge(ObjectJudge):
         return _against_baseline(self._task.scoring, verdict, self._baseline(cancel))
 
     def _baseline(self, cancel: Cancellation | None) -> int | float | None:
-        if "baseline" not in self._options:
-            return baseline_value(self._task, self._inputs, *self._confinement(), cancel)
-        if (given := as_number(self._options["baseline"])) is None:
-            raise InputError(f"baseline must be a number, not {self._options['baseline']!r}")
-        return given
+        if self._known_baseline is not None:
+            return self._known_baseline
+        return baseline_value(self._task, self._inputs, *self._confinement(), cancel)
 
 
 class WitnessJudge(ObjectJudge):

@@ -80,11 +80,14 @@ def _blocks(text: str) -> list[Block]:
     lines = iter(text.removesuffix("\n").split("\n"))
     for line in lines:
         if opening := _OPENING.fullmatch(line):
-            info = (opening["info"] or opening["late_info"] or "").lower()
-            fence = opening["fence"] or opening["late_fence"]
-            body = "".join(_body(lines, fence, opening["indent"]))
-            if body or not blocks:  # A stray fence at the end hides nothing.
-                blocks.append(Block(_tag(info), body))
+            info = opening["info"] or opening["late_info"] or ""
+            body = "".join(
+                _body(lines, opening["fence"] or opening["late_fence"], opening["indent"])
+            )
+            if info[:1].isdigit() or info.startswith(("[", "(")):  # Data, in the place of a tag.
+                blocks.append(Block("", f"{info}\n{body}"))
+            elif body or not blocks:  # A stray fence at the end hides nothing.
+                blocks.append(Block(_tag(info.lower()), body))
         else:
             blocks += [Block("", f"{inline.strip()}\n") for inline in _ONE_LINE.findall(line)]
     return blocks
@@ -100,20 +103,17 @@ def _tag(info: str) -> str:
 
 
 def _body(lines: Iterator[str], fence: str, indent: str) -> Iterator[str]:
-    """Takes lines up to the closing fence. A comment in the code may hold tagged fences too."""
+    """Takes lines up to the closing fence. A comment in the code may hold fences too."""
     depth = 0
     for line in lines:
-        bare = line.strip()
-        before = bare.rstrip(fence[0])
-        if bare.startswith(fence) and bare.lstrip(fence[0]).isalnum():
-            depth += 1
-        elif bare.endswith(fence) and fence not in before:
-            is_deeper = len(line) - len(line.lstrip()) >= len(indent) + 4
-            if depth:
-                depth -= 1
-            elif not before and not is_deeper:
+        code = line.removeprefix(indent)
+        before, found, after = code.partition(fence)
+        after = after.lstrip(fence[0]).rstrip()
+        if found and len(before) < 4 and not before.strip(" "):
+            depth += 1 if after.isalnum() else -1
+            if depth < 0:
                 return
-            elif before and fence[0] == "`":
-                yield line.removeprefix(indent).rstrip().rstrip("`") + "\n"
-                return
-        yield line.removeprefix(indent) + "\n"
+        elif found and fence[0] == "`" and before.strip() and not (after or depth):
+            yield before + "\n"
+            return
+        yield code + "\n"
