@@ -1,71 +1,168 @@
-"""Keeps the timed runs of different gradings on different cores.
+"""Lends each core to one holder at a time, among all threads, processes and users of the host.
 
-Within this process that is a promise: a grading waits for cores that another holds. Between
-processes it is a preference, since a stranger's lock must not stall a grading: each holds a lock on
-its cores' folders in /sys, and takes unlocked cores first.
+All state is byte-range locks on one folder, which the kernel drops however their owner ends. Only
+read locks are used, since they need no right to write: a lock is a mark that others can see. Each
+claim opens the folder anew, so threads see one another's marks as processes do.
+
+A core has a region of the folder's bytes. Its holder marks the first, and a claim that waits for it
+marks the byte of its ticket, the time of its coming. A claim marks the first byte, and only then
+looks for marks of others below its ticket; if there is one, it withdraws. So of two claims at least
+one sees the other. A claim gets all that it needs or nothing, and the oldest ticket yields to
+holders only, so nobody deadlocks or starves.
+
+A CPU quota is a further pool, of one share for each core that it pays for.
 """
 
 import fcntl
+import logging
 import os
-import random
+import struct
 import threading
+import time
+import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from itertools import islice
+from contextlib import contextmanager, suppress
+from itertools import chain, islice
 
+from . import _forks
+from ._errors import JudgeError
+from ._files import PathLike
 from ._native import Cancellation, Cancelled
 from ._parallel import POLL_S
+from ._quota import Quota
 
-_CORE_FOLDERS = "/sys/devices/system/cpu"
+PLACE_VARIABLE = "TCSEXAM_CORE_LOCKS"
+# Every user can open these, and no sandboxed program can.
+_HOST_PLACES = ("/sys/devices/system", "/")
+_REGION_BYTES = 1 << 40
+_TICKETS_PER_S = 10_000
+_CORE_REGIONS = 1 << 16
+_NAMED_REGIONS = 1 << 22
+_SHORTEST_POLL_S = 0.001
+_POLLS_PER_WAIT = 20
+_SILENT_S = 60
+_LOCK = struct.Struct("hhqqi4x")
+
+
+def host_place() -> str:
+    """The folder on which all callers of this host meet."""
+    chosen = os.environ.get(PLACE_VARIABLE)
+    for place in (chosen,) if chosen else _HOST_PLACES:
+        if os.access(place, os.R_OK):
+            return place
+    raise JudgeError(f"cannot read {place}; set {PLACE_VARIABLE} to a folder that exists")
+
+
+def nearest_first(cores: Sequence[int]) -> list[int]:
+    """From this thread's core on. Containers that cannot see one another's marks would otherwise
+    all crowd onto the first cores, and the scheduler has put us where there was room.
+    """
+    current = 0
+    with suppress(OSError, ValueError, IndexError), open("/proc/thread-self/stat", "rb") as status:
+        current = int(status.read().rpartition(b")")[2].split()[36])
+    return sorted(cores, key=lambda core: (core < current, core))
 
 
 class Ledger:
-    """The cores that are lent out."""
+    """One caller's access to the cores, which it prefers in the order given."""
 
-    def __init__(self) -> None:
-        self.reset()
-
-    def reset(self) -> None:
-        self._busy: set[int] = set()
-        self._changed = threading.Condition()
+    def __init__(self, place: PathLike, cores: Sequence[int], quotas: Sequence[Quota] = ()) -> None:
+        self._place = place
+        self._pools: list[Sequence[int]] = [cores]
+        for quota in quotas:
+            first = _named_region(quota.group)
+            self._pools.append(range(first, first + min(quota.whole_cores, _CORE_REGIONS)))
+        self._line = _named_region([sorted(pool) for pool in self._pools])
+        self._held: set[int] = set()  # Only spares the system calls.
+        self._released = threading.Event()
+        self._has_warned = False
 
     @contextmanager
-    def claim(
-        self, usable: Sequence[int], count: int, stop: Cancellation
-    ) -> Iterator[tuple[int, ...]]:
-        """Wait until `count` of the usable cores are free, and hold them."""
-        with ExitStack() as locks:
-            with self._changed:
-                while len(free := [core for core in usable if core not in self._busy]) < count:
-                    if stop.cancelled:
-                        raise Cancelled("cancelled")
-                    self._changed.wait(POLL_S)
-                cores = list(islice((core for core in free if _try_lock(core, locks)), count))
-                # Where other processes hold the rest, chance spreads the load.
-                others = [core for core in free if core not in cores]
-                cores += random.SystemRandom().sample(others, count - len(cores))
-                self._busy.update(cores)
+    def claim(self, count: int, stop: Cancellation) -> Iterator[tuple[int, ...]]:
+        """Wait until `count` cores are free, and hold them. No pool may be smaller than that."""
+        with _forks.opened(self._place) as descriptor:
+            marks = _Marks(descriptor)
+            taken: list[int] = []
             try:
-                yield tuple(sorted(cores))
+                taken = self._wait_for(count, marks, stop)
+                self._held.update(taken)
+                yield tuple(sorted(taken[:count]))
             finally:
-                with self._changed:
-                    locks.close()
-                    self._busy.difference_update(cores)
-                    self._changed.notify_all()
+                self._held.difference_update(taken)
+                with suppress(OSError):  # In a forked child, the descriptor is no longer the place.
+                    marks.clear()
+                self._released.set()
+
+    def _wait_for(self, count: int, marks: "_Marks", stop: Cancellation) -> list[int]:
+        start = time.monotonic()
+        ticket = 1 + int(start * _TICKETS_PER_S) % (_REGION_BYTES - 1)
+        # Of those who want the same cores only the first looks at them, so a long line is cheap.
+        marks.set(self._line, ticket)
+        while marks.others_below(self._line, ticket):
+            self._pause(start, stop)
+        if not (taken := self._take(count, marks, ticket)):
+            for region in chain(*self._pools):
+                marks.set(region, ticket)
+            while not (taken := self._take(count, marks, ticket)):
+                self._pause(start, stop)
+            for region in chain(*self._pools):
+                marks.unset(region, ticket)
+        marks.unset(self._line, ticket)
+        return taken
+
+    def _take(self, count: int, marks: "_Marks", ticket: int) -> list[int]:
+        """`count` regions from each pool, the cores first; or else nothing."""
+        wanted: list[int] = []
+        for pool in self._pools:
+            free = (r for r in pool if r not in self._held and not marks.others_below(r, ticket))
+            if len(found := list(islice(free, count))) < count:
+                return []
+            wanted += found
+        for region in wanted:
+            marks.set(region, 0)
+        if not any(marks.others_below(region, ticket) for region in wanted):
+            return wanted
+        for region in wanted:
+            marks.unset(region, 0)
+        return []
+
+    def _pause(self, start: float, stop: Cancellation) -> None:
+        if stop.cancelled:
+            raise Cancelled("cancelled")
+        waited_s = time.monotonic() - start
+        if waited_s >= _SILENT_S and not self._held and not self._has_warned:
+            self._has_warned = True
+            logging.getLogger(__package__).warning(
+                "waiting for cores that another grading on this host holds; is it suspended?"
+            )
+        self._released.wait(min(POLL_S, _SHORTEST_POLL_S + waited_s / _POLLS_PER_WAIT))
+        self._released.clear()
 
 
-PROCESS_LEDGER = Ledger()
-os.register_at_fork(after_in_child=PROCESS_LEDGER.reset)
+def _named_region(name: object) -> int:
+    """Two names that meet in one region cause some needless waiting, and no more."""
+    return _CORE_REGIONS + zlib.crc32(repr(name).encode()) % _NAMED_REGIONS
 
 
-def _try_lock(core: int, locks: ExitStack) -> bool:
-    """False if another process holds the core. Where nothing can be locked, none does."""
-    try:
-        descriptor = os.open(f"{_CORE_FOLDERS}/cpu{core}", os.O_RDONLY)
-        locks.callback(os.close, descriptor)
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except OSError as error:
-        return not isinstance(error, BlockingIOError)
-    # A forked child shares the lock, so closing would not be enough to release it.
-    locks.callback(fcntl.flock, descriptor, fcntl.LOCK_UN)
-    return True
+class _Marks:
+    def __init__(self, descriptor: int) -> None:
+        self._descriptor = descriptor
+
+    def set(self, region: int, byte: int) -> None:
+        self._ask(fcntl.F_OFD_SETLK, fcntl.F_RDLCK, region * _REGION_BYTES + byte, 1)
+
+    def unset(self, region: int, byte: int) -> None:
+        self._ask(fcntl.F_OFD_SETLK, fcntl.F_UNLCK, region * _REGION_BYTES + byte, 1)
+
+    def clear(self) -> None:
+        """Closing is not enough while a child that is just starting shares the descriptor."""
+        self._ask(fcntl.F_OFD_SETLK, fcntl.F_UNLCK, 0, 0)
+
+    def others_below(self, region: int, byte: int) -> bool:
+        answer = self._ask(fcntl.F_OFD_GETLK, fcntl.F_WRLCK, region * _REGION_BYTES, byte)
+        return bool(_LOCK.unpack(answer)[0] != fcntl.F_UNLCK)
+
+    def _ask(self, command: int, kind: int, start: int, length: int) -> bytes:
+        return fcntl.fcntl(
+            self._descriptor, command, _LOCK.pack(kind, os.SEEK_SET, start, length, 0)
+        )

@@ -6,7 +6,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from ._host import memory_mb, usable_cores
+from ._host import memory_mb, num_cores, usable_cores
 from ._native import use_avx2
 from ._sandbox import (
     Job,
@@ -59,7 +59,7 @@ def doctor(*, cgroup: str | os.PathLike[str] | None = None) -> Diagnosis:
         modes=_modes(),
         programs=programs,
         system=f"{platform.system()} {platform.release()} {platform.machine()}",
-        cores=len(usable_cores()),
+        cores=num_cores(),
         memory_mb=memory_mb(),
         avx2=use_avx2(),
     )

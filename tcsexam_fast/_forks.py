@@ -49,20 +49,29 @@ def held_off() -> Iterator[None]:
 
 
 @contextmanager
-def locked(path: str | os.PathLike[str], flags: int = os.O_RDONLY) -> Iterator[None]:
-    """Lock a file or folder, or raise BlockingIOError. No forked child keeps the lock alive."""
+def opened(path: str | os.PathLike[str], flags: int = os.O_RDONLY) -> Iterator[int]:
+    """A descriptor to take locks with. No forked child keeps them alive."""
     with held_off():
         descriptor = os.open(path, flags, 0o666)
         _lock_descriptors.add(descriptor)
     try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        yield
+        yield descriptor
     finally:
         with held_off():
             _lock_descriptors.discard(descriptor)
+            os.close(descriptor)
+
+
+@contextmanager
+def locked(path: str | os.PathLike[str], flags: int = os.O_RDONLY) -> Iterator[None]:
+    """Lock a file or folder, or raise BlockingIOError."""
+    with opened(path, flags) as descriptor:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        try:
+            yield
+        finally:
             with suppress(OSError):  # A child that has only just begun still shares the lock.
                 fcntl.flock(descriptor, fcntl.LOCK_UN)
-            os.close(descriptor)
 
 
 def _prepare() -> None:

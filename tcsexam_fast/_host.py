@@ -1,9 +1,12 @@
 """What this machine offers: cores, memory and a place for caches."""
 
+import functools
 import os
+import sys
 from pathlib import Path
 
 from ._errors import require_positive
+from ._quota import quotas
 
 MEGABYTE = 1 << 20
 MAX_THREADS = 1024
@@ -13,10 +16,20 @@ def usable_cores() -> list[int]:
     return sorted(os.sched_getaffinity(0))
 
 
+def num_cores() -> int:
+    """How many of the usable cores a CPU quota lets us keep busy."""
+    return min(len(os.sched_getaffinity(0)), _paid_cores())
+
+
+@functools.cache
+def _paid_cores() -> int:
+    return min((quota.whole_cores for quota in quotas()), default=sys.maxsize)
+
+
 def thread_count(threads: int | None, name: str = "threads") -> int:
-    """The threads asked for, or else one for each usable core."""
+    """The threads asked for, or else one for each core."""
     require_positive(name, threads)
-    return min(threads or len(os.sched_getaffinity(0)), MAX_THREADS)
+    return min(threads or num_cores(), MAX_THREADS)
 
 
 def memory_mb() -> int:
@@ -32,7 +45,7 @@ def description() -> dict[str, str | int]:
     return {
         "system": f"{system.sysname} {system.release} {system.machine}",
         "processor": processor,
-        "cores": len(usable_cores()),
+        "cores": num_cores(),
         "memory_mb": memory_mb(),
     }
 

@@ -16,15 +16,18 @@ from pathlib import Path
 from typing import Self, TypeVar
 
 from . import _host, _sandbox
-from ._cores import PROCESS_LEDGER, Ledger
+from ._cores import Ledger, host_place, nearest_first
 from ._errors import InputError, JudgeError, require_positive
 from ._files import PathLike
 from ._native import Cancellation, Cancelled
 from ._parallel import POLL_S
+from ._quota import quotas
 from ._sandbox import Sandbox
 from ._scratch import scratch_folder
 
 Item = TypeVar("Item")
+
+_this_thread = threading.local()
 
 
 class Machine:
@@ -41,30 +44,36 @@ class Machine:
     ) -> None:
         """`jobs` limits the leases that are out at once.
 
-        Machines that time solvers wait for one another's cores. Any other may be made within a
-        lease, and works on the cores of that lease.
+        Machines that time solvers wait for one another's cores, all over the host. One that is
+        made within a lease works on the cores of that lease.
         """
         require_positive("jobs", jobs)
         self.jobs = jobs
         self.protection = _sandbox.choose_protection(no_sandbox, cgroup)
         self.cores = _host.usable_cores()
+        self._quotas = quotas()
+        self.num_cores = min([len(self.cores), *(quota.whole_cores for quota in self._quotas)])
         self.python, self.readable = _sandbox.python_runtime()
         self.stop = Cancellation()
         self._cancel = cancel
-        self._ledger = PROCESS_LEDGER if times_solvers else Ledger()
-        self._leases = threading.Semaphore(jobs or len(self.cores))
+        self._shares_host = times_solvers and not getattr(_this_thread, "has_lease", False)
+        self._leases = threading.Semaphore(jobs or self.num_cores)
         self._sandboxes: dict[tuple[int, ...], Sandbox] = {}
         self._first_error: BaseException | None = None
         self._turn = threading.Lock()
         self._lock = threading.Lock()
 
     def __enter__(self) -> Self:
+        place = host_place() if self._shares_host else None
         self._cleanup = ExitStack()
         self.scratch = self._cleanup.enter_context(scratch_folder())
+        self._ledger = Ledger(place or self.scratch, nearest_first(self.cores), self._quotas)
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self._cleanup.close()
+        with self._cleanup:
+            for sandbox in self._sandboxes.values():
+                self._cleanup.push(sandbox)
 
     def new_folder(self, purpose: str) -> Path:
         return Path(tempfile.mkdtemp(prefix=f"{purpose}-", dir=self.scratch))
@@ -78,13 +87,15 @@ class Machine:
             )
 
     def cores_for(self, wanted: int) -> int:
-        return min(wanted, len(self.cores))
+        return min(wanted, self.num_cores)
 
     def departures(self, official_cores: int) -> tuple[str, ...]:
         """How this host falls short of the official conditions."""
         reasons = []
-        if len(self.cores) < official_cores:
-            reasons.append(f"a submission has {len(self.cores)} core(s), not {official_cores}")
+        if self.num_cores < official_cores:
+            reasons.append(f"a submission has {self.num_cores} core(s), not {official_cores}")
+        if (paid := min((quota.cores for quota in self._quotas), default=1)) < 1:
+            reasons.append(f"the CPU quota is {paid:.3g} of a core")
         if self.protection.mode == "none":
             reasons.append("there is no sandbox")
         return tuple(reasons)
@@ -102,11 +113,13 @@ class Machine:
             # Holding the turn while waiting keeps small requests from starving a large one.
             with self._turn:
                 held.enter_context(self._leases)
-                claim = self._ledger.claim(self.cores, self.cores_for(num_cores), self.stop)
+                claim = self._ledger.claim(self.cores_for(num_cores), self.stop)
                 cores = held.enter_context(claim)
             sandbox = self._sandbox_on(cores)
             held.callback(os.sched_setaffinity, 0, self.cores)
             os.sched_setaffinity(0, cores)
+            held.callback(setattr, _this_thread, "has_lease", False)
+            _this_thread.has_lease = True
             yield sandbox
 
     def _sandbox_on(self, cores: tuple[int, ...]) -> Sandbox:
@@ -114,8 +127,11 @@ class Machine:
             if self.stop.cancelled:
                 raise Cancelled("cancelled")
             if cores not in self._sandboxes:
-                sandbox = Sandbox(self.protection, cores, self.scratch)
-                self._sandboxes[cores] = self._cleanup.enter_context(sandbox)
+                # Beside other callers, any group may come up. Those that overlap ours are idle.
+                if len(self._sandboxes) >= 2 * len(self.cores):
+                    for idle in [group for group in self._sandboxes if set(group) & set(cores)]:
+                        self._sandboxes.pop(idle).close()
+                self._sandboxes[cores] = Sandbox(self.protection, cores, self.scratch)
             return self._sandboxes[cores]
 
     def call(self, work: Callable[[], Item]) -> Item:

@@ -46,7 +46,7 @@ def pytest_make_collect_report():
 
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
-    """Keeps tests away from the user's own cache and runs."""
+    """Keeps tests away from the user's own cache and runs, and out of the host's line for cores."""
     with pytest.MonkeyPatch.context() as patch:
         cache = tmp_path_factory.mktemp("cache")
         if os.environ.get("PYTEST_XDIST_WORKER"):
@@ -56,6 +56,7 @@ def private_cache(tmp_path_factory):
             (cache / "lean").symlink_to(shared)
         patch.setenv("TCSEXAM_CACHE", str(cache))
         patch.setenv("TCSEXAM_RUNS", str(tmp_path_factory.mktemp("runs")))
+        patch.setenv("TCSEXAM_CORE_LOCKS", str(tmp_path_factory.mktemp("cores")))
         yield
 
 
