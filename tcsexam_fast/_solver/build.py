@@ -5,10 +5,14 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from .. import _host
+from .. import _host, _sandbox
+from .._cores import PLACE_VARIABLE
 from .._machine import Machine
 from .._sandbox import SYSTEM_PATH, Job, Limits, Usage
 from .._verdict import Verdict
+from .compiler import COMPILERS
+from .includes import Headers
+from .quick_build import QuickBuild
 from .submission import FILE_OF_KIND, PROGRAM, Submission, copy_into, relocate
 from .task import SOURCES, SolverTask
 from .tree import Unfit
@@ -16,10 +20,10 @@ from .tree import Unfit
 _BUILD_CORES = 4
 _BUILD_MEMORY_MB = 8192
 _BUILD_OUTPUT_BYTES = 8 << 30
+_SOURCE_OUTPUT_BYTES = 1 << 30
 _BUILD_PROCESSES = 1024
 # A compiler that finds the disk full removes what it wrote, so some room is free again.
 _BUILD_ROOM_BYTES = 64 << 20
-_COMPILERS = ("g++", "c++", "clang++")
 _COMPILER_FLAGS = ("-O2", "-std=c++20", "-pthread")
 _MOST_SOURCES = 1000
 _SCRIPT = "build.sh"
@@ -48,34 +52,45 @@ class _CannotStart(Exception):
         self.verdict = verdict
 
 
-def build(task: SolverTask, submission: Submission, app: Path, machine: Machine) -> Build:
-    """`app` is an empty folder, which the program keeps."""
-    has_app_path = machine.protection.mode == "namespaces"
-    is_relocated = submission.kind == "folder" and not has_app_path
-    program = Program(
-        app,
-        (machine.python, FILE_OF_KIND["python"])
-        if submission.kind == "python"
-        else (f"./{PROGRAM}",),
-        (*machine.readable, str(app)) if is_relocated else machine.readable,
-        {"HOME": "/app"} if has_app_path else {},
-    )
+def build(
+    task: SolverTask,
+    submission: Submission,
+    app: Path,
+    machine: Machine,
+    limit_s: float | None = None,
+    coming: dict[str, Headers] | None = None,
+) -> Build:
+    """`app` is an empty folder, which the program keeps. `limit_s` replaces the task's.
+
+    `coming` holds the leading headers of the sources that the caller has yet to build, by digest.
+    """
+    program = _program(submission, app, machine)
     try:
-        _copy(submission, app, is_relocated)
+        _copy(submission, app, str(app) in program.readable)
         command = _command(task, submission, app, machine.python)
     except _CannotStart as refusal:
         return Build(refusal.verdict)
     if command is None:
         return Build(program)
+    quick = QuickBuild(command, app, machine) if submission.kind == "c++" else None
+    if quick and (log := quick.restore()) is not None:
+        return Build(program, log)
 
+    limit_s = limit_s or task.build.limit_s
     memory_mb = min(max(task.run.memory_mb, _BUILD_MEMORY_MB), _host.memory_mb())
-    limits = Limits(task.build.limit_s, memory_mb, _BUILD_OUTPUT_BYTES, _BUILD_PROCESSES)
+    output_bytes = _SOURCE_OUTPUT_BYTES if quick else _BUILD_OUTPUT_BYTES
+    limits = Limits(limit_s, memory_mb, output_bytes, _BUILD_PROCESSES)
     job = Job(command, program.environment, app, limits, keep_app=True, readable=machine.readable)
-    with machine.lease(_BUILD_CORES if submission.kind == "folder" else 1) as sandbox:
-        sandbox.clear()
-        usage = sandbox.run(job)
+    try:
+        with machine.lease(_BUILD_CORES if submission.kind == "folder" else 1) as sandbox:
+            sandbox.clear()
+            usage = quick.compile(sandbox, job, coming or {}) if quick else sandbox.run(job)
+    except _sandbox.Cancelled:
+        raise
+    except _sandbox.SandboxError as error:
+        return Build(Verdict("judge_failed", reason=str(error)))
 
-    ending = _ending(task, usage)
+    ending = _ending(limit_s, usage)
     if ending:
         machine.require_free_space(_BUILD_ROOM_BYTES)
     if ending and (usage.ending not in ("exited", "signalled") or command[-1] != _SCRIPT):
@@ -85,6 +100,21 @@ def build(task: SolverTask, submission: Submission, app: Path, machine: Machine)
         return Build(Verdict("build_failed", reason=reason), usage.stderr_tail)
     warning = ending and f"the build {ending} but left a `{PROGRAM}`, which may be an old one"
     return Build(program, usage.stderr_tail, warning)
+
+
+def _program(submission: Submission, app: Path, machine: Machine) -> Program:
+    mode = machine.protection.mode
+    is_relocated = submission.kind == "folder" and mode != "namespaces"
+    # Unconfined, it may use this package, and must not wait for the cores that it was lent.
+    environments = {"namespaces": {"HOME": "/app"}, "none": {PLACE_VARIABLE: str(app)}}
+    return Program(
+        app,
+        (machine.python, FILE_OF_KIND["python"])
+        if submission.kind == "python"
+        else (f"./{PROGRAM}",),
+        (*machine.readable, str(app)) if is_relocated else machine.readable,
+        environments.get(mode, {}),
+    )
 
 
 def _copy(submission: Submission, app: Path, is_relocated: bool) -> None:
@@ -101,9 +131,9 @@ def _command(task: SolverTask, submission: Submission, app: Path, python: str) -
     if submission.kind == "executable":
         return None
     if submission.kind == "python":
-        return [python, "-m", "py_compile", FILE_OF_KIND["python"]]
+        return [python, "-S", "-m", "py_compile", FILE_OF_KIND["python"]]
     if submission.kind == "c++" and (rules.method != "command" or submission.is_baseline):
-        return [_find_program(*_COMPILERS), *_COMPILER_FLAGS, "-o", PROGRAM, FILE_OF_KIND["c++"]]
+        return [_find_program(*COMPILERS), *_COMPILER_FLAGS, "-o", PROGRAM, FILE_OF_KIND["c++"]]
 
     for needed in rules.needs:
         _find_program(needed)
@@ -136,14 +166,14 @@ def _find_program(*names: str) -> str:
     raise _CannotStart(Verdict("judge_failed", reason=reason))
 
 
-def _ending(task: SolverTask, usage: Usage) -> str | None:
+def _ending(limit_s: float, usage: Usage) -> str | None:
     """What went wrong, to follow the words "the build"."""
     if usage.ending == "exited":
         return f"exited with code {usage.exit_code}" if usage.exit_code else None
     if usage.ending == "signalled":
         return f"was killed by signal {usage.signal}"
     if usage.ending == "timeout":
-        return f"took more than {task.build.limit_s:g} s"
+        return f"took more than {limit_s:g} s"
     if usage.ending == "not_executable":
         return "could not start"
     return f"passed its {usage.ending.replace('_', ' ')}"

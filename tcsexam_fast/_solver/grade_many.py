@@ -9,19 +9,20 @@ from pathlib import Path
 
 from .. import _digests
 from .._catalogue import find_solver_task
-from .._errors import InputError
+from .._errors import InputError, require_positive
 from .._files import PathLike
 from .._machine import Machine
 from .._native import Cancellation
 from .._progress import progress_bar
 from .._runs.store import Run, UnstoredRun
+from .batch import Batch, distinct_sources
 from .feedback import run_feedback
 from .grade import complete_grading
 from .plan import PUBLIC_SEED, Plan, admit, generated_set, make_plan
 from .results import Grading, build_failure
 from .source import Language, require_language
-from .submission import Submission
-from .task import SolverTask
+from .submission import Submission, baseline_of
+from .task import LONGEST_S, SolverTask
 
 _NO_BAR = functools.partial(progress_bar, shown=False)
 
@@ -40,6 +41,7 @@ def grade_many(
     anchors: PathLike | None = None,
     reference: PathLike | None = None,
     time_limit: float | None = None,
+    build_limit: float | None = None,
     jobs: int | None = None,
     out: PathLike | None = None,
     budget: float = 1.0,
@@ -58,6 +60,7 @@ def grade_many(
     """
     found = find_solver_task(task)
     require_language(language)
+    require_positive("build_limit", build_limit)
     if isinstance(submissions, str | bytes | os.PathLike):
         raise InputError("submissions must be a list; `grade` takes a single one")
     if instances is not None and (count, seed, size) != (None, None, None):
@@ -77,11 +80,23 @@ def grade_many(
                 instances = _stored_set(instances, place)
         plan = plan_for(instances=instances, anchors=anchors, reference=reference)
         admitted = [admit(plan, each, machine, relocate, language) for each in submissions]
-
-        shown: list[Grading] = []
+        batch = Batch(build_limit and min(build_limit, LONGEST_S))
+        plan = dataclasses.replace(plan, batch=batch)
+        if build_limit not in (None, found.build.limit_s):
+            departure = f"the build limit is {build_limit:g} s, not {found.build.limit_s:g} s"
+            plan = dataclasses.replace(plan, unofficial=(*plan.unofficial, departure))
+        trial = None
         if feedback_instances is not None:
             folder = _feedback_set(found, machine, feedback_instances, size)
             trial = plan_for(instances=folder, anchors=None, reference=None)
+            trial = dataclasses.replace(trial, batch=batch)
+
+        lacks_b = not all(member.anchors.baseline_known for member in plan.instances.members)
+        sources = distinct_sources([baseline_of(found)] * bool(lacks_b and admitted) + admitted)
+        with progress_bar("build", len(sources), progress) as step:
+            batch.build_all(found, sources, machine, step)
+        shown: list[Grading] = []
+        if trial:
             # They come first, so that no solver has yet seen anything that it could pass on.
             with progress_bar("feedback", len(admitted), progress) as step:
                 shown = _grade_each(trial, admitted, machine, None, step)
@@ -110,9 +125,8 @@ def _grade_each(
         step()
 
     # One more than can run, so that a core never waits for the steps between two leases.
-    at_once = min(len(submissions), (machine.jobs or len(machine.cores)) + 1)
-    if submissions:
-        machine.each(grade_one, range(len(submissions)), at_once)
+    at_once = min(len(submissions), (machine.jobs or machine.num_cores) + 1)
+    machine.each(grade_one, range(len(submissions)), at_once)
     return [gradings[position] for position in range(len(submissions))]
 
 

@@ -170,8 +170,12 @@ class SolverJob:
 
     @contextmanager
     def _built(self, submission: Submission) -> Iterator[Build]:
-        app = self._machine.new_folder("app")
-        yield self._machine.call(lambda: build(self._task, submission, app, self._machine))
+        if ready := self._plan.batch.ready(submission):
+            yield ready
+            return
+        machine, limit_s = self._machine, self._plan.batch.limit_s(submission)
+        app = machine.new_folder("app")
+        yield machine.call(lambda: build(self._task, submission, app, machine, limit_s))
         _sandbox.remove_tree(app)
 
     def _runner(self, program: Program) -> Runner:

@@ -14,6 +14,7 @@ from .._machine import Machine
 from .._runs.entries import Setup, path_text
 from .._runs.store import DATABASE
 from .._verdict import Verdict
+from .batch import Batch
 from .fixed_reference import FixedReference, read_fixed_reference
 from .generate import generate
 from .instances import InstanceSet, find_instances
@@ -46,6 +47,7 @@ class Plan:
     """Held while finding B, so that submissions graded side by side share one baseline run."""
     baselines: dict[str, Verdict] = field(default_factory=dict)
     """The baseline's verdicts so far, by key. They include those that no cache keeps."""
+    batch: Batch = field(default_factory=Batch)
 
     def identity(self, submission: Submission, machine: Machine) -> dict[str, str]:
         """What must be unchanged for a stored run to be carried on, named as messages name it."""
@@ -101,7 +103,7 @@ def make_plan(
         machine.require_hidden(role, path)
 
     memory_mb = min(task.run.memory_mb, int(_host.memory_mb() * _SOLVERS_SHARE_OF_MEMORY))
-    most_workers = len(machine.cores) // machine.cores_for(task.run.cores)
+    most_workers = machine.num_cores // machine.cores_for(task.run.cores)
     workers = min(machine.jobs or most_workers, most_workers, len(instance_set.members))
     warnings = list(instance_set.warnings)
     if machine.jobs and machine.jobs > most_workers:

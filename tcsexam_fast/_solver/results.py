@@ -30,7 +30,7 @@ class Grading:
     provisional: bool
     """Some answer is `undecided` and counted 0; a larger budget may raise the scores."""
     build_log: str
-    """Its end."""
+    """Its end; of a long one from a single C++ source, the first errors."""
     feedback: str
     """For the solver's author: the compiler's errors, or how it fared on public instances."""
     warnings: tuple[str, ...]

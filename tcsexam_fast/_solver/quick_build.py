@@ -1,0 +1,99 @@
+"""Builds one C++ source with the help of the caches, to the same effect as the plain command."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from .. import __version__, _digests
+from .._machine import Machine
+from .._sandbox import Job, Sandbox, SandboxError, Usage, open_answer
+from . import program_cache
+from .compiler import LIST_DEPENDENCIES, Compiler
+from .compiler_errors import first_errors
+from .header_cache import HeaderCache, Precompiled
+from .includes import Headers, leading_headers
+from .submission import FILE_OF_KIND, PROGRAM
+
+_SOURCE = FILE_OF_KIND["c++"]
+_LARGEST_SOURCE_BYTES = 4 << 20
+# These bring in the clock, or files that the compiler does not list.
+_UNREPEATABLE = re.compile(rb"__DATE__|__TIME|__has_include|\.incbin|\.include")
+_JOIN_STREAMS = ("/bin/sh", "-c", 'exec "$@" 2>&1', "sh")
+_READ_LOG_BYTES = 4 << 20
+_LOG_LETTERS = 4096
+_PRECOMPILING_LIMIT_S = 300
+
+
+class QuickBuild:
+    def __init__(self, command: Sequence[str], app: Path, machine: Machine) -> None:
+        self._app = app
+        self._machine = machine
+        is_small = (app / _SOURCE).stat().st_size <= _LARGEST_SOURCE_BYTES
+        self._compiler = Compiler.of_command(command, _SOURCE, PROGRAM) if is_small else None
+        self._source = (app / _SOURCE).read_bytes() if self._compiler else b""
+        self._digest = _digests.of_file(app / _SOURCE)
+        self._key = None
+        if self._compiler and not _UNREPEATABLE.search(self._source):
+            conditions = (__version__, self._compiler.identity, machine.protection.mode)
+            self._key = _digests.of_values(conditions, command, self._digest)
+
+    def restore(self) -> str | None:
+        """The build log, if the program could be taken from the cache."""
+        return self._key and program_cache.restore(self._key, self._app / PROGRAM)
+
+    def compile(self, sandbox: Sandbox, job: Job, coming: dict[str, Headers]) -> Usage:
+        """`job` is the plain build. `coming` holds the headers of sources that are yet to come."""
+        compiler = self._compiler
+        if not compiler:
+            return _run_logged(sandbox, job)
+        if not (headers := leading_headers(self._source)):
+            return self._compile(compiler, sandbox, job, None)
+
+        def precompile(command: Sequence[str], folder: Path) -> bool:
+            limits = replace(job.limits, wall_s=_PRECOMPILING_LIMIT_S)
+            return _succeeded(sandbox.run(replace(job, argv=command, app=folder, limits=limits)))
+
+        cache = HeaderCache(compiler, self._machine)
+        precompiled = None
+        with suppress(SandboxError):  # If it lasts, the plain build meets it again.
+            if precompiled := cache.find(self._digest, headers, coming, precompile):
+                usage = self._compile(compiler, sandbox, job, precompiled)
+                if _succeeded(usage) or usage.ending == "timeout":
+                    return usage
+        # Only the plain command may fail a source: another process may have evicted the header.
+        usage = self._compile(compiler, sandbox, job, None)
+        if precompiled and _succeeded(usage):
+            cache.discard(precompiled)
+        return usage
+
+    def _compile(
+        self, compiler: Compiler, sandbox: Sandbox, job: Job, ahead: Precompiled | None
+    ) -> Usage:
+        command, own, readable = [*job.argv, *LIST_DEPENDENCIES], [_SOURCE], [*job.readable]
+        if ahead:
+            command += ["-include", ahead.header]
+            own.append(str(ahead.header))
+            readable.append(ahead.header.parents[1])
+        usage = _run_logged(sandbox, replace(job, argv=command, readable=readable))
+        headers = compiler.take_dependencies(self._app, own)
+        if self._key and headers is not None and _succeeded(usage):
+            headers += ahead.dependencies if ahead else ()
+            program_cache.keep(self._key, self._app / PROGRAM, usage.stderr_tail, headers)
+        return usage
+
+
+def _run_logged(sandbox: Sandbox, job: Job) -> Usage:
+    """A run keeps only the end of standard error, where a compiler's first errors are not."""
+    path = sandbox.output_dir / "build.log"
+    usage = sandbox.run(replace(job, argv=[*_JOIN_STREAMS, *job.argv], stdout=path))
+    with open(open_answer(path), "rb") as file:
+        log = file.read(_READ_LOG_BYTES).replace(b"\0", b"").decode(errors="replace")
+    if len(log) > _LOG_LETTERS:
+        log = first_errors(log)[:_LOG_LETTERS]
+    return replace(usage, stderr_tail=log or usage.stderr_tail)
+
+
+def _succeeded(usage: Usage) -> bool:
+    return usage.ending == "exited" and usage.exit_code == 0
