@@ -1,0 +1,128 @@
+"""Gradings as jobs: their results, their queue, and what a restart leaves of them."""
+
+import re
+import sqlite3
+import subprocess
+from contextlib import closing
+
+import pytest
+
+from tcsexam_fast import InputError, grade
+from tests.cli import ROOT
+from tests.server.kit import ECHO, MOST_QUEUED, SLEEPER, Client, error, until
+
+
+def test_a_job_gives_what_grade_gives(server):
+    source = b"n = int(input())\nprint(n + 5 if n == 10 else 1)\n"
+    result = server.ann.graded(source)
+    local = grade(server.site.task, source, instances=server.site.root / "public/toy")
+    assert (result["baseline_score"], result["reward"]) == (local.baseline_score, local.reward)
+    assert [(r["instance"], r["status"], r["value"]) for r in result["records"]] == [
+        ("a", "ok", 15),
+        ("b", "invalid", None),
+    ]
+    assert "below 20" in result["feedback"] and not result["provisional"]
+
+
+def test_a_failed_build_is_a_zero_with_the_compilers_words(server):
+    result = server.ann.graded(b"print(undeclared);", language="c++")
+    assert result["baseline_score"] == 0
+    assert re.search(r"Build failed.*solver\.cpp:1.*error", result["feedback"], re.S)
+
+
+def test_undecided_is_a_flagged_zero_and_a_fault_of_the_judge_no_score(server):
+    result = server.ann.graded(b"#!/bin/sh\necho explode")
+    assert (result["baseline_score"], result["reward"], result["provisional"]) == (0, 0, True)
+    job = server.ann.ended(server.ann.submit(b"#!/bin/sh\necho break the judge"))
+    assert (job["state"], job["error"]["code"], job["result"]) == ("failed", "judge_failed", None)
+    assert job["error"]["message"].startswith("a: .../grader.py")
+
+
+def test_jobs_wait_take_turns_and_can_be_cancelled(server):
+    ann, bob = server.ann, server.bob
+    first, *waiting = [ann.submit(SLEEPER) for _ in range(MOST_QUEUED)]
+    until(lambda: ann.state(first) == "running")
+    error(ann.offer(ECHO), 429, "queue_full")
+    later = bob.submit(ECHO)
+    assert server.judge.metric('tcsexam_jobs{state="queued"}') == MOST_QUEUED
+
+    assert ann.post(f"{first}/cancel").json()["state"] == "cancelled"
+    assert bob.ended(later)["result"]["reward"] == 1
+    error(bob.post(f"{later}/cancel"), 409, "conflict")
+    for path in [*reversed(waiting), first]:
+        job = ann.post(f"{path}/cancel").json()
+        assert (job["state"], job["result"]) == ("cancelled", None)
+    assert ann.get("/v1/jobs", params={"state": "queued"}).json() == {"jobs": []}
+
+
+def test_deleting_leaves_nothing(server):
+    judge = server.judge
+    running, queued = judge.submit(SLEEPER), judge.submit(SLEEPER)
+    until(lambda: judge.state(running) == "running")
+    for path in (queued, running):
+        folder = server.site.state / path.removeprefix("/v1/")
+        assert folder.is_dir()
+        assert judge.delete(path).status_code == 204
+        error(judge.get(path), 404, "not_found")
+        until(lambda folder=folder: not folder.exists())
+
+
+def test_jobs_survive_a_kill(site):
+    with site.holding(20), site.process() as (process, url), Client(url) as client:
+        done = client.ended(client.submit(ECHO, set="hidden"))
+        halfway, queued, cancelled, damaged = (
+            client.submit(ECHO, set=name) for name in ("public", "hidden", "public", "public")
+        )
+        client.post(f"{cancelled}/cancel")
+        until(lambda: site.seen(20) and client.get(halfway).json()["graded"] == 1)
+        process.kill()
+        process.wait()
+    (site.state / damaged.removeprefix("/v1/") / "solver").write_text("#!/bin/sh\n")
+    (site.state / "jobs/half-posted").mkdir()
+
+    with site.in_thread() as client:
+        assert client.get(f"/v1/jobs/{done['id']}").json() == done
+        job = client.ended(halfway)
+        assert [record["value"] for record in job["result"]["records"]] == [10, 20]
+        assert (job["graded"], site.seen(10), site.seen(20)) == (2, 1, 2)
+        assert client.ended(queued)["result"]["reward"] == 1
+        assert "not what was posted" in client.ended(damaged)["error"]["message"]
+        assert client.state(cancelled) == "cancelled"
+    assert not (site.state / "jobs/half-posted").exists()
+
+
+def test_a_stopped_job_begins_again_if_its_instances_changed(site):
+    with site.in_thread() as client:
+        path = client.submit(b'#!/bin/sh\nread n\n[ "$n" = 20 ] && sleep 300\necho "$n"')
+        until(lambda: client.get(path).json()["graded"] == 1)
+    site.stock("public", a=11, b=21)
+    with site.in_thread() as client:
+        assert [record["value"] for record in client.ended(path)["result"]["records"]] == [11, 21]
+
+
+def test_format_1_opens_and_a_later_one_is_refused(site):
+    site.state.mkdir()
+    with closing(sqlite3.connect(site.state / "jobs.sqlite")) as database:
+        database.executescript((ROOT / "tests/server/format-1.sql").read_text())
+    with site.in_thread() as client:
+        done = client.get("/v1/jobs/done").json()
+        assert (done["owner"], done["result"]["records"][0]["value"]) == ("ann", 10)
+        assert "went down 5 times" in client.ended("/v1/jobs/fatal")["error"]["message"]
+    with closing(sqlite3.connect(site.state / "jobs.sqlite")) as database:
+        database.execute("PRAGMA user_version = 2")
+    with pytest.raises(InputError, match="format 2"), site.in_thread():
+        pass
+
+
+def test_the_examples_in_the_manual(site, need_program, monkeypatch):
+    page = (ROOT / "docs/server.md").read_text()
+    monkeypatch.setenv("no_proxy", "*")
+    need_program("curl")
+    with site.in_thread() as client:
+        page = page.replace("http://127.0.0.1:8000", str(client.base_url))
+        (command,) = re.findall(r"^curl .*?[^\\]$", page, re.M | re.S)
+        assert subprocess.check_output(command, shell=True, text=True) in page
+        (example,) = re.findall(r"```python\n(.*?)```", page, re.S)
+        names = {}
+        exec(example, names)
+    assert {record["status"] for record in names["job"]["result"]["records"]} == {"ok"}
