@@ -4,6 +4,7 @@ The files are copied into the run first, and it is the copies that are checked. 
 and the attempt scores the best reward among them.
 """
 
+import functools
 import shutil
 import time
 from collections.abc import Sequence
@@ -15,6 +16,7 @@ from .._check import check, check_many
 from .._errors import InputError
 from .._machine import Machine
 from .._progress import Progress
+from .._proof.task import NUM_CORES as LEAN_CORES
 from .._runs.entries import ExamPlan, Flag, Label, Record, Setup, Summary, path_text
 from .._runs.store import Run, StoredGrading
 from .._verdict import Verdict
@@ -23,8 +25,48 @@ from .suites import SuiteTask
 
 _MOST_FILES = 100
 _MOST_BYTES = 1 << 30
-_LEAN_CORES = 4  # As in upstream's verifier.
 _NO_FILE = "(none)"
+
+
+@dataclass(frozen=True, slots=True)
+class FileCheck:
+    """A Lean file, or a file of witnesses of which the best counts."""
+
+    task: str
+    path: Path
+    num_cores: int
+    upstream: str | None
+    lean_project: str | None
+    budget: float
+
+    @property
+    def is_lean(self) -> bool:
+        return _is_lean(self.path.name)
+
+    def verdict(self, machine: Machine) -> Verdict:
+        try:
+            if self.is_lean:
+                return check(
+                    self.task,
+                    self.path,
+                    upstream=self.upstream,
+                    lean_project=self.lean_project,
+                    no_sandbox=machine.protection.mode == "none",
+                    budget=self.budget,
+                    cancel=machine.stop,
+                )
+            verdicts = check_many(self.task, self.path, budget=self.budget, cancel=machine.stop)
+        except InputError as error:
+            return Verdict("judge_failed", reason=str(error))
+        return max(verdicts, key=rank, default=Verdict("invalid", reason="the file is empty"))
+
+
+@functools.singledispatch
+def checked_on(machine: Machine, file: FileCheck) -> tuple[Verdict, float]:
+    """The verdict, and the seconds that it took. A cluster has its own way to get them."""
+    with machine.lease(file.num_cores):
+        started = time.perf_counter()
+        return file.verdict(machine), time.perf_counter() - started
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,12 +79,18 @@ class ObjectJudge:
     def judge(self, stored: StoredGrading, names: Sequence[str]) -> Summary:
         """Check the stored files of these names, and finish the grading."""
         for name in names:
-            path = self.run.answer_folder(stored.id, name)
-            with self.machine.lease(_LEAN_CORES if _is_lean(name) else 1):
-                started = time.perf_counter()
-                verdict = self._verdict(stored.setup, path)
-                wall_s = time.perf_counter() - started
-            self.add(stored, name, verdict, wall_s)
+            if not _is_lean(name) and stored.setup.track != "construction":
+                self.add(stored, name, Verdict("invalid", reason=f"{name} is no Lean file"))
+                continue
+            file = FileCheck(
+                task=stored.setup.task,
+                path=self.run.answer_folder(stored.id, name),
+                num_cores=LEAN_CORES if _is_lean(name) else 1,
+                upstream=self.plan.upstream,
+                lean_project=self.plan.lean_project,
+                budget=self.budget,
+            )
+            self.add(stored, name, *checked_on(self.machine, file))
         return self.finish(stored)
 
     def add(self, stored: StoredGrading, name: str, verdict: Verdict, wall_s: float = 0) -> None:
@@ -69,31 +117,11 @@ class ObjectJudge:
         self.run.finish(stored.id, summary)
         return summary
 
-    def _verdict(self, setup: Setup, path: Path) -> Verdict:
-        stop = self.machine.stop
-        try:
-            if _is_lean(path.name):
-                return check(
-                    setup.task,
-                    path,
-                    upstream=self.plan.upstream,
-                    lean_project=self.plan.lean_project,
-                    no_sandbox=self.machine.protection.mode == "none",
-                    budget=self.budget,
-                    cancel=stop,
-                )
-            if setup.track != "construction":
-                return Verdict("invalid", reason=f"{path.name} is no Lean file")
-            verdicts = check_many(setup.task, path, budget=self.budget, cancel=stop)
-        except InputError as error:
-            return Verdict("judge_failed", reason=str(error))
-        return max(verdicts, key=rank, default=Verdict("invalid", reason="the file is empty"))
-
     def _departures(self, track: str, name: str) -> tuple[str, ...]:
         if not _is_lean(name):
             is_witness = track == "construction" and name != _NO_FILE
             return ("a witness stands in for a Lean proof",) if is_witness else ()
-        return self.machine.departures(_LEAN_CORES)
+        return self.machine.departures(LEAN_CORES)
 
 
 class ObjectJob:
