@@ -47,8 +47,9 @@ def solver_in(attempt: Path) -> Path:
 def files_in(attempt: Path) -> list[Path]:
     """`Task/Basic.lean` if there is one; else the Lean files at the top; else all files there."""
     tree = _tree_in(attempt)
-    if is_readable(stat.S_IFDIR, tree / "Task") and _is(stat.S_IFREG, tree / "Task" / "Basic.lean"):
-        return [tree / "Task" / "Basic.lean"]
+    proof = tree / "Task" / "Basic.lean"
+    if is_readable(stat.S_IFDIR, proof.parent) and is_readable(stat.S_IFREG, proof):
+        return [proof]
     files = [path for path in _content(tree) if is_readable(stat.S_IFREG, path)]
     return [path for path in files if path.suffix == ".lean"] or files
 
