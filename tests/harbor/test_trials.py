@@ -1,0 +1,118 @@
+"""Whole trials under the real Harbor: its loader, its oracle, test.sh and its reward parser."""
+
+import json
+import os
+import re
+import shlex
+import shutil
+import sys
+from contextlib import chdir
+from pathlib import Path
+
+import pytest
+
+from tcsexam_fast import export_harbor, tasks
+from tcsexam_fast._cli import main
+from tests import offline
+from tests.cli import ROOT
+from tests.harbor import kit
+from tests.proof.kit import solution
+from tests.toy import Toy
+
+PAGE = (ROOT / "docs" / "harbor.md").read_text().replace("\\\n", "")
+(CLASS,) = re.findall(r"--verifier (\S+)", PAGE)
+EXAMPLES = {"bpp": "solver", "ramsey": "construction", "sort": "theorem", "change": "open"}
+
+
+def toy_task(root, solve):
+    """An exported task of a user's own, whose oracle runs this script."""
+    toy = Toy(root)
+    toy.anchors()
+    public = toy.write("public/p.in", "5\n").parent
+    folder = export_harbor(toy.task, out=root / "out", instances=toy.instances, public=public)
+    return kit.write(folder, {"solution/solve.sh": f"#!/bin/bash\n{solve}\n"})
+
+
+def configurations(root):
+    with chdir(root):
+        for command in re.findall(r"^tcsexam-fast (.*)", PAGE, re.MULTILINE):
+            assert main(shlex.split(command)) == 0
+    assert json.loads((root / "logs/reward.json").read_text()) == {"reward": 0}
+
+    def trial(folder, agent="oracle", **kwargs):
+        verifier = {"import_path": CLASS, "kwargs": kwargs} if kwargs else {}
+        fields = {"task": {"path": str(folder)}, "agent": {"name": agent}, "verifier": verifier}
+        return fields | {"trials_dir": str(root / "trials")}
+
+    broken = toy_task(root / "broken", "true")
+    kit.write(broken, {"tests/instances/b.in": "rubbish"})
+    undecided = toy_task(root / "undecided", "echo 'print(\"explode\")' > /app/solver.py")
+    gone = toy_task(root / "gone", "rm -r /app")
+    solver = kit.upstream_solver(root)
+    theorem = root / "TCSExam/tasks/theorem/sorted"
+    shutil.copytree(tasks("insertion-sort").folder / "tests", theorem / "tests")
+    proof = {"Task/Basic.lean": solution("insertion-sort").read_text()}
+    kit.write(theorem, kit.harbor_files("sorted-lean", proof))
+    return {name: trial(root / "tasks" / name) for name in EXAMPLES} | {
+        "broken": trial(broken),
+        "undecided": trial(undecided),
+        "class-solver": trial(solver, "nop", instances=str(root / "hidden")),
+        "class-theorem": trial(theorem, "nop", budget=1),
+        "class-broken": trial(broken, budget=1),
+        "class-undecided": trial(undecided, budget=1),
+        "class-gone": trial(gone, budget=1),
+    }
+
+
+@pytest.fixture(scope="module")
+def outcomes(tmp_path_factory, need_program):
+    need_program("bwrap")
+    need_program("lean")
+    python = Path(need_program("harbor")).resolve().with_name("python")
+    root = tmp_path_factory.mktemp("harbor")
+    launch = (
+        f"PYTHONPATH={shlex.quote(str(ROOT))} exec {shlex.quote(sys.executable)} -m tcsexam_fast"
+    )
+    kit.write(root, {"bin/tcsexam-fast": f'#!/bin/sh\n{launch} "$@"\n'})
+    (root / "bin/tcsexam-fast").chmod(0o755)
+    environment = offline.environment() | {"PATH": f"{root / 'bin'}:{os.environ['PATH']}"}
+    # Under the user's home, Harbor would keep its caches.
+    environment["HOME"] = str(root)
+    script = Path(__file__).with_name("trials.py")
+    done = offline.run(python, script, input=json.dumps(configurations(root)), env=environment)
+    return json.loads(done.stdout.splitlines()[-1])
+
+
+def test_trials(outcomes):
+    """One test, since parallel workers would each run the trials again."""
+    errors = {name: each["error"] for name, each in outcomes.items() if each["error"]}
+    assert errors.keys() == {"broken", "class-broken"}, errors
+    assert errors["broken"].startswith("RewardFileNotFoundError")
+    assert re.match("JudgeError: .*judge_failed", errors["class-broken"])
+    assert {name: each["rewards"] for name, each in outcomes.items()} == {
+        "bpp": {"reward": 1},
+        "ramsey": {"reward": 0},
+        "sort": {"reward": 1},
+        "change": {"reward": 1},
+        "broken": None,
+        "undecided": {"reward": 0, "undecided": 0},
+        "class-solver": {"reward": 1},
+        "class-theorem": {"reward": 1},
+        "class-broken": None,
+        "class-undecided": {"reward": 0, "undecided": 0},
+        "class-gone": {"reward": 0},
+    }
+    witness = json.loads(Path(outcomes["ramsey"]["logs"], "result.json").read_text())["verdict"]
+    assert (witness["status"], witness["milestone"]) == ("ok", "baseline")
+
+    for name, track in EXAMPLES.items():
+        config = outcomes[name]["config"]
+        network = "no-network" if track in ("solver", "theorem") else "public"
+        assert config["environment"]["network_mode"] == network
+        assert config["agent"]["timeout_sec"] == 12 * 3600
+        assert config["verifier"]["environment"]["network_mode"] == "no-network"
+        assert not Path(outcomes[name]["agent_root"], "tests").exists()
+    assert outcomes["bpp"]["instruction"].startswith(
+        tasks("bpp-bpplib", time_limit=10).statement.rstrip()
+    )
+    assert len(list(Path(outcomes["bpp"]["agent_root"]).glob("public/*.txt"))) == 6
