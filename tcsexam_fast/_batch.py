@@ -41,19 +41,25 @@ def check_batch(
     lean_project: PathLike | None = None,
     time_limit: float | None = None,
     no_sandbox: bool = False,
+    ray: str | None = None,
 ) -> Iterator[tuple[Any, Verdict]]:
     """Yield each request's `id` and verdict, in order, as soon as it is ready.
 
     A wrong request does not end the stream: it gets `judge_failed`, with a reason that starts with
     "bad request". Requests that follow one another on the same instance parse it once. One for
     a construction has no `instance`, and its `answer` may be the object itself. Nor has one
-    for a Lean file, to which the last four keywords apply as in `check`.
+    for a Lean file, to which `upstream` and the next three keywords apply as in `check`.
+    With `ray`, the checks are made on the Ray cluster at that address.
     """
     require_positive("budget", budget)
     require_positive("the cap on violations", count_violations)
     require_positive("the time limit", time_limit)
     num_threads = _host.thread_count(threads)
     options = Options(budget, count_violations, upstream, lean_project, time_limit, no_sandbox)
+    if ray is not None:
+        from ._cluster import answers_on
+
+        return answers_on(ray, requests, options, threads and num_threads, cancel)
     answerer = Answerer(num_threads)
     return answered(functools.partial(answerer.verdict, options), requests, num_threads, cancel)
 

@@ -27,6 +27,8 @@ from ._scratch import scratch_folder
 
 Item = TypeVar("Item")
 
+_SOLVERS_SHARE_OF_MEMORY = 0.9
+
 _this_thread = threading.local()
 
 
@@ -53,6 +55,7 @@ class Machine:
         self.cores = _host.usable_cores()
         self._quotas = quotas()
         self.num_cores = min([len(self.cores), *(quota.whole_cores for quota in self._quotas)])
+        self.memory_mb = _host.memory_mb()
         self.python, self.readable = _sandbox.python_runtime()
         self.stop = Cancellation()
         self._cancel = cancel
@@ -89,11 +92,27 @@ class Machine:
     def cores_for(self, wanted: int) -> int:
         return min(wanted, self.num_cores)
 
+    def memory_for(self, wanted_mb: int, num_cores: int) -> int:
+        """What a solver on so many cores can have."""
+        return min(wanted_mb, int(self.memory_mb * _SOLVERS_SHARE_OF_MEMORY))
+
+    def most_at_once(self, num_cores: int, memory_mb: int) -> int:
+        """How many such solvers are run side by side. A lone host does not reserve memory."""
+        return self.num_cores // self.cores_for(num_cores)
+
+    def description(self) -> dict[str, str | int]:
+        return _host.description()
+
     def departures(self, official_cores: int) -> tuple[str, ...]:
         """How this host falls short of the official conditions."""
         reasons = []
-        if self.num_cores < official_cores:
-            reasons.append(f"a submission has {self.num_cores} core(s), not {official_cores}")
+        if (cores := self.cores_for(official_cores)) < official_cores:
+            reasons.append(f"a submission has {cores} core(s), not {official_cores}")
+        return (*reasons, *self.shortcomings())
+
+    def shortcomings(self) -> tuple[str, ...]:
+        """The departures that hold for every task."""
+        reasons = []
         if (paid := min((quota.cores for quota in self._quotas), default=1)) < 1:
             reasons.append(f"the CPU quota is {paid:.3g} of a core")
         if self.protection.mode == "none":
@@ -176,9 +195,9 @@ class Machine:
                             raise failure
                         workers -= 1
             except BaseException as error:
-                raise self._halt(error) from None
+                raise self.halt(error) from None
 
-    def _halt(self, error: BaseException) -> BaseException:
+    def halt(self, error: BaseException) -> BaseException:
         """Stop all work, and return the first cause: the stop makes other threads fail too."""
         if isinstance(error, _sandbox.Cancelled):
             error = Cancelled("cancelled")

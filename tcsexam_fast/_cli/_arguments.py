@@ -49,6 +49,13 @@ def add_running(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", metavar="RUN", help="the folder of the run, new or to carry on")
     add_budget(parser)
     add_confinement(parser)
+    add_ray(parser)
+
+
+def add_ray(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--ray", metavar="ADDRESS", help="work on this Ray cluster: HOST:PORT, auto"
+    )
 
 
 def add_confinement(parser: argparse.ArgumentParser) -> None:
@@ -65,7 +72,7 @@ def add_confinement(parser: argparse.ArgumentParser) -> None:
 
 def running_options(arguments: argparse.Namespace) -> dict[str, Any]:
     names = ("reference", "time_limit", "jobs", "out", "budget", "relocate", "no_sandbox", "cgroup")
-    return {name: getattr(arguments, name) for name in names} | {"progress": True}
+    return {name: getattr(arguments, name) for name in (*names, "ray")} | {"progress": True}
 
 
 def add_circuit_pair(parser: argparse.ArgumentParser) -> None:

@@ -11,7 +11,7 @@ from .._check import check, check_many
 from .._errors import InputError
 from .._files import read_string
 from .._native import keep_freed_memory
-from ._arguments import add_budget, add_no_sandbox, add_task, add_threads, add_upstream
+from ._arguments import add_budget, add_no_sandbox, add_ray, add_task, add_threads, add_upstream
 from ._output import Exit, print_json
 from ._verdicts import print_verdict, print_verdicts, shown_fields
 
@@ -46,11 +46,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_no_sandbox(parser)
     add_budget(parser)
     add_threads(parser)
+    add_ray(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     if arguments.batch is not None:
         return _run_batch(arguments)
+    if arguments.ray is not None:
+        raise InputError("--ray goes with --batch; a single check is made here")
     if not arguments.files:
         raise InputError("give a task and its files, or --batch FILE")
     first, *others = arguments.files
@@ -84,6 +87,7 @@ def _run_batch(arguments: argparse.Namespace) -> int:
         budget=arguments.budget,
         threads=arguments.threads,
         count_violations=arguments.count_violations,
+        ray=arguments.ray,
         **_lean_options(arguments),
     )
     for echoed, verdict in verdicts:

@@ -17,6 +17,7 @@ from .._native import Cancellation
 from .._progress import progress_bar
 from .._runs.entries import ExamPlan, Label, path_text
 from .._runs.store import Run, open_for_grading, run_place
+from .._solver.grade import grading_machine
 from .._solver.job import BASELINE_STAGE, SolverJob
 from .._solver.plan import Plan, admit
 from .folders import files_in, find_attempts, solver_in
@@ -46,6 +47,7 @@ def exam(
     relocate: bool = False,
     no_sandbox: bool = False,
     cgroup: PathLike | None = None,
+    ray: str | None = None,
     progress: bool = False,
     cancel: Cancellation | None = None,
 ) -> Exam:
@@ -60,9 +62,7 @@ def exam(
     tasks = {task.id: task for task in found.tasks}
     attempts, models = find_attempts(Path(folder).absolute(), tasks)
     checkout = None if upstream is None else Checkout(upstream)
-    with Machine(
-        jobs=jobs, no_sandbox=no_sandbox, cgroup=cgroup, cancel=cancel, times_solvers=True
-    ) as machine:
+    with grading_machine(ray, jobs, no_sandbox, cgroup, cancel) as machine:
         machine.require_hidden("other submissions", folder)
         planner = SolverPlanner(
             machine=machine,
@@ -132,7 +132,7 @@ def _complete(work: list[Job], machine: Machine, run: Run, shown: bool) -> None:
         def complete(job: Job) -> None:
             job.complete(stage)
 
-        machine.each(complete, work, len(machine.cores))
+        machine.each(complete, work, min(len(work), machine.num_cores))
 
 
 @contextmanager

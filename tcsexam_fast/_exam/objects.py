@@ -134,6 +134,7 @@ class ObjectJob:
             task=task.folder or task.id,
             submission=path_text(attempt),
             protection=judge.machine.protection,
+            machine=judge.machine.description(),
         )
         contents = () if self._refusal else ((f.name, _digests.of_file(f)) for f in self._files)
         self.stored = judge.run.begin(label, {"the submission": _digests.of_each(contents)}, setup)

@@ -40,8 +40,9 @@ def anchored(task: SolverTask, member: Member, baseline: Verdict) -> Member:
 class BaselineCache:
     """A context manager. A cache that cannot be read or written is merely empty."""
 
-    def __init__(self, task: SolverTask, task_digest: str, limit_s: float) -> None:
-        self._conditions = (__version__, task_digest, limit_s)
+    def __init__(self, task: SolverTask, setting: str, limit_s: float) -> None:
+        """`setting` is a digest of all else that the baseline's results depend on."""
+        self._conditions = (__version__, setting, limit_s)
         # A crash or an overrun may be the host's doing, but running out of time is how the
         # baseline of a `solve` task ordinarily ends.
         self._lasting = {"ok", "unsolved", "invalid"}

@@ -34,6 +34,7 @@ def grade(
     relocate: bool = False,
     no_sandbox: bool = False,
     cgroup: PathLike | None = None,
+    ray: str | None = None,
     progress: bool = False,
     cancel: Cancellation | None = None,
 ) -> Grading:
@@ -44,9 +45,7 @@ def grade(
     cannot confine a solver or store the run. docs/solvers.md explains each argument.
     """
     found = find_solver_task(task)
-    with Machine(
-        jobs=jobs, no_sandbox=no_sandbox, cgroup=cgroup, cancel=cancel, times_solvers=True
-    ) as machine:
+    with grading_machine(ray, jobs, no_sandbox, cgroup, cancel) as machine:
         plan = make_plan(
             found,
             machine,
@@ -62,6 +61,23 @@ def grade(
         with open_for_grading(out, found.id, inputs) as run:
             bars = functools.partial(progress_bar, shown=progress)
             return complete_grading(plan, admitted, machine, run, bars)
+
+
+def grading_machine(
+    ray: str | None,
+    jobs: int | None,
+    no_sandbox: bool,
+    cgroup: PathLike | None,
+    cancel: Cancellation | None,
+) -> Machine:
+    """This host, or else the Ray cluster at the address `ray`."""
+    if ray is None:
+        return Machine(
+            jobs=jobs, no_sandbox=no_sandbox, cgroup=cgroup, cancel=cancel, times_solvers=True
+        )
+    from .._cluster import Cluster
+
+    return Cluster(ray, jobs=jobs, no_sandbox=no_sandbox, cgroup=cgroup, cancel=cancel)
 
 
 def complete_grading(

@@ -1,23 +1,21 @@
 """Brings one solver's grading from wherever it stands in a run to its end."""
 
 import math
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 
-from .. import _sandbox
+from .. import _digests, _sandbox
 from .._machine import Machine
 from .._progress import Progress
 from .._runs.entries import Label, Record, Summary
 from .._runs.store import Run
 from .._verdict import Verdict
 from .baselines import BaselineCache, anchored
-from .build import Build, Program, build
+from .built import RunOne, built_on
 from .endings import PassResult
 from .instances import Member
 from .invocation import deadlines
 from .plan import Plan
 from .results import Evidence, make_record, scored
-from .runner import Runner
 from .submission import Submission, baseline_of
 
 BASELINE_STAGE = "baseline"
@@ -84,33 +82,35 @@ class SolverJob:
         return summary
 
     def _grade_pending(self, progress: Progress) -> None:
-        with self._built(self._submission) as built:
+        with built_on(self._machine, self._plan, self._submission) as built:
             self._build_log = built.log
-            self._warnings += [built.warning] if built.warning else []
-            if isinstance(built.outcome, Program):
+            if built.failure is None:
                 self._find_baselines(progress)
             with progress(self._task.id, len(self._pending)) as step:
 
-                def grade_one(member: Member) -> None:
-                    self._grade_one(built.outcome, member)
+                def grade_one(member: Member, run_one: RunOne) -> None:
+                    self._grade_one(member, run_one)
                     step()
 
-                workers = 1 if self._task.time.pool else self._plan.workers
-                self._machine.each(grade_one, self._pending, workers)
+                if built.failure is None:
+                    built.each(grade_one, self._pending, in_turn=self._task.time.pool)
+                else:
+                    for member in self._pending:
+                        self._store(member, built.failure, [])
+                        step()
+            self._warnings += built.warnings
 
-    def _grade_one(self, outcome: Program | Verdict, member: Member) -> None:
+    def _grade_one(self, member: Member, run_one: RunOne) -> None:
         is_pool = self._task.time.pool
         limit_s = self._pool_left_s if is_pool else self._plan.limit_s
-        if isinstance(outcome, Verdict):
-            self._store(member, outcome, [])
-        elif limit_s <= 0:
+        if limit_s <= 0:
             self._store(member, Verdict("timeout", reason="not started: the pool is empty"), [])
         else:
             keep_in = None
             if self._run.is_stored:
                 keep_in = self._run.answer_folder(self.stored.id, member.key)
                 _sandbox.remove_tree(keep_in)
-            record = self._store(member, *self._runner(outcome).run(member, limit_s, keep_in))
+            record = self._store(member, *run_one(member, limit_s, keep_in))
             if is_pool:
                 self._pool_left_s -= record.wall_s
 
@@ -134,7 +134,10 @@ class SolverJob:
             return
         with plan.baseline_turn:
             if new := [member for member in unknown if member.key not in plan.baselines]:
-                with BaselineCache(self._task, plan.task_digest, plan.limit_s) as cache:
+                # What a baseline reaches in its time depends on the processor that runs it.
+                processor = self._machine.description()["processor"]
+                conditions = _digests.of_values(plan.task_digest, processor)
+                with BaselineCache(self._task, conditions, plan.limit_s) as cache:
                     plan.baselines.update({m.key: found for m in new if (found := cache.get(m))})
                     if uncached := [member for member in new if member.key not in plan.baselines]:
                         plan.baselines.update(self._run_baseline(uncached, cache, progress))
@@ -152,34 +155,17 @@ class SolverJob:
     def _run_baseline(
         self, members: list[Member], cache: BaselineCache, progress: Progress
     ) -> dict[str, Verdict]:
-        with self._built(baseline_of(self._task)) as built:
-            if isinstance(built.outcome, Verdict):
-                reason = f"{built.outcome.reason} {built.log}".strip()
+        with built_on(self._machine, self._plan, baseline_of(self._task)) as built:
+            if built.failure:
+                reason = f"{built.failure.reason} {built.log}".strip()
                 return {member.key: Verdict("judge_failed", reason=reason) for member in members}
-            runner = self._runner(built.outcome)
             verdicts = {}
             with progress(BASELINE_STAGE, len(members)) as step:
 
-                def run_one(member: Member) -> None:
-                    verdicts[member.key], _ = runner.run(member, self._plan.limit_s, None)
+                def find_one(member: Member, run_one: RunOne) -> None:
+                    verdicts[member.key], _ = run_one(member, self._plan.limit_s, None)
                     cache.put(member, verdicts[member.key])
                     step()
 
-                self._machine.each(run_one, members, self._plan.workers)
+                built.each(find_one, members)
             return verdicts
-
-    @contextmanager
-    def _built(self, submission: Submission) -> Iterator[Build]:
-        if ready := self._plan.batch.ready(submission):
-            yield ready
-            return
-        machine, limit_s = self._machine, self._plan.batch.limit_s(submission)
-        app = machine.new_folder("app")
-        yield machine.call(lambda: build(self._task, submission, app, machine, limit_s))
-        _sandbox.remove_tree(app)
-
-    def _runner(self, program: Program) -> Runner:
-        plan = self._plan
-        return Runner(
-            plan.task, plan.instances.folder, program, self._machine, plan.memory_mb, plan.budget
-        )

@@ -23,7 +23,6 @@ from .submission import BASELINE, Submission, baseline_of, find_submission
 from .task import SolverTask
 
 PUBLIC_SEED = "public"
-_SOLVERS_SHARE_OF_MEMORY = 0.9
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +69,7 @@ class Plan:
             task=task_address(self.task),
             submission=path_text(submission.path),
             protection=machine.protection,
+            machine=machine.description(),
             instances=None if self.is_generated else path_text(self.instances.folder),
             num_instances=len(self.instances.members),
             direction=self.task.scoring.direction,
@@ -102,19 +102,19 @@ def make_plan(
     for role, path in secrets:
         machine.require_hidden(role, path)
 
-    memory_mb = min(task.run.memory_mb, int(_host.memory_mb() * _SOLVERS_SHARE_OF_MEMORY))
-    most_workers = machine.num_cores // machine.cores_for(task.run.cores)
+    memory_mb = machine.memory_for(task.run.memory_mb, task.run.cores)
+    most_workers = machine.most_at_once(task.run.cores, memory_mb)
     workers = min(machine.jobs or most_workers, most_workers, len(instance_set.members))
     warnings = list(instance_set.warnings)
     if machine.jobs and machine.jobs > most_workers:
         warnings.append(
             f"{most_workers} job(s) ran instead of {machine.jobs}: each needs its own cores"
         )
-    if not task.time.pool and workers * memory_mb > _host.memory_mb():
+    if not task.time.pool and workers * memory_mb > machine.memory_mb:
         warnings.append(f"{workers} solvers at {memory_mb} MB each would not fit into this host")
     return Plan(
         task=task,
-        task_digest=_digests.of_tree(task.folder, _is_by_product),
+        task_digest=_digests.of_tree(task.folder, is_by_product),
         instances=instance_set,
         is_generated=instances is None,
         reference=None if reference is None else _fixed_reference(task, reference, instance_set),
@@ -174,7 +174,7 @@ def generated_set(
     return folder
 
 
-def _is_by_product(path: Path) -> bool:
+def is_by_product(path: Path) -> bool:
     """What appears in a task's folder through using it, and is no change to the task."""
     return path.name.startswith((".", "__pycache__")) or os.path.isfile(path / DATABASE)
 

@@ -1,0 +1,217 @@
+"""This process's one connection to a Ray cluster, and the only module that calls Ray.
+
+Ray starts a cluster of its own when it is given no address, or is used while it is not connected.
+So the address is checked first, and so is the connection before each use.
+"""
+
+import logging
+import os
+import re
+import signal
+import socket
+import threading
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from typing import Any
+
+import ray
+from ray.exceptions import RayError
+from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
+
+from .._errors import InputError, JudgeError
+from .._host import MEGABYTE
+from .agent import Agent
+
+AUTO = "auto"
+_HOST_AND_PORT = re.compile(r"(?:\[([0-9a-fA-F:.]+)\]|([\w.-]+)):([0-9]{1,5})")
+_KNOCK_S = 10
+_SPARE_THREADS = 8
+
+
+class Lost(Exception):
+    """The worker died, or can no longer be reached."""
+
+
+@dataclass(frozen=True, slots=True)
+class Declared:
+    """A live node, with what it declares to Ray."""
+
+    id: str
+    cores: int
+    memory_mb: int
+
+
+class _State:
+    def __init__(self) -> None:
+        self.lock = threading.RLock()
+        self.users = 0
+        self.is_ours = False
+        self.is_inherited = False
+        self.job: object = None
+        self.agents: dict[str, Any] = {}
+
+    def after_fork(self) -> None:
+        self.lock = threading.RLock()
+        self.is_inherited = ray.is_initialized()
+
+
+_state = _State()
+os.register_at_fork(after_in_child=_state.after_fork)
+
+
+@contextmanager
+def joined(address: str) -> Iterator[None]:
+    """A connection that the caller made is used and left open, and its agents stay warm."""
+    place = _parsed(address)
+    with _state.lock:
+        if _state.is_inherited:
+            raise InputError("a connection to Ray does not survive a fork; spawn the process")
+        if not ray.is_initialized():
+            _connect(address, place)
+            _state.is_ours = True
+        elif place and not _is_same(place, current := ray.get_runtime_context().gcs_address):
+            raise InputError(f"this process has joined the Ray cluster at {current}, not {address}")
+        context = ray.get_runtime_context()
+        if _state.job != (job := (context.get_node_id(), context.get_job_id())):
+            _state.job, _state.agents = job, {}
+        _state.users += 1
+    try:
+        yield
+    finally:
+        with _state.lock:
+            _state.users -= 1
+            if _state.is_ours and not _state.users:
+                _state.is_ours, _state.agents = False, {}
+                ray.shutdown()
+
+
+def live_nodes() -> list[Declared]:
+    _require_connection()
+    return [
+        Declared(node["NodeID"], int(has.get("CPU", 0)), int(has.get("memory", 0)) // MEGABYTE)
+        for node in ray.nodes()
+        if node["Alive"] and (has := node["Resources"]).get("CPU", 0) >= 1
+    ]
+
+
+class Worker:
+    """The agent on one node. It holds none of the node's resources itself."""
+
+    def __init__(self, node: Declared) -> None:
+        self._node = node.id
+        _require_connection()
+        with _state.lock:
+            if node.id not in _state.agents:
+                _state.agents[node.id] = (
+                    ray.remote(Agent)
+                    .options(
+                        num_cpus=0,
+                        max_concurrency=node.cores + _SPARE_THREADS,
+                        scheduling_strategy=NodeAffinitySchedulingStrategy(node.id, soft=False),
+                        enable_task_events=False,
+                    )
+                    .remote()
+                )
+            self._actor = _state.agents[node.id]
+
+    def send(self, method: str, *arguments: object) -> "Reply":
+        _require_connection()
+        try:
+            return Reply(getattr(self._actor, method).remote(*arguments))
+        except RayError as error:
+            raise JudgeError(f"Ray takes no more work: {_last_line(error)}") from None
+
+    def discard(self) -> None:
+        """One that is only out of reach must not go on working beside its successor."""
+        with _state.lock:
+            if _state.agents.get(self._node) is self._actor:
+                del _state.agents[self._node]
+                if ray.is_initialized():
+                    ray.kill(self._actor)
+
+
+class Reply:
+    def __init__(self, reference: Any) -> None:
+        self._future = reference.future()
+
+    def get(self, timeout_s: float) -> Any:
+        """Raises TimeoutError or Lost."""
+        _require_connection()
+        try:
+            return self._future.result(timeout_s)
+        except RayError as error:
+            raise Lost(_last_line(error)) from None
+
+
+class Reservation:
+    """Cores and memory on one of some nodes, which Ray gives to no other job until the release."""
+
+    def __init__(self, cores: int, memory_mb: int, nodes: Collection[str]) -> None:
+        _require_connection()
+        bundle = {"CPU": float(cores)} | ({"memory": memory_mb * MEGABYTE} if memory_mb else {})
+        among = {"ray.io/node-id": f"in({','.join(nodes)})"}
+        self._group = ray.util.placement_group([bundle], bundle_label_selector=[among])
+        self._granted = Reply(self._group.ready())
+
+    def node(self, timeout_s: float) -> str:
+        """Where it was granted. Raises TimeoutError or Lost."""
+        self._granted.get(timeout_s)
+        return str(ray.util.placement_group_table(self._group)["bundles_to_node_id"][0])
+
+    def release(self) -> None:
+        if ray.is_initialized():
+            ray.util.remove_placement_group(self._group)
+
+
+def _parsed(address: str) -> tuple[str, int] | None:
+    if address == AUTO:
+        return None
+    match = _HOST_AND_PORT.fullmatch(address) if isinstance(address, str) else None
+    if match is None or not 0 < int(match[3]) < 1 << 16:
+        raise InputError(
+            f"ray must be the HOST:PORT of a running cluster's head, or {AUTO}, not {address!r}"
+        )
+    return match[1] or match[2], int(match[3])
+
+
+def _connect(address: str, place: tuple[str, int] | None) -> None:
+    if place is None and (given := os.environ.get("RAY_ADDRESS")):
+        address, place = given, _parsed(given)
+    on_termination = signal.getsignal(signal.SIGTERM)
+    try:
+        if place:  # Ray itself would go on trying for many minutes.
+            socket.create_connection(place, _KNOCK_S).close()
+        ray.init(address, log_to_driver=False, logging_level=logging.ERROR)
+    except Exception as error:
+        raise JudgeError(
+            f"cannot join the Ray cluster at {address}: {_last_line(error)}; "
+            "it must be running, and this host must be one of its nodes"
+        ) from None
+    finally:
+        if on_termination is not None:
+            with suppress(ValueError):  # Only the main thread has handlers.
+                signal.signal(signal.SIGTERM, on_termination)
+
+
+def _is_same(place: tuple[str, int], joined_address: str) -> bool:
+    host, _, port = joined_address.rpartition(":")
+    # Ray puts the host's outer address in the place of a loopback one.
+    known = {"127.0.0.1", "::1"} | _numbers_of(host.strip("[]"))
+    return int(port) == place[1] and bool(_numbers_of(place[0]) & known)
+
+
+def _numbers_of(host: str) -> set[object]:
+    try:
+        return {found[4][0] for found in socket.getaddrinfo(host, None)}
+    except (OSError, ValueError):
+        return set()
+
+
+def _require_connection() -> None:
+    if not ray.is_initialized():
+        raise JudgeError("the connection to the Ray cluster was closed")
+
+
+def _last_line(error: Exception) -> str:
+    return str(error).strip().rpartition("\n")[2].strip()[:300] or type(error).__name__
