@@ -61,6 +61,8 @@ def grade_many(
     found = find_solver_task(task)
     require_language(language)
     require_positive("build_limit", build_limit)
+    if isinstance(feedback_instances, int):
+        require_positive("feedback_instances", feedback_instances)
     if isinstance(submissions, str | bytes | os.PathLike):
         raise InputError("submissions must be a list; `grade` takes a single one")
     if instances is not None and (count, seed, size) != (None, None, None):

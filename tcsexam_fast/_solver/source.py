@@ -22,7 +22,7 @@ _DECLARATION = re.compile(
     | class\s+\w+\s*(?:[{;]|final\b|:\s*(?:public|protected|private)\b|$)
     | (?:namespace|struct|union|enum)\s*\{ | template\s*< | extern\s*" | \w+::
     | static_assert\s*\( | __attribute__ | main\s*\([^()]*\)\s*\{
-    | (?:const|void|char|int|long|double|float|bool|auto|unsigned)\s*[*&]
+    | (?:const|void|char|int|long|double|float|bool|auto|unsigned)\s*(?:[*&]|$)
     | (?!(?:assert|async|await|class|def|del|for|from|global|if|import|lambda|match|not|raise
           |return|type|while|with|yield)\b)
       [A-Za-z_]\w*\s+(?!(?:and|if|in|is|not|or)\b)[A-Za-z_]
