@@ -37,4 +37,6 @@ def run(arguments: argparse.Namespace) -> int:
         print_verdict(result.verdict, as_json=False)
     if result.reward is None:
         return print_error(f"judge_failed: {result.reason}", Exit.NO_VERDICT)
+    if not arguments.json:
+        print(f"reward for Harbor: {result.reward}{' (provisional)' if result.provisional else ''}")
     return Exit.ACCEPTED

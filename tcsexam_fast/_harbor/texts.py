@@ -67,7 +67,10 @@ def solver_paragraphs(
     if _is_bundled(task):
         limit = f" --time-limit {time_limit:g}" if time_limit else ""
         command = f"tcsexam-fast grade {task.id} /app --instances /public --relocate{limit}"
-        paragraphs[-1] += " To try your solver on them, with another `--time-limit` if you like:"
+        paragraphs[-1] += (
+            " This tries the folder on them. It also takes one file in place of `/app`, "
+            "and any `--time-limit`."
+        )
         paragraphs[-1] += _shell(command)
     return paragraphs
 

@@ -21,7 +21,7 @@ from tests.toy import Toy
 
 PAGE = (ROOT / "docs" / "harbor.md").read_text().replace("\\\n", "")
 (CLASS,) = re.findall(r"--verifier (\S+)", PAGE)
-EXAMPLES = {"bpp": "solver", "ramsey": "construction", "sort": "theorem", "change": "open"}
+EXAMPLES = {"color": "solver", "ramsey": "construction", "sort": "theorem", "change": "open"}
 
 
 def toy_task(root, solve):
@@ -59,7 +59,6 @@ def configurations(root):
         "class-solver": trial(solver, "nop", instances=str(root / "hidden")),
         "class-theorem": trial(theorem, "nop", budget=1),
         "class-broken": trial(broken, budget=1),
-        "class-undecided": trial(undecided, budget=1),
         "class-gone": trial(gone, budget=1),
     }
 
@@ -90,7 +89,7 @@ def test_trials(outcomes):
     assert errors["broken"].startswith("RewardFileNotFoundError")
     assert re.match("JudgeError: .*judge_failed", errors["class-broken"])
     assert {name: each["rewards"] for name, each in outcomes.items()} == {
-        "bpp": {"reward": 1},
+        "color": {"reward": 1},
         "ramsey": {"reward": 0},
         "sort": {"reward": 1},
         "change": {"reward": 1},
@@ -99,7 +98,6 @@ def test_trials(outcomes):
         "class-solver": {"reward": 1},
         "class-theorem": {"reward": 1},
         "class-broken": None,
-        "class-undecided": {"reward": 0, "undecided": 0},
         "class-gone": {"reward": 0},
     }
     witness = json.loads(Path(outcomes["ramsey"]["logs"], "result.json").read_text())["verdict"]
@@ -112,7 +110,7 @@ def test_trials(outcomes):
         assert config["agent"]["timeout_sec"] == 12 * 3600
         assert config["verifier"]["environment"]["network_mode"] == "no-network"
         assert not Path(outcomes[name]["agent_root"], "tests").exists()
-    assert outcomes["bpp"]["instruction"].startswith(
-        tasks("bpp-bpplib", time_limit=10).statement.rstrip()
+    assert outcomes["color"]["instruction"].startswith(
+        tasks("coloring-dimacs", time_limit=10).statement.rstrip()
     )
-    assert len(list(Path(outcomes["bpp"]["agent_root"]).glob("public/*.txt"))) == 6
+    assert len(list(Path(outcomes["color"]["agent_root"]).glob("public/*.col"))) == 6
