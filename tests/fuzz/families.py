@@ -1,6 +1,6 @@
 """Every reader, in families of like formats. Each family is fuzzed with a corpus of its own."""
 
-from tests.fuzz import circuits, lean, settings, witnesses
+from tests.fuzz import circuits, lean, settings, sources, witnesses
 from tests.fuzz.answers import SYNTHESIS, of_tasks
 from tests.solver.kit import SOLVER_TASKS
 
@@ -16,7 +16,7 @@ _SPECIAL = {
     "logic": [*of_tasks("qbf-qbfeval maxsat-mse"), SYNTHESIS],
     "circuits": [*of_tasks("aig-minimize logic-syn-iwls2023"), *circuits.TARGETS],
     "witnesses": witnesses.TARGETS,
-    "lean": lean.TARGETS,
+    "sources": [*lean.TARGETS, *sources.TARGETS],
     "settings": settings.TARGETS,
 }
 _PLACED = {target.name for targets in _SPECIAL.values() for target in targets}

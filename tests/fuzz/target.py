@@ -40,7 +40,7 @@ def one_in(count, content):
 def accepted(verdict):
     """Asserts that a submission may get this verdict, and that it can be printed."""
     assert verdict.status in ("ok", "invalid", "unsolved", "undecided"), verdict
-    assert "brought down" not in verdict.reason, verdict
+    assert "brought down" not in verdict.reason and "memory ran out" not in verdict.reason, verdict
     assert verdict.ok or verdict.reason, verdict
     for number in (verdict.value, verdict.reward):
         assert not isinstance(number, float) or math.isfinite(number), verdict

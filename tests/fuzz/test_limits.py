@@ -7,9 +7,20 @@ import re
 
 import pytest
 
-from tcsexam_fast import InputError, _files, cec, check, check_many, solver_score, tasks
+from tcsexam_fast import (
+    InputError,
+    _files,
+    cec,
+    check,
+    check_batch,
+    check_many,
+    solver_score,
+    tasks,
+)
 from tcsexam_fast._native import Rejection
 from tcsexam_fast._proof import checking as lean
+from tcsexam_fast._proof.lexing import Source
+from tests.fuzz.answers import examine_synthesis
 from tests.fuzz.caps import capped
 from tests.fuzz.witnesses import npy_header
 from tests.solver.kit import text
@@ -195,3 +206,30 @@ def test_a_bomb_is_refused_in_less_memory_than_its_limit(module):
 
 def test_what_only_looks_like_a_bomb_is_read():
     assert len(_files.read(bomb(24), "answer", 24 * MB)) == 24 * MB
+
+
+DEEP = 100_000
+_PROBLEM = b"(set-logic LIA) (synth-fun f () Int) (constraint (= f 1)) (check-synth)"
+
+
+def test_deep_nesting_needs_no_deep_stack(tmp_path):
+    assert "nested too deeply" in check("capset", b"[" * DEEP).reason
+    assert "limit of 256" in check("nurse-inrc", sample("nurse-inrc"), b"<a>" * DEEP).reason
+    assert examine_synthesis(
+        _PROBLEM, b"(define-fun f () Int %s1%s)" % (b"(- " * DEEP, b")" * DEEP)
+    )
+    assert not Source("/-" * DEEP + " -/" * DEEP).code.strip()
+    ((_, verdict),) = check_batch([b'{"id": ' + b"[" * DEEP], threads=1)
+    assert verdict.reason.startswith("bad request")
+    (tmp_path / "task.toml").write_text("a = " + "[" * DEEP)
+    with pytest.raises(InputError, match="recursion"):
+        tasks(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("family", "content"),
+    [("kissing", b"1 " + b"1" * MB + b"x"), ("tsp-gap", b"\n" * MB + b"1 _SECTION")],
+    ids=["digits", "blank lines"],
+)
+def test_a_long_run_takes_no_quadratic_time(family, content):
+    assert "wanted a finite number" in check(family, content).reason
