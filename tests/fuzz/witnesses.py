@@ -7,7 +7,8 @@ import json
 import numpy as np
 
 from tcsexam_fast import InputError, check, check_many, tasks
-from tests.construction.kit import TASKS, bubble_sort, field_squares, grid_centres
+from tcsexam_fast._bench.witnesses import field_squares
+from tests.construction.kit import TASKS, bubble_sort, grid_centres
 from tests.construction.test_input import PENTAGON, TSPLIB, explicit, npy
 from tests.fuzz.scratch import scratch_folder
 from tests.fuzz.target import BUDGET, Target, accepted, one_in
