@@ -17,7 +17,7 @@ class NumberTable {
   // Further fields of a row are ignored.
   static constexpr size_t kMaxColumns = 16;
 
-  // The text must outlive the table.
+  // The text must outlive the table. Until next_row(), the fields are those of the first line.
   explicit NumberTable(const Text& text);
 
   // Moves to the next row. False at the end of the file.

@@ -36,6 +36,15 @@ int32_t number(const NumberTable& table, size_t column, const char* what, int32_
   return static_cast<int32_t>(table.integer(column, what, least, kMaxNumber));
 }
 
+// Columns count by position, as upstream, so a header that says otherwise would be misread.
+void require_column(const NumberTable& header, std::string_view name, size_t wanted) {
+  for (size_t column = 0; column < NumberTable::kMaxColumns; ++column) {
+    if (header.field(column) == name && header.field(wanted) != name) {
+      header.fail("found ", name, " in column ", column + 1, ", wanted it in column ", wanted + 1);
+    }
+  }
+}
+
 // A row is known by its name, or else by its position.
 Limits read_limits(const Text& text) {
   NumberTable table(text);
@@ -56,6 +65,9 @@ Limits read_limits(const Text& text) {
 
 std::vector<Item> read_items(const Text& text) {
   NumberTable table(text);
+  require_column(table, "ITEM_ID", 0);
+  require_column(table, "STACK", 3);
+  require_column(table, "SEQUENCE", 4);
   std::vector<Item> items;
   std::unordered_map<int32_t, std::optional<int32_t>> last_of_stack;
   while (next_filled_row(table)) {
@@ -74,6 +86,10 @@ std::vector<Item> read_items(const Text& text) {
 
 std::vector<Defect> read_defects(const Text& text, const Limits& limits) {
   NumberTable table(text);
+  size_t column = 0;
+  for (const char* name : {"DEFECT_ID", "PLATE_ID", "X", "Y", "WIDTH", "HEIGHT"}) {
+    require_column(table, name, column++);
+  }
   std::vector<Defect> defects;
   while (next_filled_row(table)) {
     const int32_t plate = number(table, 1, "PLATE_ID");

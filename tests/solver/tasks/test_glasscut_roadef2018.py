@@ -75,6 +75,13 @@ def test_other_separators_and_no_headers(separator):
     assert value_of(TASK, tuple(files), answer) == WASTE
 
 
+def test_a_header_in_another_order_is_not_misread():
+    batch, defects, limits = instance()
+    swapped = batch.replace(b"STACK;SEQUENCE", b"SEQUENCE;STACK")
+    assert_broken(TASK, (swapped, defects, limits), "STACK in column 5, wanted it in column 4")
+    assert_broken(TASK, (batch, defects.replace(b"X;Y", b"Y;X"), limits), "X in column 4")
+
+
 def test_parameters_go_by_name_or_else_by_position():
     batch, defects, limits = instance()
     header, *rows = limits.splitlines()
