@@ -25,6 +25,6 @@ def run(arguments: argparse.Namespace) -> int:
         root=arguments.root,
         output=arguments.output,
     )
-    if arguments.output is None:
+    if arguments.output is None or arguments.json:
         print(indented(result), end="")
     return Exit.ACCEPTED

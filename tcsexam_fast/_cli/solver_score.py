@@ -27,6 +27,6 @@ def run(arguments: argparse.Namespace) -> int:
         upstream=arguments.upstream,
         output=arguments.output,
     )
-    if arguments.output is None:
+    if arguments.output is None or arguments.json:
         print(indented(result), end="")
     return Exit.ACCEPTED
