@@ -2,6 +2,7 @@
 
 import functools
 import os
+import re
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
@@ -120,8 +121,14 @@ def _load(folder: Path) -> Task:
         fields = tomllib.loads(content) | {"id": folder.name, "folder": folder}
         task_type = _TYPE_OF_TRACK.get(str(fields.get("track")))
         if task_type is None:
-            raise ValueError(f"`track` must be one of: {', '.join(_TYPE_OF_TRACK)}")
+            found = repr(fields["track"]) if "track" in fields else "none"
+            raise ValueError(f"`track` must be one of: {', '.join(_TYPE_OF_TRACK)}; found {found}")
         return msgspec.convert(fields, task_type)
+    except tomllib.TOMLDecodeError as error:
+        # The cause may be a character that no editor shows.
+        place = re.search(r"at line (\d+)", str(error))
+        line = ", in " + repr(content.split("\n")[int(place[1]) - 1][:100]) if place else ""
+        raise InputError(f"{path}: {error}{line}") from None
     except (ValueError, msgspec.ValidationError, RecursionError) as error:
         raise InputError(f"{path}: {error}") from None
 

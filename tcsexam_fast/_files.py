@@ -20,8 +20,9 @@ _MODULE_OF_MAGIC = {b"\x1f\x8b\x08": "gzip", b"\xfd7zXZ\x00": "lzma"} | {
     b"BZh%d1AY&SY" % level: "bz2" for level in range(1, 10)
 }
 _COMPRESSION_MAGICS = tuple(_MODULE_OF_MAGIC)
-_UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
-_MAGICS = (*_MODULE_OF_MAGIC, *_UTF16_MARKS)
+_UTF32_MARKS = (b"\xff\xfe\0\0", b"\0\0\xfe\xff")
+_WIDE_MARKS = (b"\xff\xfe", b"\xfe\xff", *_UTF32_MARKS)
+_MAGICS = (*_MODULE_OF_MAGIC, *_WIDE_MARKS)
 _HEAD_BYTES = max(map(len, _MAGICS))
 _CHUNK_BYTES = 1 << 20
 _SMALL_BYTES = 16 << 20
@@ -74,11 +75,12 @@ def decode(text: Text, max_bytes: int = MAX_FILE_BYTES) -> Text:
         return text
     if is_compressed(head):
         text = Text(text.name, _unpack(text, max_bytes))
-    if text.head(2) in _UTF16_MARKS:
+    if (mark := text.head(4)).startswith(_WIDE_MARKS):
+        encoding = "UTF-32" if mark in _UTF32_MARKS else "UTF-16"
         try:
-            text = Text(text.name, bytes(text).decode("utf-16").encode())
+            text = Text(text.name, bytes(text).decode(encoding).encode())
         except UnicodeError as error:
-            raise Rejection(f"{text.name}: starts as UTF-16 but is not: {error}") from None
+            raise Rejection(f"{text.name}: starts as {encoding} but is not: {error}") from None
     return text
 
 

@@ -14,8 +14,9 @@ namespace {
 
 constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 
-// Binary content is told from text by its control characters.
+// Binary content is told from text by its control characters. An editor may have added a last LF.
 bool has_only_cr_line_ends(std::string_view bytes) {
+  if (bytes.ends_with('\n')) bytes = bytes.substr(0, bytes.find_last_not_of("\r\n") + 1);
   if (bytes.find('\n') != bytes.npos || bytes.find('\r') == bytes.npos) return false;
   return std::none_of(bytes.begin(), bytes.end(), [](unsigned char byte) {
     return byte < ' ' && byte != '\r' && byte != '\t';
@@ -59,8 +60,9 @@ Text Text::read(std::string name, int descriptor, size_t max_bytes) {
 void Text::finish(size_t size) {
   buffer_.resize(size + kPaddingBytes);
   std::fill_n(buffer_.data() + size, kPaddingBytes, '\0');
-  if (bytes().starts_with(kByteOrderMark)) {
-    start_ = kByteOrderMark.size();
+  // A program that takes the mark for text saves a second one before it.
+  while (bytes().starts_with(kByteOrderMark)) {
+    start_ += kByteOrderMark.size();
     was_tidied_ = true;
   }
   if (has_only_cr_line_ends(bytes())) {

@@ -9,7 +9,7 @@ from typing import Any
 from .._catalogue import find_task
 from .._check import check, check_many
 from .._errors import InputError
-from .._files import read_string
+from .._files import needs_decoding, read_string
 from .._native import keep_freed_memory
 from ._arguments import add_budget, add_no_sandbox, add_ray, add_task, add_threads, add_upstream
 from ._output import Exit, print_json
@@ -104,10 +104,13 @@ def _lean_options(arguments: argparse.Namespace) -> dict[str, Any]:
     return {name: getattr(arguments, name) for name in names}
 
 
-def _stdin_lines() -> Iterator[bytes]:
+def _stdin_lines() -> Iterator[bytes | str]:
     # A reader of our own: a thread still blocked on sys.stdin would abort the interpreter's exit.
     with open(os.dup(sys.stdin.fileno()), "rb") as stream:
-        yield from stream
+        if needs_decoding(stream.peek()):  # A saved file, so nobody waits for an answer.
+            yield from read_string(stream.read(), "batch").split("\n")
+        for line in stream:
+            yield from line.splitlines()
 
 
 def _params(pairs: list[str]) -> dict[str, str]:

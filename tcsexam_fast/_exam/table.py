@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
@@ -43,8 +44,8 @@ def read_table(path: PathLike, role: str, required: Collection[str]) -> Iterator
 
 
 def word(cell: str) -> str:
-    """A column's name or a keyword, whatever its letter case and separators."""
-    return re.sub(r"[\s-]+", "_", cell.lower())
+    """A column's name or a keyword, whatever its letter case, separators and form of accents."""
+    return re.sub(r"[\s-]+", "_", unicodedata.normalize("NFKC", cell).lower())
 
 
 def _rows(content: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:

@@ -25,7 +25,7 @@ async def grade_reply(reply: str, options: Mapping[str, Any], of_row: object) ->
     # A table of rows gives None for what only other rows have.
     own = {name: value for name, value in (of_row or {}).items() if value is not None}
     if (limiter := _limiter.get(None)) is None:
-        limiter = CapacityLimiter(len(_host.usable_cores()) + 1)
+        limiter = CapacityLimiter(_host.num_cores() + 1)
         _limiter.set(limiter)
     stop = Cancellation()
     try:

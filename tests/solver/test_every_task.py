@@ -18,7 +18,14 @@ NUM_INSTANCES = 6
 
 TEXT_FORMS = {
     "crlf": lambda content: content.replace(b"\r\n", b"\n").replace(b"\n", b"\r\n"),
+    "cr": lambda content: b"\r".join(content.splitlines()),
+    "cr, and a last lf": lambda content: b"\r".join(content.splitlines()) + b"\n",
+    "utf-16": lambda content: content.decode().encode("utf-16"),
+    "utf-16, big-endian": lambda content: f"\ufeff{content.decode()}".encode("utf-16-be"),
+    "utf-32": lambda content: content.decode().encode("utf-32"),
+    "double blanks": lambda content: content.replace(b" ", b"  "),
     "byte-order mark": lambda content: b"\xef\xbb\xbf" + content,
+    "two marks": lambda content: b"\xef\xbb\xbf" * 2 + content,
     "trailing blank lines": lambda content: content + b"\n \n\n",
     "trailing blanks": lambda content: content.replace(b"\n", b" \n"),
     "no last newline": lambda content: content.rstrip(b"\r\n"),

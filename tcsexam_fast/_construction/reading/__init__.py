@@ -94,6 +94,7 @@ class Reader:
             raise Undecided(f"{name}: larger than the limit of {MAX_TEXT_BYTES} bytes for text")
         context = self._context(name)
         string = content.decode(errors="replace").replace("\N{MINUS SIGN}", "-")
+        string = string.replace("\N{NO-BREAK SPACE}", " ")
         if self._layout in METRIC_LAYOUTS and tsplib.is_tsplib(string):
             return [tsplib.read(string, context)]
         documents = data.json_documents(string, context, self._rank)
