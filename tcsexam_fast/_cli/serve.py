@@ -1,12 +1,15 @@
 """Answer checks and grade solvers over HTTP."""
 
 import argparse
+import gc
 import logging
 import signal
 
 from .._native import Cancellation
 from ._arguments import add_budget, add_confinement, add_time_limit, add_upstream
 from ._output import Exit, print_json
+
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -31,6 +34,9 @@ def run(arguments: argparse.Namespace) -> int:
     from .._server.serve import serve
 
     def announce(url: str) -> None:
+        # Requests in flight would set off the collector, which then walks all that was imported.
+        gc.freeze()
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         if arguments.json:
             print_json({"url": url})
         else:

@@ -99,12 +99,13 @@ class Checks:
         self, offer: Offer, request: Check, load: Loader
     ) -> tuple[tuple[Any, ...], dict[str, Any] | None]:
         """The files and parameters for `check`. What came from the request is always bytes."""
-        answer = self._contents(request.answer)
+        contents = self._contents(request.answer)
+        answer = contents[0] if len(contents) == 1 else contents
         task, name = offer.task, request.instance_name
         if not isinstance(task, SolverTask):
-            if request.instance is not None or name is not None or len(answer) != 1:
+            if request.instance is not None or name is not None or len(contents) != 1:
                 raise InputError(f"{task.id} has no instances: give one file, as `answer`")
-            return answer, request.params
+            return contents, request.params
         if name is not None and request.instance is None:
             stocked = self._library.instance(task.id, request.set, name)
             return (self._library.loaded(stocked), answer), stocked.params | (request.params or {})

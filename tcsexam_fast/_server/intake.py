@@ -1,6 +1,5 @@
 """Bounds on what waits in the server: the size of a body, and each caller's requests."""
 
-import asyncio
 from collections import Counter
 from collections.abc import Callable
 from typing import TypeVar
@@ -15,7 +14,6 @@ from .workers import Workers
 Result = TypeVar("Result")
 
 _LARGEST_BODIES_AT_ONCE = 8
-_LONGEST_SILENCE_S = 60
 
 
 class Intake:
@@ -48,7 +46,10 @@ class Intake:
             chunks = []
             has_more = True
             while has_more:
-                chunk, has_more = await _next_chunk(receive)
+                message = await receive()
+                if message["type"] == "http.disconnect":
+                    raise Cancelled("cancelled")
+                chunk, has_more = message.get("body", b""), message.get("more_body", False)
                 chunks.append(chunk)
                 size += len(chunk)
                 self._bytes[caller] += len(chunk)
@@ -61,14 +62,3 @@ class Intake:
         finally:
             self._requests[caller] -= 1
             self._bytes[caller] -= size
-
-
-async def _next_chunk(receive: Receive) -> tuple[bytes, bool]:
-    try:
-        async with asyncio.timeout(_LONGEST_SILENCE_S):
-            message = await receive()
-    except TimeoutError:
-        raise Fault("timeout", f"none of the body came for {_LONGEST_SILENCE_S} s") from None
-    if message["type"] == "http.disconnect":
-        raise Cancelled("cancelled")
-    return message.get("body", b""), message.get("more_body", False)

@@ -1,5 +1,6 @@
 """Runs uvicorn in a thread of its own, so that the caller keeps its cores, signals and loop."""
 
+import asyncio
 import os
 import socket
 import threading
@@ -14,17 +15,29 @@ from .._native import Cancellation
 from .._parallel import POLL_S
 
 _LONGEST_HEAD_BYTES = 64 << 10
+_LONGEST_SILENCE_S = 60
 _GRACE_S = 5
 # Longer than clients and proxies keep an idle connection, so that none sends into a closing one.
 _KEEP_ALIVE_S = 125
 
 
-class _BoundedHeads(HttpToolsProtocol):
-    """httptools would gather a head of any length, and before any token is asked for."""
+class _Connection(HttpToolsProtocol):
+    """uvicorn would gather a head of any length, and wait for the rest of a request for ever."""
 
     _head_bytes = 0
+    _is_in_request = True
+    _was_heard = True
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self._close_if_stalled()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._next_look.cancel()
+        super().connection_lost(exc)
 
     def data_received(self, data: bytes) -> None:
+        self._was_heard = self._is_in_request = True
         self._head_bytes += len(data)
         super().data_received(data)
         if self._head_bytes > _LONGEST_HEAD_BYTES:
@@ -32,11 +45,22 @@ class _BoundedHeads(HttpToolsProtocol):
 
     def on_headers_complete(self) -> None:
         self._head_bytes = 0
+        self._is_in_request = True
         super().on_headers_complete()
 
     def on_body(self, body: bytes) -> None:
         self._head_bytes = 0
         super().on_body(body)
+
+    def on_message_complete(self) -> None:
+        self._is_in_request = False
+        super().on_message_complete()
+
+    def _close_if_stalled(self) -> None:
+        if self._is_in_request and not self._was_heard and self.transport.is_reading():
+            self.transport.close()
+        self._was_heard = False
+        self._next_look = self.loop.call_later(_LONGEST_SILENCE_S, self._close_if_stalled)
 
 
 def listen(
@@ -49,7 +73,7 @@ def listen(
     """Returns once `cancel` is raised and the requests in progress have had a moment to end."""
     config = uvicorn.Config(
         app,
-        http=_BoundedHeads,
+        http=_Connection,
         ws="none",
         lifespan="on",
         log_config=None,

@@ -76,10 +76,11 @@ def make_app(settings: Settings, access: Access, library: Library, jobs: JobQueu
     schema = Schema()
     app.add_middleware(Gate, access=access, intake=intake, metrics=metrics, mask=mask)
     _add_error_handlers(app, mask)
-    _add_state(app, schema, intake, metrics, jobs)
+    _add_health(app, schema)
     _add_checks(app, schema, intake, mask, Checks(settings, library, metrics))
     _add_jobs(app, schema, intake, mask, jobs)
     _add_library(app, schema, intake, library)
+    _add_metrics(app, schema, intake, metrics, jobs)
     schema.install(app)
     return app
 
@@ -100,14 +101,16 @@ def _add_error_handlers(app: FastAPI, mask: PathMask) -> None:
         return refusal(mask, Error("bad_request", f"{place}: {first['msg']}"))
 
 
-def _add_state(
-    app: FastAPI, schema: Schema, intake: Intake, counted: Metrics, jobs: JobQueue
-) -> None:
+def _add_health(app: FastAPI, schema: Schema) -> None:
     @app.get("/health", **schema.route(messages.Health))
     async def health() -> Response:
         """Does nothing, and needs no token."""
         return Response(_HEALTHY, media_type=JSON)
 
+
+def _add_metrics(
+    app: FastAPI, schema: Schema, intake: Intake, counted: Metrics, jobs: JobQueue
+) -> None:
     @app.get("/metrics", response_class=PlainTextResponse, **schema.route(None))
     def metrics(request: Request) -> Response:
         """For Prometheus. They count hidden work too, so they are the judge's."""

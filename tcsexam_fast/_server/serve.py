@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from .. import _host, _sandbox
+from .._cores import nearest_first
 from .._errors import InputError, require_positive
 from .._files import PathLike
 from .._native import Cancellation
@@ -56,7 +57,7 @@ def serve(
     access = Access(tokens)
     if no_sandbox and access.has_contestants:
         raise InputError("without the sandbox, a contestant's solver could read all that is hidden")
-    cores = tuple(_host.usable_cores())
+    cores = _cores()
     split = check_cores or max(1, len(cores) // _CORES_PER_CHECK_CORE)
     settings = Settings(
         state=_absolute(state) or _host.runs_folder().absolute() / "server",
@@ -102,6 +103,12 @@ def _run(
 
         app = make_app(settings, access, library, jobs)
         listen(app, listener, settings.check_cores, lambda: ready and ready(_url(listener)), cancel)
+
+
+def _cores() -> tuple[int, ...]:
+    """Under a CPU quota only as many as it pays for, or checks would get solvers throttled."""
+    usable, count = _host.usable_cores(), _host.num_cores()
+    return tuple(usable if count == len(usable) else nearest_first(usable)[:count])
 
 
 def _absolute(path: PathLike | None) -> Path | None:

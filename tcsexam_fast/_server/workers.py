@@ -1,8 +1,8 @@
-"""Threads for the work that a request waits for, so that the event loop never does.
+"""Threads for the work that a request waits for, so that slow work never holds up the event loop.
 
-A small check costs less than waking a thread. So work is handed over once in each turn of the
-loop, to one thread, which hands back all its results together. Further threads are woken only when
-work has waited for a moment, which means that the awake ones are busy with something slow.
+A small check costs less than a switch between threads. So all the work of one turn of the loop goes
+to one thread, and the loop stands aside for as long as small checks would take. Whatever is left
+after that moment is slow: it gets more threads, and is stopped if its client leaves.
 """
 
 import asyncio
@@ -12,16 +12,31 @@ import time
 from collections import deque
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any, Self, TypeVar
 
 from .._native import Cancellation, Cancelled
 
 Result = TypeVar("Result")
-_Item = tuple[Callable[[Cancellation], Any], Cancellation, asyncio.Future[Any]]
 
-_PATIENCE_S = 0.002
-_UNWATCHED_S = 0.02
+_SWITCH_S = 0.0005
+_SMALL_WORK_S = 0.0002
+_LONGEST_MOMENT_S = 0.01
 _EXIT_WAIT_S = 5.0
+
+
+@dataclass(slots=True)
+class _Item:
+    work: Callable[[Cancellation], Any]
+    left: Callable[[], Awaitable[object]]
+    stop: Cancellation
+    future: asyncio.Future[Any]
+    watching: asyncio.Future[object] | None = None
+
+    def watch(self) -> None:
+        stop = self.stop
+        self.watching = asyncio.ensure_future(self.left())
+        self.watching.add_done_callback(lambda _: stop.cancel())
 
 
 class Workers:
@@ -29,12 +44,12 @@ class Workers:
 
     def __init__(self, count: int) -> None:
         self._threads = [threading.Thread(target=self._work, daemon=True) for _ in range(count)]
+        self._new: list[_Item] = []
         self._waiting: deque[_Item] = deque()
-        self._finished: deque[tuple[asyncio.Future[Any], Any, BaseException | None]] = deque()
+        self._finished: deque[tuple[asyncio.Future[Any], Any, Exception | None]] = deque()
         self._wake: queue.SimpleQueue[bool] = queue.SimpleQueue()
-        self._is_dispatching = False
-        self._is_delivering = False
-        self._follow_up: asyncio.TimerHandle | None = None
+        self._drained: queue.SimpleQueue[None] = queue.SimpleQueue()
+        self._stands_aside = False
 
     def __enter__(self) -> Self:
         self._loop = asyncio.get_running_loop()
@@ -53,39 +68,38 @@ class Workers:
         self, work: Callable[[Cancellation], Result], left: Callable[[], Awaitable[object]]
     ) -> Result:
         """`left` returns when the client is gone. The work is then stopped, with Cancelled."""
-        stop = Cancellation()
         future: asyncio.Future[Result] = self._loop.create_future()
-        self._waiting.append((work, stop, future))
-        if not self._is_dispatching:
-            self._is_dispatching = True
+        item = _Item(work, left, Cancellation(), future)
+        if not self._new:
             self._loop.call_soon(self._dispatch)
-
-        def watch() -> None:
-            nonlocal watching
-            watching = asyncio.ensure_future(left())
-            watching.add_done_callback(lambda _: stop.cancel())
-
-        watching: asyncio.Handle | asyncio.Future[object]
-        watching = self._loop.call_later(_UNWATCHED_S, watch)
+        self._new.append(item)
         try:
             return await future
         finally:
-            watching.cancel()
-            stop.cancel()
+            item.stop.cancel()
+            if item.watching:
+                item.watching.cancel()
+            # An error's traceback holds this frame, and would keep the body alive in a cycle.
+            del future, item
 
     def _dispatch(self) -> None:
-        self._is_dispatching = False
+        items, self._new = self._new, []
+        self._stands_aside = True
+        self._waiting.extend(items)
         self._wake_up(1)
-
-    def _wake_more(self) -> None:
-        self._follow_up = None
-        if self._waiting:
-            self._wake_up(len(self._waiting))
+        with suppress(queue.Empty):
+            self._drained.get(
+                timeout=min(_SWITCH_S + len(items) * _SMALL_WORK_S, _LONGEST_MOMENT_S)
+            )
+        self._stands_aside = False
+        self._deliver()
+        self._wake_up(len(self._waiting))
+        for item in items:
+            if not item.future.done():
+                item.watch()
 
     def _wake_up(self, count: int) -> None:
         """A call that finds every thread busy stays queued, so no work is ever left behind."""
-        if self._follow_up is None and len(self._waiting) > count:
-            self._follow_up = self._loop.call_later(_PATIENCE_S, self._wake_more)
         for _ in range(min(count, len(self._threads) - self._wake.qsize())):
             self._wake.put(True)
 
@@ -93,24 +107,23 @@ class Workers:
         while self._wake.get():
             with suppress(IndexError):
                 while True:
-                    self._do(*self._waiting.popleft())
+                    self._do(self._waiting.popleft())
 
-    def _do(
-        self, work: Callable[[Cancellation], Any], stop: Cancellation, future: asyncio.Future[Any]
-    ) -> None:
+    def _do(self, item: _Item) -> None:
         try:
-            if stop.cancelled:
+            if item.stop.cancelled:
                 raise Cancelled("cancelled")
-            self._finished.append((future, work(stop), None))
+            self._finished.append((item.future, item.work(item.stop), None))
         except Exception as error:
-            self._finished.append((future, None, error))
-        if not self._is_delivering:
-            self._is_delivering = True
+            self._finished.append((item.future, None, error))
+        del item
+        if not self._stands_aside:
             with suppress(RuntimeError):  # The loop has closed.
                 self._loop.call_soon_threadsafe(self._deliver)
+        elif not self._waiting:
+            self._drained.put(None)
 
     def _deliver(self) -> None:
-        self._is_delivering = False
         while self._finished:
             future, result, error = self._finished.popleft()
             if future.cancelled():

@@ -1,17 +1,20 @@
 """Direct checks, the limits on requests, and what the server says of itself."""
 
+import asyncio
 import base64
 import codecs
 import gzip
 import json
 import re
 import socket
+import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 import pytest
 
 import tcsexam_fast
+from tcsexam_fast._server.workers import Workers
 from tests.cli import ROOT
 from tests.server.kit import (
     MOST_BODY_BYTES,
@@ -30,8 +33,8 @@ def packed(content):
     return {"base64": base64.b64encode(gzip.compress(content)).decode()}
 
 
-def connect(server):
-    url = server.judge.base_url
+def connect(client):
+    url = client.base_url
     return socket.create_connection((url.host, url.port), PATIENCE_S)
 
 
@@ -145,7 +148,7 @@ def test_too_large_a_body_is_refused_however_it_comes(server):
 
 def test_an_endless_head_is_cut_off(server):
     reply = b""
-    with connect(server) as connection, suppress(ConnectionError):
+    with connect(server.ann) as connection, suppress(ConnectionError):
         connection.sendall(b"GET /health HTTP/1.1\r\nX: " + b"x" * (1 << 20) + b"\r\n\r\n")
         reply = connection.recv(100)
     assert reply == b""
@@ -167,11 +170,47 @@ def test_slow_checks_fill_only_their_own_tokens_queue(server):
 
 
 def test_a_client_that_leaves_gives_up_its_place(server):
-    with connect(server) as connection:
+    with connect(server.ann) as connection:
         head = f"Authorization: Bearer {TOKENS['ann']}\r\nContent-Length: 100"
         connection.sendall(f"POST /v1/check HTTP/1.1\r\n{head}\r\n\r\n{{".encode())
         until(lambda: server.judge.metric(IN_PROGRESS) == 1)
     until(lambda: server.judge.metric(IN_PROGRESS) == 0)
+
+
+def test_a_stalled_request_is_dropped_and_a_slow_check_is_not(site, monkeypatch):
+    monkeypatch.setattr("tcsexam_fast._server.listening._LONGEST_SILENCE_S", 0.5)
+    head = b"POST /v1/check HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n"
+    body = json.dumps({"task": "toy", "instance": "99", "answer": "100"}).encode()
+    with site.in_thread() as client, ExitStack() as connections:
+
+        def sending(data):
+            connection = connections.enter_context(connect(client))
+            connection.sendall(data)
+            return connection
+
+        with site.holding(99):
+            slow = sending(head % len(body) + body)
+            for stalled in [sending(data) for data in (b"", b"POST /v1", head % 100)]:
+                assert stalled.recv(100) == b""
+        assert slow.recv(100).startswith(b"HTTP/1.1 200")
+
+
+def test_slow_work_holds_up_no_other_and_stops_when_its_client_leaves():
+    async def scenario():
+        begun, left = threading.Event(), asyncio.Event()
+
+        def endless(stop):
+            begun.set()
+            return until(lambda: stop.cancelled)
+
+        with Workers(2) as workers:
+            slow = asyncio.create_task(workers.run(endless, left.wait))
+            quick = asyncio.create_task(workers.run(lambda _: begun.wait(), left.wait))
+            assert await quick and not slow.done()
+            left.set()
+            assert await slow
+
+    asyncio.run(scenario())
 
 
 def test_concurrent_clients_get_their_own_verdicts_and_are_counted(server):
