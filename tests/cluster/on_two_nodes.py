@@ -1,0 +1,384 @@
+"""The tests that need a cluster. They share one, in this order, and the last ones take it apart."""
+
+import dataclasses
+import json
+import os
+import re
+import shlex
+import shutil
+import signal
+import socket
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import psutil
+import pytest
+import ray
+
+import tcsexam_fast as tf
+from tcsexam_fast._cluster import parcels
+from tcsexam_fast._cluster.store import Missing, Store
+from tcsexam_fast._runs.store import Run
+from tcsexam_fast._solver import tree
+from tcsexam_fast._solver.results import Evidence
+from tests import offline
+from tests.cli import ROOT, run_command
+from tests.cluster.nodes import ADDRESS, NODE_MEMORY_MB, two_nodes, wait_until
+from tests.toy import Toy
+
+assert offline.is_offline()
+
+MEMORY = {"memory_mb": 256}
+MEASURED = dict.fromkeys(("wall_s", "cpu_s", "peak_mb"), 0)
+SAMPLES = ROOT / "tasks"
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    """What the nodes cannot see."""
+    return tmp_path_factory.mktemp("home")
+
+
+@pytest.fixture(scope="module")
+def cluster(home):
+    with two_nodes(home) as started:
+        ray.init(ADDRESS, log_to_driver=False)
+        yield started
+        ray.shutdown()
+
+
+@pytest.fixture
+def toy(home, request, monkeypatch):
+    made = Toy(home / re.sub(r"\W", "-", request.node.name))
+    monkeypatch.setenv("TCSEXAM_CACHE", str(made.root / "cache"))
+    monkeypatch.chdir(made.root)
+    made.rules(run=MEMORY)
+    return made
+
+
+def numbered(toy, count):
+    """Instances that hold 0, 1, 2 and so on."""
+    for number in range(count):
+        toy.write(f"hidden/{number}.in", f"{number}\n")
+    toy.anchors(**{str(number): {"B": 100} for number in range(count)})
+
+
+def said(grading):
+    """All of a grading but what was measured."""
+    records = [dataclasses.replace(record, **MEASURED) for record in grading.records]
+    return dataclasses.replace(grading, records=records, run=None)
+
+
+def nodes_of(run):
+    with Run(run, "read") as stored:
+        evidence = stored.evidence(stored.gradings()[0].id, Evidence)
+    return [one.node for each in evidence for one in each.passes]
+
+
+def processes(*command):
+    return [each for each in psutil.process_iter(["cmdline"]) if each.info["cmdline"] == [*command]]
+
+
+# A solver that runs this waits until the test ends its child. Thus a test decides when it goes on.
+GATE = "sleep 777"
+
+
+def at_the_gate(count):
+    return wait_until(lambda: len(found := processes(*GATE.split())) == count and found)
+
+
+def open_gates_until(future):
+    def is_done():
+        for process in processes(*GATE.split()):
+            release(process)
+        return future.done()
+
+    wait_until(is_done)
+    return future.result()
+
+
+def release(process):
+    try:
+        process.kill()
+    except psutil.NoSuchProcess:
+        return
+
+
+def agent_above(process):
+    return next(each for each in process.parents() if "Agent" in " ".join(each.cmdline()))
+
+
+def has_all_resources_back():
+    return ray.available_resources().get("CPU") == ray.cluster_resources()["CPU"]
+
+
+@pytest.fixture
+def background():
+    """Starts a grading, which ends with the test at the latest."""
+    cancel = tf.Cancellation()
+    with ThreadPoolExecutor() as pool:
+        yield lambda work, *given, **options: pool.submit(work, *given, cancel=cancel, **options)
+        cancel.cancel()
+
+
+def gated(toy, **time):
+    toy.rules(run=MEMORY, time={"limit_s": 600} | time)
+    return toy.script(f"{GATE}; cat")
+
+
+needs_two_cores = pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="needs two cores")
+
+
+@pytest.mark.parametrize("address", ["local", "", "head", "ray://head:10001", "head:0", True])
+def test_an_address_that_names_no_head_starts_nothing(toy, address):
+    with pytest.raises(tf.InputError, match="HOST:PORT"):
+        toy.grade("baseline", ray=address)
+    assert not ray.is_initialized()
+
+
+def test_a_cluster_that_is_not_there_is_not_started(toy):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        for address in (f"127.0.0.1:{closed.getsockname()[1]}", "auto"):
+            with pytest.raises(tf.JudgeError, match="cannot join"):
+                toy.grade("baseline", ray=address)
+    assert not ray.is_initialized() and not psutil.Process().children()
+
+
+def test_a_store_takes_only_what_matches_its_hash_and_stays_bounded(toy, tmp_path):
+    store = Store(tmp_path, most_parcels=2)
+    large = parcels.pack_file(toy.write("large", "1" * 20_000))
+    with pytest.raises(Missing), store.opened([large.address]):
+        pass
+    toy.write("large", "2" * 20_000)
+    with pytest.raises(tf.InputError, match="changed while"):
+        store.receive(large.address, next(large.messages()), True, True)
+    assert parcels.pack_file("large").address.digest != large.address.digest
+
+    first, *others = (parcels.pack_file(toy.write("small", text)).address for text in "abcd")
+    with store.opened([first]) as (path,):
+        for address in others:
+            with store.opened([address]):
+                assert path.read_text() == "a"
+    assert {path.name for path in tmp_path.iterdir()} == {first.digest, others[-1].digest}
+
+
+def test_every_outcome_is_as_in_a_local_run(cluster, toy):
+    numbered(toy, 7)
+    toy.write("hidden/5.in", "no number")
+    toy.write("hidden/6.in", "6" + " " * (2 * parcels.MESSAGE_BYTES))
+    solver = toy.script(
+        "read n; case $n in 0) echo 3;; 1) echo 0;; 2) echo oh >&2; exit 3;; 3) echo explode;;"
+        " 4) ;; 6) echo 7; head -c 2500000 /dev/zero | tr '\\0' ' ';; esac"
+    )
+    local, remote = toy.grade(solver), toy.grade(solver, ray=ADDRESS, out="run")
+    statuses = ["ok", "invalid", "crash", "undecided", "invalid", "judge_failed", "ok"]
+    assert [record.status for record in remote.records] == statuses
+    assert said(remote) == said(local)
+    assert tree.digest(remote.run / "answers") == tree.digest(local.run / "answers")
+    assert said(tf.recheck("run")) == said(local)
+
+
+def test_baselines_passes_and_failed_builds_are_as_in_a_local_run(cluster, toy):
+    toy.rules(run=MEMORY, time={"passes": [{"label": "short"}, {"label": "long", "weight": 3}]})
+    for source, status in ((b"print(int(input()) + 1)", "ok"), (b"print(", "build_failed")):
+        remote = toy.grade(source, ray=ADDRESS)
+        assert [record.status for record in remote.records] == [status] * 2
+        assert said(remote) == said(toy.grade(source))
+        assert status != "ok" or [record.baseline for record in remote.records] == [20, 40]
+
+
+@needs_two_cores
+def test_two_nodes_build_once_each_and_share_no_core(cluster, toy, background):
+    numbered(toy, 6)
+    toy.rules(run=MEMORY, time={"limit_s": 600})
+    toy.write("app/build.sh", "cat /proc/sys/kernel/random/uuid > built; cp -p link solver")
+    script = f"#!/bin/sh\n{GATE}\ncat; echo $(cat built) $(stat -c %Y solver) >&2"
+    toy.write("app/deep/program", script).chmod(0o755)
+    os.utime("app/deep/program", (5, 5))
+    os.symlink("deep/program", "app/link")
+    future = background(toy.grade, "app", ray=ADDRESS, out="run")
+    for _ in range(3):
+        waiting = at_the_gate(2)
+        assert not set(waiting[0].cpu_affinity()) & set(waiting[1].cpu_affinity())
+        wait_until(lambda: ray.available_resources().get("CPU", 0) == 0)
+        assert ray.available_resources()["memory"] == 2 * (NODE_MEMORY_MB - 256) << 20
+        for process in waiting:
+            release(process)
+        psutil.wait_procs(waiting)
+    stamps = [record.stderr.split()[-2:] for record in future.result().records]
+    assert {changed for _, changed in stamps} == {"5"}
+    builds = {(node, built) for node, (built, _) in zip(nodes_of("run"), stamps, strict=True)}
+    assert len(builds) == len({node for node, _ in builds}) == 2
+    wait_until(has_all_resources_back)
+
+
+def test_a_solver_cannot_read_a_store_and_none_is_left(cluster, toy, background):
+    numbered(toy, 1)
+    toy.rules(run=MEMORY, time={"limit_s": 600})
+    stores = " ".join(f"{node.temporary}/*/store-*/*/0.in" for node in cluster)
+    solver = toy.script(f"{GATE}; cat; cat {stores} > /dev/null")
+    future = background(toy.grade, solver, ray=ADDRESS)
+    at_the_gate(1)
+    assert subprocess.run(f"cat {stores}", shell=True, capture_output=True).stdout == b"0\n"
+    (record,) = open_gates_until(future).records
+    assert len(re.findall("No such file|Permission denied", record.stderr)) == 2
+    assert not [path for node in cluster for path in node.temporary.glob("tcsexam-work-*")]
+
+
+def test_a_pool_stays_on_one_node(cluster, toy):
+    numbered(toy, 6)
+    toy.rules(run=MEMORY, time={"pool": True})
+    records = toy.grade(toy.script("cat"), ray=ADDRESS, out="run").records
+    assert len(nodes_of("run")) == 6 and len(set(nodes_of("run"))) == 1
+    for position, record in enumerate(records):
+        assert record.limit_s == pytest.approx(120 - sum(r.wall_s for r in records[:position]))
+
+
+def test_limits_that_no_node_meets_are_lowered_and_named(cluster, toy):
+    toy.rules(run={"cores": 2, "memory_mb": 2 * NODE_MEMORY_MB})
+    toy.anchors()
+    grading = toy.grade(toy.script("cat"), ray=ADDRESS)
+    assert grading.reward == 1
+    assert "1 core(s), not 2" in grading.unofficial[0]
+    assert f"has {NODE_MEMORY_MB} MB" in grading.unofficial[1]
+
+
+def test_work_avoids_a_node_that_another_job_holds(cluster, toy):
+    numbered(toy, 4)
+    theirs = ray.util.placement_group([{"memory": NODE_MEMORY_MB << 20}])
+    assert theirs.wait(200)
+    held = ray.util.placement_group_table(theirs)["bundles_to_node_id"][0]
+    toy.grade(toy.script("cat"), ray=ADDRESS, out="run")
+    ray.util.remove_placement_group(theirs)
+    assert len(nodes_of("run")) == 4 and held not in nodes_of("run")
+
+
+def test_a_cancelled_run_is_carried_on_anywhere(cluster, toy, background):
+    numbered(toy, 3)
+    solver = gated(toy)
+
+    def grade_one_more(**options):
+        cancel = tf.Cancellation()
+        with ThreadPoolExecutor() as pool:
+            future = pool.submit(toy.grade, solver, out="run", jobs=1, cancel=cancel, **options)
+            try:
+                (first,) = at_the_gate(1)
+                release(first)
+                first.wait()
+                at_the_gate(1)
+            finally:
+                cancel.cancel()
+            with pytest.raises(tf.Cancelled):
+                future.result()
+        assert not processes(*GATE.split())
+
+    grade_one_more(ray=ADDRESS)
+    grade_one_more()
+    grading = open_gates_until(background(toy.grade, solver, out="run", ray=ADDRESS))
+    assert [record.value for record in grading.records] == [0, 1, 2]
+    assert [node is None for node in nodes_of("run")] == [False, True, False]
+
+
+def test_a_batch_is_as_a_local_one(cluster, toy):
+    requests = ["no JSON", {"task": "unknown", "answer": "x"}]
+    for task, first in {"tsp-tsplib": "sample.tsp", "mr-roadef2012": "model_sample.txt"}.items():
+        folder = shutil.copytree(SAMPLES / task / "samples", Path(task))
+        answers = [*folder.glob("*valid.*"), folder / first, folder / "missing", b"1 2"]
+        requests += [{"task": task, "instance": str(folder / first), "answer": a} for a in answers]
+    toy.write("cap.txt", "0 0\n1 1\n2 2\n")
+    requests += [
+        {"task": "toy", "instance": "hidden/a.in", "answer": "hidden/b.in"},
+        {"task": toy.task, "instance": toy.instances / "b.in", "answer": "hidden/a.in"},
+        {"task": "toy", "instance": "cap.txt", "answer": b"1"},
+        {"task": "toy", "instance": tf.load_instance("toy", b"4"), "answer": b"5"},
+        {"task": "toy", "instance": b"4", "answer": b"5", "params": {"K": 1}},
+        {"task": "toy", "answer": b"5"},
+        {"task": "capset", "answer": "cap.txt", "params": {"dimension": 2}},
+        {"task": "capset-d7", "answer": np.eye(7, dtype=np.int64)},
+        {"task": "capset-d7", "answer": [[0] * 7, [1] * 7, [2] * 7]},
+        {"task": "capset-d7", "answer": (row for row in [])},
+    ]
+    requests = [r | {"id": n} if isinstance(r, dict) else r for n, r in enumerate(requests)]
+    local = list(tf.check_batch(requests))
+    assert {verdict.status for _, verdict in local} == {"ok", "invalid", "judge_failed"}
+    assert list(tf.check_batch(requests, ray=ADDRESS)) == local
+
+
+def test_checks_happen_on_the_nodes(cluster, toy):
+    sees_home = f"int(os.path.exists({str(toy.task)!r}))"
+    toy.write("toy/grader.py", f"import os\nload = int\ndef check(*_): return {sees_home}")
+    request = {"task": "toy", "instance": b"1", "answer": b""}
+    values = [next(tf.check_batch([request], ray=ray_))[1].value for ray_ in (None, ADDRESS)]
+    assert values == [1, 0]
+
+
+def test_an_exam_is_as_a_local_one(cluster, toy):
+    toy.anchors()
+    shutil.copytree(toy.instances, "sets/toy")
+    toy.write("all/m/toy/1/solver.sh", "#!/bin/sh\ncat")
+    toy.write("all/m/toy/2/solver.py", "print(15)")
+    toy.write("all/m/capset-d7/1/cap.txt", (SAMPLES / "capset-d7/baseline.txt").read_text())
+    toy.write("all/m/capset-d7/2/cap.txt", "no cap")
+    toy.write("all/m/greedy-change/1/notes.txt", "no proof")
+    toy.write("all/m/greedy-change/2/Basic.lean", "no proof")
+    tasks = [
+        {"id": "toy", "track": "solver", "folder": "toy"},
+        {"id": "capset-d7", "track": "construction"},
+        {"id": "greedy-change", "track": "theorem"},
+    ]
+    suite = toy.write("suite.json", json.dumps({"suite": "mine", "tasks": tasks}))
+
+    def outcomes(name, **options):
+        result = tf.exam("all", suite=suite, instances="sets", out=name, **options)
+        with Run(name, "read") as run:
+            records = [record for each in run.gradings() for record in run.records(each.id)]
+        return result.models, [
+            (r.instance, r.status, r.value, r.reason.replace(f"/{name}/", "/")) for r in records
+        ]
+
+    assert outcomes("remote", ray=ADDRESS) == outcomes("local")
+
+
+def test_the_example_in_the_docs(cluster, toy):
+    page = (ROOT / "docs/clusters.md").read_text()
+    (example,) = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    names = {}
+    exec(example.replace("head:6379", ADDRESS), names)
+    assert names["grading"].baseline_score == 1
+
+    (command,) = re.findall(r"^tcsexam-fast (.*)", page.replace("head:6379", ADDRESS), re.MULTILINE)
+    done = run_command(*shlex.split(command))
+    assert done.returncode == 0 and "baseline_score: 1.000000" in done.stdout, done
+    with Run(re.search(r"^run: (.*)", done.stdout, re.MULTILINE)[1], "read") as run:
+        assert run.gradings()[0].setup.machine["nodes"] == 2
+
+
+def test_a_worker_that_dies_is_replaced(cluster, toy, background):
+    numbered(toy, 2)
+    future = background(toy.grade, gated(toy, pool=True), ray=ADDRESS)
+    (waiting,) = at_the_gate(1)
+    agent_above(waiting).send_signal(signal.SIGKILL)
+    waiting.wait()
+    grading = open_gates_until(future)
+    assert [(r.status, r.value) for r in grading.records] == [("ok", 0), ("ok", 1)]
+    assert grading.records[0].limit_s == 1200 and "a worker was lost" in grading.warnings[-1]
+
+
+@needs_two_cores
+def test_a_node_is_killed_midway(cluster, toy, background):
+    numbered(toy, 8)
+    future = background(toy.grade, gated(toy), ray=ADDRESS, out="run")
+    for process in (waiting := at_the_gate(2)):
+        release(process)
+    psutil.wait_procs(waiting)
+    at_the_gate(2)
+    cluster[1].kill()
+    at_the_gate(1)
+    grading = open_gates_until(future)
+    assert [(r.status, r.value) for r in grading.records] == [("ok", n) for n in range(8)]
+    assert "a worker was lost" in grading.warnings[-1]
+    ran_on = nodes_of("run")
+    assert sorted(map(ran_on.count, set(ran_on))) == [1, 7]
