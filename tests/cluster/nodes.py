@@ -22,6 +22,7 @@ _SETTINGS = {
     "RAY_agent_register_timeout_ms": "200000",
     "RAY_worker_register_timeout_seconds": "200",
     "RAY_health_check_timeout_ms": "60000",
+    "RAY_health_check_period_ms": "500",
     "RAY_prestart_worker_first_driver": "0",
     "RAY_memory_monitor_refresh_ms": "0",
     "RAY_enable_worker_prestart": "0",
@@ -34,7 +35,6 @@ _OPTIONS = (
     "--node-ip-address=127.0.0.1",
     "--num-gpus=0",
     '--resources={"TPU": 0}',
-    f"--memory={NODE_MEMORY_MB << 20}",
     f"--object-store-memory={80 << 20}",
 )
 _HEAD = ("--head", "--port=6379", "--include-dashboard=false", "--no-monitor")
@@ -55,27 +55,21 @@ def wait_until(condition, limit_s=200):
     deadline = time.monotonic() + limit_s
     while not (found := condition()):
         assert time.monotonic() < deadline
-        time.sleep(0.05)
+        time.sleep(0.1)
     return found
 
 
 class Node:
-    def __init__(self, folder, home, num_cores, *options):
+    def __init__(self, folder, home, options):
         self.temporary, self.log = folder / "tmp", folder / "log"
         self.temporary.mkdir(parents=True)
-        own = {"TMPDIR": str(self.temporary), "TCSEXAM_CACHE": str(folder / "cache")}
+        self.cache = folder / "cache"
+        self.cache.mkdir()
+        own = {"TMPDIR": str(self.temporary), "TCSEXAM_CACHE": str(self.cache)}
         start = (sys.executable, "-u", "-m", "ray.scripts.scripts", "start", *_OPTIONS, *options)
         with self.log.open("w") as log:
             self._process = subprocess.Popen(
-                [
-                    *_OWN_PROCESSES,
-                    "sh",
-                    "-c",
-                    _HIDE_AND_RUN,
-                    home,
-                    *start,
-                    f"--num-cpus={num_cores}",
-                ],
+                [*_OWN_PROCESSES, "sh", "-c", _HIDE_AND_RUN, home, *start],
                 env=os.environ | own,
                 stdin=subprocess.DEVNULL,
                 stdout=log,
@@ -92,15 +86,26 @@ class Node:
 
 
 @contextmanager
-def two_nodes(home, cores_each=1):
+def node_starter(home, cores_each=1):
+    """A function that starts the head, and after that another node."""
     assert offline.is_offline(), "Ray looks for a cloud when it starts"
     with ExitStack() as cleanup:
         # Ray's sockets need a short path.
         root = Path(cleanup.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)))
-        nodes = []
-        ways = (*_HEAD, f"--temp-dir={root}/ray"), (f"--address={ADDRESS}",)
-        for name, options in zip(("head", "second"), ways, strict=True):
-            nodes.append(Node(root / name, home, cores_each, *options))
-            cleanup.callback(nodes[-1].kill)
-            wait_until(nodes[-1].has_started)
-        yield nodes
+        started = []
+
+        def start(memory_mb=NODE_MEMORY_MB):
+            options = [f"--address={ADDRESS}"] if started else [*_HEAD, f"--temp-dir={root}/ray"]
+            options += [f"--num-cpus={cores_each}", f"--memory={memory_mb << 20}"]
+            started.append(node := Node(root / str(len(started)), home, options))
+            cleanup.callback(node.kill)
+            wait_until(node.has_started)
+            return node
+
+        yield start
+
+
+@contextmanager
+def two_nodes(home, cores_each):
+    with node_starter(home, cores_each) as start:
+        yield start(), start()

@@ -25,11 +25,12 @@ from tcsexam_fast._solver import tree
 from tcsexam_fast._solver.results import Evidence
 from tests import offline
 from tests.cli import ROOT, run_command
-from tests.cluster.nodes import ADDRESS, NODE_MEMORY_MB, two_nodes, wait_until
+from tests.cluster.nodes import ADDRESS, node_starter, wait_until
 from tests.toy import Toy
 
 assert offline.is_offline()
 
+HEAD_MB, SECOND_MB = 1024, 2048
 MEMORY = {"memory_mb": 256}
 MEASURED = dict.fromkeys(("wall_s", "cpu_s", "peak_mb"), 0)
 SAMPLES = ROOT / "tasks"
@@ -42,11 +43,28 @@ def home(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def cluster(home):
-    with two_nodes(home) as started:
-        ray.init(ADDRESS, log_to_driver=False)
-        yield started
+def start_node(home):
+    with node_starter(home) as start:
+
+        def start_with_lean(memory_mb):
+            node = start(memory_mb)
+            (node.cache / "lean").symlink_to(os.environ["LEAN_CACHE"])
+            return node
+
+        yield start_with_lean
         ray.shutdown()
+
+
+@pytest.fixture(scope="module")
+def head(start_node):
+    node = start_node(HEAD_MB)
+    ray.init(ADDRESS, log_to_driver=False)
+    return node
+
+
+@pytest.fixture(scope="module")
+def cluster(head, start_node):
+    return head, start_node(SECOND_MB)
 
 
 @pytest.fixture
@@ -165,10 +183,28 @@ def test_a_store_takes_only_what_matches_its_hash_and_stays_bounded(toy, tmp_pat
     assert {path.name for path in tmp_path.iterdir()} == {first.digest, others[-1].digest}
 
 
+@needs_two_cores
+def test_a_node_that_joins_midway_is_used(head, toy, background, request):
+    numbered(toy, 2)
+    future = background(toy.grade, gated(toy), ray=ADDRESS, out="run")
+    at_the_gate(1)
+    request.getfixturevalue("cluster")
+    at_the_gate(2)
+    assert open_gates_until(future).baseline_score > 1 and len(set(nodes_of("run"))) == 2
+
+
+def test_another_cluster_or_other_code_is_refused(cluster, toy, monkeypatch):
+    with pytest.raises(tf.InputError, match="has joined the Ray cluster at"):
+        toy.grade("baseline", ray="127.0.0.1:1")
+    monkeypatch.setattr("tcsexam_fast._cluster.nodes.code_identity", lambda: "9.9")
+    with pytest.raises(tf.JudgeError, match=r"no node .* can grade: .* not 9\.9"):
+        toy.grade("baseline", ray=ADDRESS)
+
+
 def test_every_outcome_is_as_in_a_local_run(cluster, toy):
     numbered(toy, 7)
     toy.write("hidden/5.in", "no number")
-    toy.write("hidden/6.in", "6" + " " * (2 * parcels.MESSAGE_BYTES))
+    toy.write("hidden/6.in", "6\n" + " " * (2 * parcels.MESSAGE_BYTES))
     solver = toy.script(
         "read n; case $n in 0) echo 3;; 1) echo 0;; 2) echo oh >&2; exit 3;; 3) echo explode;;"
         " 4) ;; 6) echo 7; head -c 2500000 /dev/zero | tr '\\0' ' ';; esac"
@@ -204,7 +240,7 @@ def test_two_nodes_build_once_each_and_share_no_core(cluster, toy, background):
         waiting = at_the_gate(2)
         assert not set(waiting[0].cpu_affinity()) & set(waiting[1].cpu_affinity())
         wait_until(lambda: ray.available_resources().get("CPU", 0) == 0)
-        assert ray.available_resources()["memory"] == 2 * (NODE_MEMORY_MB - 256) << 20
+        assert ray.available_resources()["memory"] == (HEAD_MB + SECOND_MB - 2 * 256) << 20
         for process in waiting:
             release(process)
         psutil.wait_procs(waiting)
@@ -213,6 +249,22 @@ def test_two_nodes_build_once_each_and_share_no_core(cluster, toy, background):
     builds = {(node, built) for node, (built, _) in zip(nodes_of("run"), stamps, strict=True)}
     assert len(builds) == len({node for node, _ in builds}) == 2
     wait_until(has_all_resources_back)
+
+
+@needs_two_cores
+def test_a_node_where_the_solver_does_not_build_gives_no_zeros(cluster, toy, background):
+    numbered(toy, 3)
+    program = gated(toy).read_text()
+    toy.write("app/program", program).chmod(0o755)
+    toy.write("app/build.sh", "sleep 778; [ $? = 137 ] && cp program solver")
+    future = background(toy.grade, "app", ray=ADDRESS, out="run")
+    for ending in (signal.SIGKILL, signal.SIGTERM):
+        (building,) = wait_until(lambda: processes("sleep", "778"))
+        building.send_signal(ending)
+        building.wait()
+    grading = open_gates_until(future)
+    assert [record.status for record in grading.records] == ["ok"] * 3
+    assert len(set(nodes_of("run"))) == 1 and "did not build there" in grading.warnings[-1]
 
 
 def test_a_solver_cannot_read_a_store_and_none_is_left(cluster, toy, background):
@@ -238,17 +290,17 @@ def test_a_pool_stays_on_one_node(cluster, toy):
 
 
 def test_limits_that_no_node_meets_are_lowered_and_named(cluster, toy):
-    toy.rules(run={"cores": 2, "memory_mb": 2 * NODE_MEMORY_MB})
+    toy.rules(run={"cores": 2, "memory_mb": 2 * SECOND_MB})
     toy.anchors()
     grading = toy.grade(toy.script("cat"), ray=ADDRESS)
     assert grading.reward == 1
     assert "1 core(s), not 2" in grading.unofficial[0]
-    assert f"has {NODE_MEMORY_MB} MB" in grading.unofficial[1]
+    assert f"has {SECOND_MB} MB" in grading.unofficial[1]
 
 
 def test_work_avoids_a_node_that_another_job_holds(cluster, toy):
     numbered(toy, 4)
-    theirs = ray.util.placement_group([{"memory": NODE_MEMORY_MB << 20}])
+    theirs = ray.util.placement_group([{"memory": SECOND_MB << 20}])
     assert theirs.wait(200)
     held = ray.util.placement_group_table(theirs)["bundles_to_node_id"][0]
     toy.grade(toy.script("cat"), ray=ADDRESS, out="run")
@@ -323,7 +375,6 @@ def test_an_exam_is_as_a_local_one(cluster, toy):
     toy.write("all/m/capset-d7/1/cap.txt", (SAMPLES / "capset-d7/baseline.txt").read_text())
     toy.write("all/m/capset-d7/2/cap.txt", "no cap")
     toy.write("all/m/greedy-change/1/notes.txt", "no proof")
-    toy.write("all/m/greedy-change/2/Basic.lean", "no proof")
     tasks = [
         {"id": "toy", "track": "solver", "folder": "toy"},
         {"id": "capset-d7", "track": "construction"},
@@ -340,6 +391,16 @@ def test_an_exam_is_as_a_local_one(cluster, toy):
         ]
 
     assert outcomes("remote", ray=ADDRESS) == outcomes("local")
+
+
+def test_a_lean_task_of_the_callers_travels(cluster, toy):
+    task = shutil.copytree(SAMPLES / "greedy-change", toy.root / "own")
+    toy.write("all/m/own/1/Basic.lean", (task / "solution/Basic.lean").read_text())
+    tasks = [{"id": "own", "track": "theorem", "folder": "own"}]
+    suite = toy.write("suite.json", json.dumps({"suite": "mine", "tasks": tasks}))
+    assert [each.score for each in tf.exam("all", suite=suite, ray=ADDRESS).attempts] == [1]
+    ((_, verdict),) = tf.check_batch([{"task": task, "answer": b"no proof"}], ray=ADDRESS)
+    assert verdict.status == "invalid", verdict
 
 
 def test_the_example_in_the_docs(cluster, toy):
@@ -367,6 +428,16 @@ def test_a_worker_that_dies_is_replaced(cluster, toy, background):
     assert grading.records[0].limit_s == 1200 and "a worker was lost" in grading.warnings[-1]
 
 
+def test_work_that_keeps_killing_its_worker_gets_no_score(cluster, toy, monkeypatch):
+    for module in ("slots", "solvers"):
+        monkeypatch.setattr(f"tcsexam_fast._cluster.{module}.MOST_LOSSES", 2)
+    numbered(toy, 2)
+    toy.write("toy/grader.py", "import os\nload = int\ndef check(n, _): return n or os._exit(1)")
+    grading = toy.grade(toy.script("cat"), ray=ADDRESS, jobs=1)
+    assert [record.status for record in grading.records] == ["judge_failed", "ok"]
+    assert "lost 2 times" in grading.records[0].reason and grading.baseline_score is None
+
+
 @needs_two_cores
 def test_a_node_is_killed_midway(cluster, toy, background):
     numbered(toy, 8)
@@ -375,6 +446,10 @@ def test_a_node_is_killed_midway(cluster, toy, background):
         release(process)
     psutil.wait_procs(waiting)
     at_the_gate(2)
+    large = Toy(toy.root / "large")
+    large.rules(run={"memory_mb": SECOND_MB})
+    needs_the_second = background(large.grade, "baseline", ray=ADDRESS, out="stranded")
+    wait_until(Path("stranded").exists)
     cluster[1].kill()
     at_the_gate(1)
     grading = open_gates_until(future)
@@ -382,3 +457,5 @@ def test_a_node_is_killed_midway(cluster, toy, background):
     assert "a worker was lost" in grading.warnings[-1]
     ran_on = nodes_of("run")
     assert sorted(map(ran_on.count, set(ran_on))) == [1, 7]
+    with pytest.raises(tf.JudgeError, match=f"no node left with 1 core.* {SECOND_MB} MB"):
+        needs_the_second.result()

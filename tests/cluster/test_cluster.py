@@ -1,5 +1,6 @@
 """Grading on Ray. What needs a cluster is in on_two_nodes.py, which runs offline from here."""
 
+import os
 import subprocess
 import sys
 from importlib.util import find_spec
@@ -13,13 +14,17 @@ from tests.cluster import nodes
 
 
 @pytest.mark.skipif(not find_spec("ray"), reason="needs the extra `ray`")
-def test_on_two_nodes(tmp_path):
+def test_on_two_nodes(tmp_path, need_program):
+    need_program("lean")
+    # The Lean judge is built once for all tests.
+    lean_cache = Path(os.environ["TCSEXAM_CACHE"], "lean")
+    lean_cache.mkdir(exist_ok=True)
     cases = Path(__file__).with_name("on_two_nodes.py")
     words = ("-m", "pytest", "-p", "no:cacheprovider", f"--basetemp={tmp_path}/inner", cases)
     kept = {k: v for k, v in nodes.environment().items() if not k.startswith("PYTEST_")}
     done = subprocess.run(
         nodes.offline_command(sys.executable, *words, "-v"),
-        env=kept | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"},
+        env=kept | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "LEAN_CACHE": str(lean_cache)},
         cwd=ROOT,
         capture_output=True,
         text=True,
