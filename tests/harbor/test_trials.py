@@ -76,6 +76,7 @@ def outcomes(tmp_path_factory, need_program):
     (root / "bin/tcsexam-fast").chmod(0o755)
     environment = offline.environment() | {"PATH": f"{root / 'bin'}:{os.environ['PATH']}"}
     # Under the user's home, Harbor would keep its caches.
+    environment.setdefault("ELAN_HOME", os.path.expanduser("~/.elan"))
     environment["HOME"] = str(root)
     script = Path(__file__).with_name("trials.py")
     done = offline.run(python, script, input=json.dumps(configurations(root)), env=environment)
