@@ -28,6 +28,7 @@ Request = Mapping[str, Any] | str | bytes
 
 BAD_REQUEST = "bad request: "
 _FIELDS = ("task", "instance", "answer", "params", "id")
+_DECODER = msgspec.json.Decoder(dict[str, Any])
 
 
 def check_batch(
@@ -135,7 +136,7 @@ def _as_mapping(request: Request) -> Mapping[str, Any]:
         return request
     try:
         line = request.decode() if isinstance(request, bytes) else request
-        return msgspec.json.decode(line.removeprefix("\ufeff"), type=dict[str, Any])
+        return _DECODER.decode(line.removeprefix("\ufeff"))
     except (ValueError, msgspec.DecodeError, RecursionError) as error:
         raise InputError(f"{request.strip()[:60]!r} is no JSON object: {error}") from None
 

@@ -14,7 +14,6 @@ A CPU quota is a further pool, of one share for each core that it pays for.
 """
 
 import fcntl
-import logging
 import os
 import struct
 import threading
@@ -132,6 +131,8 @@ class Ledger:
         waited_s = time.monotonic() - start
         if waited_s >= _SILENT_S and not self._held and not self._has_warned:
             self._has_warned = True
+            import logging
+
             logging.getLogger(__package__).warning(
                 "waiting for cores that another grading on this host holds; is it suspended?"
             )

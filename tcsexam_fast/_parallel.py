@@ -9,7 +9,7 @@ import queue
 import threading
 import time
 import weakref
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from typing import Generic, TypeVar
 
 from ._errors import InputError
@@ -19,7 +19,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 POLL_S = 0.02
-_BURST_S = 0.005
+_BURST_S = POLL_S
 _AHEAD_PER_THREAD = 32
 _BACKLOG_PER_THREAD = 2
 
@@ -33,23 +33,32 @@ def ordered_map(
     """Yield `function(item, stop)` for each item, reading only a bounded number ahead.
 
     A thread of its own draws the items, so a result never waits for the next item to arrive.
-    `stop` is raised when the caller cancels, is interrupted or abandons the iterator.
+    `stop` is raised when the caller cancels, is interrupted or abandons the iterator. The
+    iterator's `operator.length_hint` is 1 if the next result is ready, and else 0.
     """
     stream = _Stream(function, threads)
-    # Also at exit, when a worker must not be left in native code.
-    finish = weakref.finalize(stream, stream.finish)
-    try:
-        threading.Thread(target=stream.feed, args=(items,), daemon=True).start()
-        yield from stream.results(cancel)
-    finally:
-        finish()
+    return _Results(stream.run(items, cancel), stream.has_result)
+
+
+class _Results(Iterator[Result]):
+    def __init__(
+        self, results: Generator[Result, None, None], is_ready: Callable[[], bool]
+    ) -> None:
+        self._results = results
+        self._is_ready = is_ready
+        self.close = results.close
+
+    def __next__(self) -> Result:
+        return next(self._results)
+
+    def __length_hint__(self) -> int:
+        return int(self._is_ready())
 
 
 class _Stream(Generic[Item, Result]):
     def __init__(self, function: Callable[[Item, Cancellation], Result], threads: int) -> None:
         self._function = function
         self._threads = threads
-        self._process = os.getpid()
         self._stop = Cancellation()
         self._jobs: queue.SimpleQueue[tuple[int, Item] | None] = queue.SimpleQueue()
         self._outcomes: dict[int, tuple[Result] | BaseException | None] = {}
@@ -61,7 +70,22 @@ class _Stream(Generic[Item, Result]):
         self._workers: list[threading.Thread] = []
         self._hiring = threading.Lock()
 
-    def feed(self, items: Iterable[Item]) -> None:
+    def run(
+        self, items: Iterable[Item], cancel: Cancellation | None
+    ) -> Generator[Result, None, None]:
+        self._process = os.getpid()
+        # Also at exit, when a worker must not be left in native code.
+        finish = weakref.finalize(self, self._finish)
+        try:
+            threading.Thread(target=self._feed, args=(items,), daemon=True).start()
+            yield from self._results(cancel)
+        finally:
+            finish()
+
+    def has_result(self) -> bool:
+        return isinstance(self._outcomes.get(self._num_yielded), tuple)
+
+    def _feed(self, items: Iterable[Item]) -> None:
         ahead = _AHEAD_PER_THREAD * self._threads
         count = 0
         try:
@@ -101,7 +125,7 @@ class _Stream(Generic[Item, Result]):
                 self._news.set()
         self._jobs.put(None)
 
-    def results(self, cancel: Cancellation | None) -> Iterator[Result]:
+    def _results(self, cancel: Cancellation | None) -> Iterator[Result]:
         while not (cancel and cancel.cancelled):
             if os.getpid() != self._process:
                 raise InputError("a batch can be read only by the process that began it")
@@ -120,7 +144,7 @@ class _Stream(Generic[Item, Result]):
             yield outcome[0]
         raise Cancelled("cancelled")
 
-    def finish(self) -> None:
+    def _finish(self) -> None:
         """Return when no worker is alive. The feeder may be blocked on its source for ever."""
         if os.getpid() != self._process:
             return

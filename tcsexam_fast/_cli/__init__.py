@@ -14,6 +14,7 @@ from importlib import import_module
 
 from .. import __version__
 from .._errors import InputError, JudgeError
+from ._collector import collector_paused
 from ._output import Exit, print_error
 
 
@@ -22,7 +23,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # No locale may cost a result that is ready.
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        arguments = _parse(words)
+        with collector_paused():
+            arguments = _parse(words)
         status: int = arguments.run(arguments)
         sys.stdout.flush()
     except InputError as error:

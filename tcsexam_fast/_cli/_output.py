@@ -2,6 +2,7 @@
 
 import dataclasses
 import enum
+import functools
 import json
 import os
 import sys
@@ -20,12 +21,22 @@ class Exit(enum.IntEnum):
 
 def json_fields(result: Any) -> dict[str, Any]:
     """The fields of a result class, one level deep."""
-    return {field.name: getattr(result, field.name) for field in dataclasses.fields(result)}
+    kind: type = type(result)
+    return {name: getattr(result, name) for name in _field_names(kind)}
+
+
+@functools.cache
+def _field_names(kind: Any) -> tuple[str, ...]:
+    return tuple(field.name for field in dataclasses.fields(kind))
+
+
+def json_line(result: object) -> str:
+    """One line of JSON, for a result class or plain data."""
+    return _ENCODER.encode(result) + "\n"
 
 
 def print_json(result: object) -> None:
-    """One line of JSON, for a result class or plain data."""
-    print(json.dumps(result, default=_plain, allow_nan=False), flush=True)
+    print(end=json_line(result), flush=True)
 
 
 def print_long_json(result: object) -> None:
@@ -50,3 +61,6 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], align: str
 
 def _plain(value: object) -> object:
     return os.fspath(value) if isinstance(value, os.PathLike) else json_fields(value)
+
+
+_ENCODER = json.JSONEncoder(default=_plain, allow_nan=False)

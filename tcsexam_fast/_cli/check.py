@@ -4,6 +4,7 @@ import argparse
 import os
 import sys
 from collections.abc import Iterator
+from operator import length_hint
 from typing import Any
 
 from .._catalogue import find_task
@@ -12,8 +13,11 @@ from .._errors import InputError
 from .._files import needs_decoding, read_string
 from .._native import keep_freed_memory
 from ._arguments import add_budget, add_no_sandbox, add_ray, add_task, add_threads, add_upstream
-from ._output import Exit, print_json
+from ._collector import collector_paused
+from ._output import Exit, json_line
 from ._verdicts import print_verdict, print_verdicts, shown_fields
+
+_MOST_LINES_A_WRITE = 64
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -54,6 +58,11 @@ def run(arguments: argparse.Namespace) -> int:
         return _run_batch(arguments)
     if arguments.ray is not None:
         raise InputError("--ray goes with --batch; a single check is made here")
+    return _run_single(arguments)
+
+
+@collector_paused()
+def _run_single(arguments: argparse.Namespace) -> int:
     if not arguments.files:
         raise InputError("give a task and its files, or --batch FILE")
     first, *others = arguments.files
@@ -66,6 +75,8 @@ def run(arguments: argparse.Namespace) -> int:
     }
     task = find_task(arguments.task, arguments.upstream)
     if task.track == "construction" and not (others or arguments.plot):
+        # Else NumPy's import starts a thread on each core, for algebra that no family uses.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         return print_verdicts(check_many(arguments.task, first, **options), as_json=arguments.json)
     verdict = check(arguments.task, first, tuple(others) or None, plot=arguments.plot, **options)
     return print_verdict(verdict, as_json=arguments.json)
@@ -90,8 +101,13 @@ def _run_batch(arguments: argparse.Namespace) -> int:
         ray=arguments.ray,
         **_lean_options(arguments),
     )
+    unwritten = []
     for echoed, verdict in verdicts:
-        print_json({"id": echoed} | shown_fields(verdict))
+        unwritten.append(json_line({"id": echoed} | shown_fields(verdict)))
+        # Verdicts that are ready together are written together, since each write gives up the GIL.
+        if not length_hint(verdicts) or len(unwritten) >= _MOST_LINES_A_WRITE:
+            print(end="".join(unwritten), flush=True)
+            unwritten.clear()
         if verdict.status == "judge_failed":
             faults.add(
                 Exit.BAD_INPUT if verdict.reason.startswith(BAD_REQUEST) else Exit.NO_VERDICT

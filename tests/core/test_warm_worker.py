@@ -37,6 +37,9 @@ def test_each_line_is_answered_before_the_next_is_written(worker, tmp_path):
             file.write(b"3 %2d  6 4 7" % capacity)
         verdict = ask(worker, task=calls.TASK, instance=instance, answer=answer, id=number)
         assert (verdict["id"], verdict["status"]) == (number, status)
+    for number in range(100):  # And many at once, with the input still open.
+        send(worker, task=calls.TASK, instance=instance, answer=answer, id=number)
+    assert [json.loads(worker.stdout.readline())["id"] for _ in range(100)] == [*range(100)]
     assert ask(worker, task="nonsense", answer=answer)["status"] == "judge_failed"
     assert ask(worker, task="capset", answer=[[0, 0], [0, 1]])["value"] == 2
     worker.stdin.close()
