@@ -1,6 +1,7 @@
 """Settles everything about a grading that can be refused, before any solver is built."""
 
 import os
+import re
 import threading
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -23,6 +24,7 @@ from .submission import BASELINE, Submission, baseline_of, find_submission
 from .task import SolverTask
 
 PUBLIC_SEED = "public"
+_SPECIAL = re.compile(r"""[\s!"#$%&'()*:;<>?\[\\\]`{|}]""")  # To a shell or to make.
 
 
 @dataclass(frozen=True, slots=True)
@@ -147,6 +149,11 @@ def admit(
             raise InputError(
                 "this host has no namespaces, so the folder cannot lie at /app or write to /tmp, "
                 "and might fail through no fault of its own; pass --relocate to build it elsewhere"
+            )
+        if machine.protection.mode != "namespaces" and _SPECIAL.search(str(machine.scratch)):
+            raise InputError(
+                f"the folder would be built under {str(machine.scratch.parent)!r}, which cannot "
+                "stand for /app in a script; set TMPDIR to a path without spaces or punctuation"
             )
         for role, path in plan.secrets:
             if Path(path).resolve().is_relative_to(Path(submission).resolve()):

@@ -6,8 +6,10 @@ import tempfile
 
 import pytest
 
+from tcsexam_fast import InputError
 from tcsexam_fast._catalogue import BUNDLED
 from tcsexam_fast._cli import main
+from tcsexam_fast._sandbox import choose_protection
 from tests.cli import run_command
 from tests.proof.kit import NATIVE, claim, file, write_task
 from tests.toy import Toy
@@ -76,6 +78,8 @@ def test_generating(here, command):
 
 
 def test_from_a_grading_to_a_report(here, command):
+    if choose_protection(False, None).mode != "namespaces":
+        tempfile.tempdir = str(here.parent)  # The next test says why.
     toy = Toy(here)
     toy.write("sets/toy/é 1.in", "10")
     toy.write("sets/toy/reference.json", '{"instances": {"é 1": {"B": 20, "K": 10}}}')
@@ -105,3 +109,14 @@ def test_from_a_grading_to_a_report(here, command):
     assert index["models"][0]["solver"] == scored["relative_score"]
     command("report", run, "--out", here / "é é.html")
     assert "Zoë 1" in (here / "é é.html").read_text()
+
+
+def test_a_folder_is_not_relocated_to_where_its_script_would_break(here):
+    toy = Toy(here)
+    toy.anchors(a={"B": 20, "K": 10})
+    toy.write("tree/run", "#!/bin/sh\ncat")
+    tree = toy.write("tree/build.sh", "install /app/run /app/solver").parent
+    with pytest.raises(InputError, match="set TMPDIR"):
+        toy.grade(tree, no_sandbox=True)
+    tempfile.tempdir = tempfile.mkdtemp(prefix="Zoë-试卷", dir=here.parent)
+    assert toy.grade(tree, no_sandbox=True).reward == 1
