@@ -17,6 +17,7 @@ import tcsexam_fast
 from tcsexam_fast._server.workers import Workers
 from tests.cli import ROOT
 from tests.server.kit import (
+    ECHO,
     MOST_BODY_BYTES,
     MOST_QUEUED,
     PATIENCE_S,
@@ -90,6 +91,25 @@ def test_a_batch_keeps_its_order_and_each_fault_in_its_place(server):
     codes = [each["error"]["code"] for each in results[:3]]
     assert codes == ["judge_failed", "not_found", "forbidden"]
     assert [each["verdict"]["value"] for each in results[3:]] == list(range(10, 60))
+
+
+def test_with_all_cores_for_checks_a_batch_is_the_same_and_jobs_say_so(site):
+    checks = [{"task": "toy", "instance": "20", "answer": str(n)} for n in range(100)]
+    with site.in_thread(check_cores=1024) as client:
+        results = client.post("/v1/check-batch", json={"checks": checks}).json()["results"]
+        assert [each["verdict"]["value"] for each in results] == [None] * 20 + [*range(20, 100)]
+        assert "share the solvers' cores" in client.graded(ECHO)["unofficial"][-1]
+
+
+def test_an_answer_may_have_several_files(server):
+    samples = ROOT / "tasks/qbf-qbfeval/samples"
+    for name, status in (("valid", "ok"), ("invalid", "invalid")):
+        answer = [(samples / f"{name}.{end}").read_text() for end in ("out", "qrp")]
+        formula = (samples / "sample.qdimacs").read_text()
+        assert (
+            server.ann.check(answer, task="qbf-qbfeval", instance=formula).json()["status"]
+            == status
+        )
 
 
 def test_nothing_in_a_request_is_a_path(server):
