@@ -21,6 +21,7 @@ from .compiler import LIST_DEPENDENCIES, Compiler, stamp
 from .includes import Headers, common_part, serves
 from .program_cache import replace_file
 
+_FOLDER = "precompiled-headers"
 _HEADER = "headers.h"
 _COMPILED = f"{_HEADER}.gch"
 _MANIFEST = "manifest.json"
@@ -53,12 +54,12 @@ class HeaderCache:
     def __init__(self, compiler: Compiler, machine: Machine) -> None:
         self._compiler = compiler
         self._machine = machine
-        self.folder = _host.cache_folder().resolve() / "headers"
+        self.folder = _host.cache_folder().resolve() / _FOLDER
         with suppress(OSError):
             self.folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             self.folder.mkdir(exist_ok=True)
         if not os.access(self.folder, os.R_OK | os.W_OK | os.X_OK):
-            self.folder = machine.scratch / "headers"
+            self.folder = machine.scratch / _FOLDER
             self.folder.mkdir(exist_ok=True)
         self._recent = self.folder.with_name("recent-headers.json")
 

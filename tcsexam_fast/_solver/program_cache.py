@@ -76,7 +76,7 @@ def replace_file(path: Path, content: bytes) -> None:
 
 
 def _path(key: str) -> Path:
-    return _host.cache_folder() / "programs" / f"{int(key, 16) % _SHELVES:02}" / key
+    return _host.cache_folder() / "compiled-programs" / f"{int(key, 16) % _SHELVES:02}" / key
 
 
 def _make_room(shelf: Path) -> None:

@@ -109,9 +109,9 @@ def test_only_the_plain_command_fails_a_source(toy, cache, builds):
 
 
 def test_damage_to_the_cache_costs_only_time(toy, cache, builds):
-    for path in (cache / "programs").glob("*/*"):
+    for path in (cache / "compiled-programs").glob("*/*"):
         path.write_bytes(path.read_bytes().replace(b"\x7fELF", b"\x7fELG"))
-    (header,) = (cache / "headers").glob("*/headers.h")
+    (header,) = (cache / "precompiled-headers").glob("*/headers.h")
     for path in (header, header.with_suffix(".h.gch")):
         status = path.stat()
         path.write_bytes(b"?" * status.st_size)
@@ -122,8 +122,8 @@ def test_damage_to_the_cache_costs_only_time(toy, cache, builds):
 
 def test_a_solver_cannot_change_the_cache(toy, cache):
     before = {path: path.read_bytes() for path in cache.rglob("*") if path.is_file()}
-    (header,) = (cache / "headers").glob("*/headers.h")
-    attempt = f"echo '#error' >> {header}; rm -r {cache}/programs"
+    (header,) = (cache / "precompiled-headers").glob("*/headers.h")
+    attempt = f"echo '#error' >> {header}; rm -r {cache}/compiled-programs"
     toy.write("folder/build.sh", f"{attempt}; cp run solver; chmod +x solver")
     toy.write("folder/run", f"#!/bin/sh\n{attempt}; echo 10")
     assert values(toy, toy.root / "folder", relocate=True) == [10]
@@ -132,7 +132,7 @@ def test_a_solver_cannot_change_the_cache(toy, cache):
 
 def test_callers_with_one_source_each_get_a_header_but_never_wait_for_one(toy, builds):
     assert values(toy, source(11)) == [11]
-    with _forks.locked(toy.root / "cache" / "headers"):
+    with _forks.locked(toy.root / "cache" / "precompiled-headers"):
         assert values(toy, source(12)) == [12]
     assert values(toy, source(13)) == [13]
     assert builds == ["plain", "plain", "header", "quick"]
@@ -155,7 +155,7 @@ def test_old_headers_make_room(toy, cache, builds, monkeypatch):
 
         wanted = frozenset(["set"])
         found = headers.find("a", wanted, {"b": wanted}, imitate)
-        assert list((cache / "headers").iterdir()) == [found.header.parent]
+        assert list((cache / "precompiled-headers").iterdir()) == [found.header.parent]
         assert headers.find("c", wanted, {}, None) == found
         toy.write("hidden/a.in", "a changed header")
         assert headers.find("d", wanted, {}, None) is None
@@ -175,7 +175,7 @@ def test_programs_are_bounded_and_follow_their_headers(toy, monkeypatch):
 
 def test_a_source_that_reads_the_clock_is_not_kept(toy, builds):
     assert values(toy, source("sizeof __TIME__ + 10", "")) == [19]
-    assert not (toy.root / "cache" / "programs").exists()
+    assert not (toy.root / "cache" / "compiled-programs").exists()
 
 
 def test_compilers_are_told_apart(need_program):

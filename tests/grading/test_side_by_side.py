@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from itertools import combinations
@@ -124,6 +125,7 @@ def test_a_small_claim_does_not_overtake_a_large_one(tmp_path, theirs):
             assert free_now(ours)
             large = pool.submit(claim_all)
             assert watched.is_waiting.wait(60)
+            time.sleep(2 / _cores._TICKETS_PER_S)  # Equal tickets have no order.
             assert not free_now(ours)
         assert large.result(60) == tuple(theirs)
 
