@@ -5,11 +5,11 @@ for the parts that it does not need.
 """
 
 from importlib import import_module as _import_module
-from typing import TYPE_CHECKING as _TYPE_CHECKING
+from typing import TYPE_CHECKING
 
 from . import _forks as _forks  # It must be in place before any late import.
 
-if _TYPE_CHECKING:
+if TYPE_CHECKING:
     from ._batch import check_batch as check_batch
     from ._bench.bench import bench as bench
     from ._bench.results import Bench as Bench
@@ -108,7 +108,8 @@ _HOMES = {
     "verify_proof": "_verify_proof",
 }
 
-if not _TYPE_CHECKING:
+if not TYPE_CHECKING:
+    del TYPE_CHECKING  # Type checkers know it only by this name, which is not ours to export.
     __all__ = list(_HOMES)
 
     def __getattr__(name: str) -> object:

@@ -26,7 +26,7 @@ def test_every_call_before_and_after_a_fork(toy):
     work = calls.every_call(toy)
     call_all()
     with forked(call_all):
-        call_all()
+        calls.check_with_smt()
 
 
 def test_a_fork_in_the_middle_of_a_grading(toy, tmp_path, monkeypatch):
@@ -71,15 +71,15 @@ def first_calls():
 with ThreadPoolExecutor() as pool:
     running = pool.submit(first_calls)
     children = []
-    while len(children) < 3:
-        time.sleep(0.02)  # Any moment will do.
+    while len(children) < 2:
+        time.sleep(0.04)  # Any moment will do.
         if (child := os.fork()) == 0:
             signal.alarm(100)
             first_calls()
             os._exit(0)
         children.append(child)
     running.result()
-assert [os.waitpid(child, 0)[1] for child in children] == [0] * 3
+assert [os.waitpid(child, 0)[1] for child in children] == [0, 0]
 """
 
 

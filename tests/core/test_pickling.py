@@ -8,6 +8,7 @@ import shutil
 import pytest
 
 import tcsexam_fast as tf
+from tcsexam_fast._bench.results import Throughput
 from tcsexam_fast._catalogue import find_solver_task
 from tests.core import calls
 from tests.solver.kit import SOLVER_TASKS
@@ -60,6 +61,8 @@ def test_every_result(toy):
         tf.Flag("near_limit", "a", "1.9 of 2 s"),
         tf.Generated((calls.INSTANCE,), (calls.RIGHT,), 2),
         tf.LeanExport(rejection, None),
+        tf.HarborReward("capset", 0.0, False, verdict=rejection),
+        tf.Bench((Throughput("capset", "construction"),), (), 1, "Linux", "any", avx2=False),
     ]
     assert copied(results) == results
     assert set(filter(dataclasses.is_dataclass, public_classes())) <= classes_within(results)

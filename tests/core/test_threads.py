@@ -28,12 +28,14 @@ def test_threads_share_an_instance():
 
 
 def test_every_call_within_an_event_loop_and_beside_it(toy):
+    arguments, work = calls.toy_arguments(toy), calls.every_call(toy)
+
     async def main():
-        work = calls.every_call(toy)
         beside = asyncio.gather(*map(asyncio.to_thread, work))
         await asyncio.sleep(0)
-        for call in work:
+        for call in calls.CHECKS:
             call()
+        calls.grade(*arguments)
         await beside
 
     asyncio.run(main())
