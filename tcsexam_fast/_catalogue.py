@@ -10,21 +10,15 @@ from typing import overload
 
 import msgspec
 
-from ._construction.task import ConstructionTask, family_task
+from ._construction.task import FAMILIES, ConstructionTask, family_task
 from ._errors import InputError, require_positive
 from ._files import PathLike, read_string
 from ._proof import task as lean
 from ._solver.task import SolverTask
-from ._task import Task
+from ._task import BUNDLED, Task
 
 _TASK_FILE = "task.toml"
 _TYPE_OF_TRACK: dict[str, type[Task]] = {"solver": SolverTask, "construction": ConstructionTask}
-
-# An installed package holds the tasks; in a checkout they lie beside it.
-_INSTALLED = Path(__file__).with_name("_tasks")
-BUNDLED = _INSTALLED if _INSTALLED.is_dir() else _INSTALLED.parents[1] / "tasks"
-FAMILIES = BUNDLED / "families"
-"""A page for each family of constructions. Each is a task too, which `tasks` does not list."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,7 +93,7 @@ def find_solver_task(task: PathLike) -> SolverTask:
 
 def task_address(task: Task) -> str:
     """What `find_task` finds this task by, also in another installation."""
-    return task.id if task.folder.parent == BUNDLED else str(task.folder)
+    return task.id if task.is_bundled else str(task.folder)
 
 
 @functools.cache

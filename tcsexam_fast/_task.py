@@ -8,6 +8,10 @@ import msgspec
 from ._errors import JudgeError
 from ._files import read_string
 
+# An installed package holds the tasks; in a checkout they lie beside it.
+_INSTALLED = Path(__file__).with_name("_tasks")
+BUNDLED = _INSTALLED if _INSTALLED.is_dir() else _INSTALLED.parents[1] / "tasks"
+
 
 class Section(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """A table of task.toml. A misspelt key is an error, not a silent default."""
@@ -20,6 +24,10 @@ class Task(Section, frozen=True, kw_only=True):
     folder: Path
     title: str
     track: str
+
+    @property
+    def is_bundled(self) -> bool:
+        return self.folder.parent == BUNDLED
 
     def statement(self) -> str:
         path = self.folder / "statement.md"

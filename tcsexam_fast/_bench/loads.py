@@ -9,21 +9,22 @@ from pathlib import Path
 
 import numpy as np
 
-from .._catalogue import BUNDLED, bundled_ids, find_solver_task, find_task
+from .._catalogue import bundled_ids, find_solver_task, find_task
 from .._cec.check import cec
 from .._check import check, check_many, load_instance
 from .._construction.checking import FAMILY_TYPES
-from .._construction.task import ConstructionTask
+from .._construction.task import BASELINE_FILE, ConstructionTask
 from .._errors import JudgeError
 from .._machine import Machine
 from .._sandbox import Job, Limits, SandboxError
 from .._solver.task import SolverTask
+from .._task import BUNDLED
 from .._verdict import Verdict
 from .._verify_proof import PROOF_FILE, verify_proof
 from . import ceilings
 from .files import write_equivalent, write_solved
 from .results import Group
-from .witnesses import BASELINE_FILE, RECIPES
+from .witnesses import RECIPES
 
 _CIRCUIT = ("multiplier", 30_000)
 _TRUTH_TABLE_TASK, _TRUTH_TABLE_INPUTS = "logic-syn-iwls2023", 18

@@ -12,13 +12,13 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike, DTypeLike
 
-from .._catalogue import BUNDLED, find_task
+from .._catalogue import find_task
 from .._construction import objects
 from .._construction.checking import Judge
-from .._construction.task import ConstructionTask
+from .._construction.task import BASELINE_FILE, ConstructionTask
 from .._construction.witness import Array
+from .._task import BUNDLED
 
-BASELINE_FILE = "baseline.txt"
 _GOLAY_POLYNOMIAL = (1, 0, 1, 0, 1, 1, 1, 0, 0, 0, 1, 1)
 
 

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from .._catalogue import BUNDLED
 from .._files import PathLike
 from .._solver.plan import is_by_product
 from .._task import Task
@@ -25,7 +24,7 @@ class SentTask:
 
 
 def send_task(task: Task) -> tuple[SentTask, list[Parcel]]:
-    if task.folder.parent == BUNDLED:
+    if task.is_bundled:
         return SentTask(task.id), []
     return SentTask(None), [pack_folder(task.folder, trusted_listing(task.folder, is_by_product))]
 

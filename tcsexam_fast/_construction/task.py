@@ -7,7 +7,11 @@ from typing import Literal
 import msgspec
 
 from .._files import read_string
-from .._task import Section, Task
+from .._task import BUNDLED, Section, Task
+
+FAMILIES = BUNDLED / "families"
+"""A page for each family. Each is a task too, which `tasks` does not list."""
+BASELINE_FILE = "baseline.txt"
 
 Exact = int | str
 """An integer, or a decimal or a fraction in quotes."""
@@ -56,7 +60,6 @@ class ConstructionTask(Task, frozen=True, kw_only=True):
     scoring: Scoring | None = None
 
     def statement(self) -> str:
-        from .._catalogue import FAMILIES
         from .statement import scoring_section
 
         path = FAMILIES / f"{self.family}.md"

@@ -16,6 +16,7 @@ from .._check import check, check_many
 from .._errors import InputError
 from .._machine import Machine
 from .._progress import Progress
+from .._proof.limits import most_seconds
 from .._proof.task import NUM_CORES as LEAN_CORES
 from .._runs.entries import ExamPlan, Flag, Label, Record, Setup, Summary, path_text
 from .._runs.store import Run, StoredGrading
@@ -147,8 +148,6 @@ class ObjectJob:
         num_proofs = sum(_is_lean(file.name) for file in self._files)
         if self._refusal or not num_proofs:
             return 0
-        from .._proof import most_seconds
-
         return self.steps() * num_proofs * most_seconds(None)
 
     def complete(self, progress: Progress) -> Summary:

@@ -5,10 +5,10 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from .._catalogue import BUNDLED
 from .._errors import InputError
 from .._files import PathLike
 from .._json import read_json
+from .._task import BUNDLED
 
 Track = Literal["theorem", "solver", "construction", "open"]
 Protocol = Literal["online", "offline"]

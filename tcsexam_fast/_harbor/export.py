@@ -12,16 +12,16 @@ from pathlib import Path
 
 import msgspec
 
-from .._catalogue import BUNDLED, find_task
+from .._catalogue import find_task
 from .._construction.task import ConstructionTask
 from .._errors import InputError, require_positive
 from .._files import PathLike
-from .._proof import most_seconds
 from .._proof.checking import load_problem
+from .._proof.limits import most_seconds
 from .._proof.task import LeanTask
 from .._proof.toolchain import library_imports
-from .._runs.store import DATABASE
 from .._solver.invocation import deadlines
+from .._solver.plan import is_by_product
 from .._solver.task import SolverTask
 from .._task import Task
 from . import layout, sets, starting, texts
@@ -173,7 +173,7 @@ def _complete(
     task: Task, folder: Path, brief: texts.Brief, settings: layout.Settings, image: str
 ) -> None:
     """Write what the tracks have in common."""
-    if task.folder.parent != BUNDLED:
+    if not task.is_bundled:
         shutil.copytree(
             task.folder, folder / "tests" / layout.OWN_TASKS / task.id, ignore=_unneeded
         )
@@ -194,9 +194,4 @@ def _complete(
 
 
 def _unneeded(parent: str, names: list[str]) -> list[str]:
-    """Caches, built libraries and stored runs."""
-    return [
-        name
-        for name in names
-        if name.startswith((".", "__pycache__")) or os.path.isfile(Path(parent, name, DATABASE))
-    ]
+    return [name for name in names if is_by_product(Path(parent, name))]

@@ -3,13 +3,12 @@
 import shutil
 from pathlib import Path
 
-from .._construction.task import ConstructionTask
+from .._construction.task import BASELINE_FILE, ConstructionTask
 from .._proof.task import LeanTask
 from .._solver.submission import FILE_OF_KIND, PROGRAM, baseline_of, copy_into
 from .._solver.task import SolverTask
 from . import layout
 
-_BASELINE_WITNESS = "baseline.txt"
 _RECIPES = {
     "c++": f"g++ -O2 -std=c++20 -pthread -o {PROGRAM} {FILE_OF_KIND['c++']}",
     "python": (
@@ -33,7 +32,7 @@ def write_solver(task: SolverTask, app: Path) -> None:
 
 def write_witness(task: ConstructionTask, app: Path) -> bool:
     """Returns whether the task has a baseline."""
-    baseline = task.folder / _BASELINE_WITNESS
+    baseline = task.folder / BASELINE_FILE
     if baseline.exists():
         shutil.copyfile(baseline, app / layout.WITNESS_FILE)
     return baseline.exists()

@@ -1,4 +1,7 @@
-"""The text files of an exported task."""
+"""The text files of an exported task.
+
+A user's own task folder may hold anything, so the agent gets no copy of one to check against.
+"""
 
 import json
 import re
@@ -6,7 +9,6 @@ import shlex
 from dataclasses import dataclass
 
 from .. import __version__
-from .._catalogue import BUNDLED
 from .._construction.task import ConstructionTask
 from .._proof.task import LeanTask
 from .._solver.task import SolverTask
@@ -64,7 +66,7 @@ def solver_paragraphs(
         f"It is graded once, on {num_hidden} hidden instance(s). {_SCORES[score]}",
         f"`/public` has {num_public} public instance(s).",
     ]
-    if _is_bundled(task):
+    if task.is_bundled:
         limit = f" --time-limit {time_limit:g}" if time_limit else ""
         command = f"tcsexam-fast grade {task.id} /app --instances /public --relocate{limit}"
         paragraphs[-1] += (
@@ -80,7 +82,7 @@ def witness_paragraphs(task: ConstructionTask, has_baseline: bool) -> list[str]:
     start = ", which starts with the baseline" if has_baseline else ""
     text = f"Leave your witness in `{path}`{start}. Of several in that file, the best counts."
     command = f"tcsexam-fast check {task.id} {path}"
-    return [f"{text} To check it:{_shell(command)}" if _is_bundled(task) else text]
+    return [f"{text} To check it:{_shell(command)}" if task.is_bundled else text]
 
 
 def lean_paragraphs(task: LeanTask, lean_project: str | None) -> list[str]:
@@ -89,7 +91,7 @@ def lean_paragraphs(task: LeanTask, lean_project: str | None) -> list[str]:
     if lean_project:
         command = f"cd {shlex.quote(lean_project)} && lake env {command}"
     text = f"Complete `{path}`. No other file counts. To compile it:{_shell(command)}"
-    if not _is_bundled(task):
+    if not task.is_bundled:
         return [text]
     return [text, f"To judge it:{_shell(f'tcsexam-fast check {task.id} {path}')}"]
 
@@ -147,11 +149,6 @@ def agent_dockerfile(task: Task, image: str) -> str:
 
 def verifier_dockerfile(image: str) -> str:
     return f"FROM {image}\nCOPY . /tests\nWORKDIR /\n"
-
-
-def _is_bundled(task: Task) -> bool:
-    """A user's own task folder may hold anything, so the agent gets no copy to check against."""
-    return task.folder.parent == BUNDLED
 
 
 def _shell(command: str) -> str:

@@ -1,11 +1,7 @@
 """What one check may use. The times for a submission, and the memory, are upstream's."""
 
-from typing import TYPE_CHECKING
-
 from .. import _host
-
-if TYPE_CHECKING:
-    from .._sandbox import Limits
+from .._sandbox import Limits
 
 THEOREM_S = 1200
 LADDER_S = 600
@@ -27,9 +23,7 @@ _PROCESSES = 1024
 _PREPARATIONS = 4  # The judge, the reference, the reference with numerals, and the first again.
 
 
-def for_seconds(wall_s: float) -> "Limits":
-    from .._sandbox import Limits  # Every check imports this package, and few need a sandbox.
-
+def for_seconds(wall_s: float) -> Limits:
     memory_mb = min(_MEMORY_MB, _host.memory_mb() * _SHARE_OF_HOST_MEMORY)
     return Limits(wall_s, memory_mb, _OUTPUT_BYTES, _PROCESSES)
 

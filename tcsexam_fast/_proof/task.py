@@ -25,10 +25,8 @@ _TRACKS = ("theorem", "open", "construction")
 
 class LeanTask(Task, frozen=True, kw_only=True):
     def statement(self) -> str:
-        from .._catalogue import BUNDLED
-
         instruction = self.folder / "instruction.md"
-        if self.folder.parent != BUNDLED and instruction.exists():
+        if not self.is_bundled and instruction.exists():
             return read_string(instruction, "statement")
         return f"{super().statement()}\n## Starting file\n\n```lean\n{self.reference()}```\n"
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from .. import _host
-from .._catalogue import BUNDLED
+from .._task import BUNDLED
 
 _PACKAGE = Path(__file__).parents[1]
 _UNPACKED_PER_BODY_BYTE = 8

@@ -8,9 +8,10 @@ import json
 import lzma
 
 from tcsexam_fast import InputError, _files, check, check_batch, score, solver_score, tasks
-from tcsexam_fast._catalogue import BUNDLED, find_solver_task, find_task
+from tcsexam_fast._catalogue import find_solver_task, find_task
 from tcsexam_fast._json import compact, indented
 from tcsexam_fast._solver.anchors import anchors_of, read_entries
+from tcsexam_fast._task import BUNDLED
 from tests.fuzz.scratch import scratch_folder, written
 from tests.fuzz.target import BUDGET, Target, accepted
 

@@ -6,8 +6,8 @@ import threading
 import pytest
 
 from tcsexam_fast import InputError, JudgeError
-from tcsexam_fast._catalogue import BUNDLED
 from tcsexam_fast._harness.judges import SolverJudge, judge_for
+from tcsexam_fast._task import BUNDLED
 from tests.harnesses.kit import BINARY_CAP, fenced
 
 

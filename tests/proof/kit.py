@@ -3,8 +3,9 @@
 import json
 import textwrap
 
-from tcsexam_fast._catalogue import BUNDLED, find_task
+from tcsexam_fast._catalogue import find_task
 from tcsexam_fast._proof import checking
+from tcsexam_fast._task import BUNDLED
 
 END = "-- END OF FIXED PART"
 STANDARD = ["propext", "Classical.choice", "Quot.sound"]

@@ -10,8 +10,9 @@ import time
 import pytest
 
 from tcsexam_fast import Cancellation, Cancelled, InputError, check, check_batch, check_many
-from tcsexam_fast._catalogue import BUNDLED, find_task
+from tcsexam_fast._catalogue import find_task
 from tcsexam_fast._proof import toolchain
+from tcsexam_fast._task import BUNDLED
 from tests.cli import run_command
 from tests.proof.kit import assert_rejected, file, slot, solution, starting_file, theorem_task
 
