@@ -3,13 +3,13 @@
 import dataclasses
 import json
 import math
-from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from ._errors import InputError
 from ._files import PathLike, read_string
+from ._writing import callers_file
 
 _MAX_BYTES = 1 << 30
 _SHOWN_LETTERS = 30
@@ -64,9 +64,5 @@ def indented(result: object) -> str:
 
 
 def write_json(path: PathLike, result: object) -> None:
-    """Parent folders are made as needed."""
-    try:
-        Path(path).parent.mkdir(parents=True, exist_ok=True)
-        Path(path).write_text(indented(result), encoding="utf-8")
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
+    with callers_file(path) as file:
+        file.write_text(indented(result), encoding="utf-8")

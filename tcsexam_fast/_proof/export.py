@@ -1,7 +1,6 @@
 """`export_lean`: from a checked witness to a submission in upstream's form."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from .._catalogue import find_task
@@ -11,6 +10,7 @@ from .._errors import InputError
 from .._files import PathLike
 from .._native import Rejection
 from .._verdict import Verdict
+from .._writing import callers_file
 from .checking import load_problem
 from .claims import Claims
 from .task import in_checkout
@@ -59,11 +59,8 @@ def export_lean(
     except Rejection as error:
         raise InputError(f"the witness is valid, but upstream's task refuses it: {error}") from None
     if out is not None:
-        try:
-            Path(out).parent.mkdir(parents=True, exist_ok=True)
-            Path(out).write_text(text, encoding="utf-8")
-        except OSError as error:
-            raise InputError(f"cannot write {out}: {error.strerror}") from None
+        with callers_file(out) as file:
+            file.write_text(text, encoding="utf-8")
     return LeanExport(verdict, text)
 
 

@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
 from .._errors import InputError
 from .._files import PathLike
+from .._writing import callers_file, replacing
 from . import exports
 from .boards import make_boards
 from .comparing import compare_all
@@ -42,7 +43,7 @@ def report(runs: PathLike | Iterable[PathLike], *, out: PathLike, seed: int = 0)
         notes=(*notes, *left_out),
     )
 
-    with _replacing(page) as file:
+    with _written(page) as file:
         file.write(render_page(result, boards, compared, seed))
     *tables, summary = result.exports
     contents = (
@@ -51,24 +52,18 @@ def report(runs: PathLike | Iterable[PathLike], *, out: PathLike, seed: int = 0)
         exports.record_rows(boards),
     )
     for path, rows in zip(tables, contents, strict=True):
-        with _replacing(path) as file:
+        with _written(path) as file:
             exports.write_csv(file, rows)
-    with _replacing(summary) as file:
+    with _written(summary) as file:
         exports.write_summary(file, result, boards, seed)
     return result
 
 
 @contextmanager
-def _replacing(path: Path) -> Iterator[TextIO]:
-    """A reader sees the old file or the new one, never half of one."""
-    unfinished = path.with_name(f".{path.name}.{os.getpid()}.part")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with unfinished.open("w", encoding="utf-8", newline="") as file:
-            yield file
-        unfinished.replace(path)
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
-    finally:
-        with suppress(OSError):
-            unfinished.unlink()
+def _written(path: Path) -> Iterator[TextIO]:
+    with (
+        callers_file(path),
+        replacing(path) as draft,
+        draft.open("w", encoding="utf-8", newline="") as file,
+    ):
+        yield file

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable
 from itertools import chain, repeat
 
+from .._writing import replacing
 from .entries import Record
 from .store import Run, StoredGrading
 
@@ -19,13 +20,13 @@ def export_records(run: Run, stored: StoredGrading) -> None:
 
 
 def write_export(run: Run, name: str, pieces: Iterable[str]) -> None:
-    """A reader sees the old file or the new one, never half of one."""
     path = run.folder / "export" / name
     path.parent.mkdir(parents=True, exist_ok=True)
-    unfinished = path.with_name(f".{path.name}.part")
-    with unfinished.open("w", encoding="utf-8", newline="") as file:
+    with (
+        replacing(path, is_locked=True) as draft,
+        draft.open("w", encoding="utf-8", newline="") as file,
+    ):
         file.writelines(pieces)
-    unfinished.replace(path)
 
 
 def _upstream_record(record: Record, is_solve: bool) -> dict[str, object]:

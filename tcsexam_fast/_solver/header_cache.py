@@ -17,9 +17,9 @@ import msgspec
 from .. import _digests, _forks, _host
 from .._machine import Machine
 from .._sandbox import remove_tree
+from .._writing import replace_file
 from .compiler import LIST_DEPENDENCIES, Compiler, stamp
 from .includes import Headers, common_part, serves
-from .program_cache import replace_file
 
 _FOLDER = "precompiled-headers"
 _HEADER = "headers.h"

@@ -14,6 +14,7 @@ from pathlib import Path
 import msgspec
 
 from .. import _forks, _host
+from .._writing import replace_file
 from .compiler import stamp
 
 _SHELVES = 64
@@ -64,15 +65,6 @@ def keep(key: str, program: Path, log: str, headers: Sequence[str]) -> None:
             replace_file(path, hashlib.sha256(packed).digest() + packed)
         finally:
             _make_room(path.parent)
-
-
-def replace_file(path: Path, content: bytes) -> None:
-    draft = path.with_name(f"{path.name}.{os.urandom(8).hex()}")
-    try:
-        draft.write_bytes(content)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _path(key: str) -> Path:
