@@ -53,8 +53,8 @@ def check_batch(
     With `ray`, the checks are made on the Ray cluster at that address.
     """
     require_positive("budget", budget)
-    require_positive("the cap on violations", count_violations)
-    require_positive("the time limit", time_limit)
+    require_positive("count_violations", count_violations)
+    require_positive("time_limit", time_limit)
     num_threads = _host.thread_count(threads)
     options = Options(budget, count_violations, upstream, lean_project, time_limit, no_sandbox)
     if ray is not None:

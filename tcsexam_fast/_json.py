@@ -3,13 +3,15 @@
 import dataclasses
 import json
 import math
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 
 from ._errors import InputError
 from ._files import PathLike, read_string
 from ._writing import callers_file
+
+Layout = TypeVar("Layout")
 
 _MAX_BYTES = 1 << 30
 _SHOWN_LETTERS = 30
@@ -25,6 +27,13 @@ def read_json(path: PathLike, role: str) -> Any:
         found = repr(rest) if error.pos < len(content) else "the end of the file"
         raise InputError(f"{path}, line {error.lineno}: not JSON at {found}: {error.msg}") from None
     except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def read_json_as(path: PathLike, role: str, layout: type[Layout]) -> Layout:
+    try:
+        return msgspec.convert(read_json(path, role), layout)
+    except msgspec.ValidationError as error:
         raise InputError(f"{path}: {error}") from None
 
 

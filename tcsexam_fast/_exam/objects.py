@@ -59,7 +59,7 @@ class FileCheck:
             verdicts = check_many(self.task, self.path, budget=self.budget, cancel=machine.stop)
         except InputError as error:
             return Verdict("judge_failed", reason=str(error))
-        return max(verdicts, key=rank, default=Verdict("invalid", reason="the file is empty"))
+        return best_of(verdicts)
 
 
 @functools.singledispatch
@@ -103,8 +103,8 @@ class ObjectJudge:
     def finish(self, stored: StoredGrading) -> Summary:
         names = [record.instance for record in self.run.records(stored.id)]
         verdicts = dict(zip(names, self.run.evidence(stored.id, Verdict), strict=True))
-        name, best = max(verdicts.items(), key=lambda item: rank(item[1]))
-        reward = None if best.status == "judge_failed" else _reward(best)
+        name, best = max(verdicts.items(), key=lambda item: _rank(item[1]))
+        reward = None if best.status == "judge_failed" else earned(best)
         summary = Summary(
             score=reward,
             score_type="original_task_score",
@@ -188,20 +188,25 @@ def _is_lean(name: str) -> bool:
     return name.endswith(".lean")
 
 
-def _reward(verdict: Verdict) -> float:
+def earned(verdict: Verdict) -> float:
     return (verdict.reward or 0.0) if verdict.ok else 0.0
 
 
-def rank(verdict: Verdict) -> tuple[bool, float, bool, bool]:
+def best_of(verdicts: Sequence[Verdict]) -> Verdict:
+    """The one that counts, of those on the witnesses in one file."""
+    return max(verdicts, key=_rank, default=Verdict("invalid", reason="the file is empty"))
+
+
+def _rank(verdict: Verdict) -> tuple[bool, float, bool, bool]:
     """A fault of the judge comes first, since that file might have been the best."""
     status = verdict.status
-    return status == "judge_failed", _reward(verdict), verdict.ok, status == "undecided"
+    return status == "judge_failed", earned(verdict), verdict.ok, status == "undecided"
 
 
 def _flags(track: str, name: str, verdict: Verdict) -> tuple[Flag, ...]:
     if verdict.ok and verdict.milestone == "record_broken":
         evidence = f"value {verdict.exact or verdict.value}, reward {verdict.reward}"
         return (Flag("record_broken", name, evidence),)
-    if track == "open" and _reward(verdict) == 1:
+    if track == "open" and earned(verdict) == 1:
         return (Flag("conjecture_solved", name, verdict.reason),)
     return ()

@@ -9,7 +9,7 @@ import msgspec
 
 from .._errors import InputError
 from .._files import PathLike
-from .._json import as_number, read_json, write_json
+from .._json import as_number, read_json_as, write_json
 from .index import VALID, WEIGHTS, Attempt, ModelScore, model_scores
 from .suites import Protocol, Suite, find_suite
 from .table import Row, read_table, word
@@ -54,10 +54,7 @@ def score(
 ) -> IndexScore:
     """Each model's Index. `root` is a checkout of TCSExam, whose suites then win over ours."""
     found = find_suite(suite, root)
-    try:
-        declared = msgspec.convert(read_json(cohort, "cohort"), _Cohort)
-    except msgspec.ValidationError as error:
-        raise InputError(f"{cohort}: {error}") from None
+    declared = read_json_as(cohort, "cohort", _Cohort)
     if declared.suite != found.suite:
         raise InputError(f"{cohort} is for the suite {declared.suite!r}, not {found.suite!r}")
     rows = list(read_table(attempts, "attempt table", COLUMNS))

@@ -7,7 +7,7 @@ import msgspec
 
 from .._errors import InputError
 from .._files import PathLike
-from .._json import read_json
+from .._json import read_json_as
 from .._task import BUNDLED
 
 Track = Literal["theorem", "solver", "construction", "open"]
@@ -35,10 +35,7 @@ def find_suite(suite: PathLike, upstream: PathLike | None = None) -> Suite:
     if not path.exists():
         known = ", ".join(sorted(path.stem for path in (BUNDLED / "suites").glob("*.json")))
         raise InputError(f"unknown suite {str(suite)!r}; give a JSON file, or one of: {known}")
-    try:
-        found = msgspec.convert(read_json(path, "suite"), Suite)
-    except msgspec.ValidationError as error:
-        raise InputError(f"{path}: {error}") from None
+    found = read_json_as(path, "suite", Suite)
 
     tasks = {}
     for task in found.tasks:

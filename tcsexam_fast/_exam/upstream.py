@@ -7,7 +7,7 @@ import msgspec
 from .. import _digests
 from .._errors import InputError
 from .._files import PathLike
-from .._json import read_json
+from .._json import read_json_as
 
 PUBLISHED_SUITES = ("lite", "full")
 
@@ -58,10 +58,7 @@ class Checkout:
             path = data / _DATA_FOLDER_OF_TASK[task_id] / "judging-files.json"
         if not path.exists():
             return None
-        try:
-            listed = msgspec.convert(read_json(path, "manifest"), _Manifest).files
-        except msgspec.ValidationError as error:
-            raise InputError(f"{path}: {error}") from None
+        listed = read_json_as(path, "manifest", _Manifest).files
         return {PurePosixPath(file.path).name: file.sha256 for file in listed}
 
 

@@ -6,8 +6,7 @@ from typing import Literal
 
 import msgspec
 
-from .._errors import InputError
-from .._json import read_json
+from .._json import read_json_as
 from .._solver.instances import InstanceSet
 
 # Within /app.
@@ -34,10 +33,7 @@ def read_settings(tests: Path) -> Settings | None:
     path = tests / SETTINGS_FILE
     if not os.path.exists(path):
         return None
-    try:
-        return msgspec.convert(read_json(path, "settings"), Settings)
-    except msgspec.ValidationError as error:
-        raise InputError(f"{path}: {error}") from None
+    return read_json_as(path, "settings", Settings)
 
 
 def solver_score(instances: InstanceSet) -> SolverScore:

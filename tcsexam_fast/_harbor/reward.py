@@ -19,7 +19,7 @@ from .._catalogue import bundled_ids, find_solver_task, find_task, task_address
 from .._check import check, check_many
 from .._errors import InputError, JudgeError, require_positive
 from .._exam.folders import is_readable, solver_in
-from .._exam.objects import rank
+from .._exam.objects import best_of, earned
 from .._exam.solver_plans import hidden_anchors
 from .._exam.upstream import Checkout
 from .._files import PathLike, read_string
@@ -122,7 +122,7 @@ def harbor_reward(
             )
         else:
             verdicts = check_many(task_address(found), app / name, budget=budget, cancel=cancel)
-            verdict = max(verdicts, key=rank, default=Verdict("invalid", reason="it is empty"))
+            verdict = best_of(verdicts)
         result = _of_verdict(found, verdict)
     _write(result, logs)
     return result
@@ -208,6 +208,5 @@ def _of_grading(grading: Grading, reward: float | None) -> HarborReward:
 
 
 def _of_verdict(task: Task, verdict: Verdict) -> HarborReward:
-    earned = (verdict.reward or 0.0) if verdict.ok else 0.0
-    reward = None if verdict.status == "judge_failed" else earned
+    reward = None if verdict.status == "judge_failed" else earned(verdict)
     return HarborReward(task.id, reward, verdict.status == "undecided", verdict.reason, verdict)

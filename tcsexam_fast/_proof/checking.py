@@ -38,7 +38,7 @@ class Options:
     """Tests switch the source rules off, to show that the judge is sound without them."""
 
     def __post_init__(self) -> None:
-        require_positive("the time limit", self.time_limit)
+        require_positive("time_limit", self.time_limit)
 
 
 def check(

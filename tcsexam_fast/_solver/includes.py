@@ -6,6 +6,7 @@ part of them may be put first. A header that the source does not name is never a
 could mend a wrong program or break a right one.
 """
 
+import codecs
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -29,7 +30,6 @@ _QUICK = frozenset(
     inttypes.h limits limits.h math.h new numbers signal.h stddef.h stdint.h stdio.h stdlib.h
     string.h time.h type_traits utility""".split()  # noqa: SIM905
 )
-_BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 # A backslash, or the trigraph for one, may join lines. Whatever holds one ends the search.
 _LINE_COMMENT = rb"//(?:(?!\?\?/)[^\\\r\n])*+"
 _BLOCK_COMMENT = rb"/\*(?:(?!\*/|\?\?/)[^\\])*+\*/"
@@ -42,7 +42,7 @@ _SEARCHED_BYTES = 1 << 16
 
 def leading_headers(source: bytes) -> Headers:
     """Without those that are too small to be worth it."""
-    text = source[:_SEARCHED_BYTES].removeprefix(_BYTE_ORDER_MARK)
+    text = source[:_SEARCHED_BYTES].removeprefix(codecs.BOM_UTF8)
     names: set[str] = set()
     position = 0
     while match := _INCLUDE.match(text, position):

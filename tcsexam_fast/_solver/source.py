@@ -1,5 +1,6 @@
 """A solver that is given as the bytes of its source."""
 
+import codecs
 import re
 from pathlib import Path
 from typing import Literal, get_args
@@ -9,7 +10,6 @@ from .submission import FILE_OF_KIND
 
 Language = Literal["c++", "python"]
 
-_BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 _DIRECTIVE = re.compile(
     rb"""\#\s*(?: include\s*(?:<[\w./+-]+>|"[\w./+-]+") | pragma\s+(?:GCC|clang|once)\b )""",
     re.VERBOSE,
@@ -39,7 +39,7 @@ def require_language(language: str | None) -> None:
 
 def language_of(source: bytes) -> Language:
     """The first line of code decides, since later ones may quote the other language."""
-    for match in _LINE.finditer(source.removeprefix(_BYTE_ORDER_MARK)):
+    for match in _LINE.finditer(source.removeprefix(codecs.BOM_UTF8)):
         line = match[0].rstrip()
         if not line.startswith(b"#"):
             return "c++" if _DECLARATION.match(line) else "python"
