@@ -42,10 +42,10 @@ def built_on(machine: Machine, plan: Plan, submission: Submission) -> AbstractCo
 
 @contextmanager
 def _built_here(machine: Machine, plan: Plan, submission: Submission) -> Iterator[Built]:
-    if ready := plan.batch.ready(submission):
+    if ready := plan.prebuilt.ready(submission):
         yield _Local(machine, plan, ready)
         return
-    app, limit_s = machine.new_folder("app"), plan.batch.limit_s(submission)
+    app, limit_s = machine.new_folder("app"), plan.prebuilt.limit_s(submission)
     made = machine.call(lambda: build(plan.task, submission, app, machine, limit_s))
     yield _Local(machine, plan, made)
     _sandbox.remove_tree(app)

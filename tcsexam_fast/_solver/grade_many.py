@@ -15,10 +15,10 @@ from .._machine import Machine
 from .._native import Cancellation
 from .._progress import progress_bar
 from .._runs.store import Run, UnstoredRun
-from .batch import Batch, distinct_sources
 from .feedback import run_feedback
 from .grade import complete_grading
 from .plan import PUBLIC_SEED, Plan, admit, generated_set, make_plan
+from .prebuilt import Prebuilt, distinct_sources
 from .results import Grading, build_failure
 from .source import Language, require_language
 from .submission import Submission, baseline_of
@@ -82,8 +82,8 @@ def grade_many(
                 instances = _stored_set(instances, place)
         plan = plan_for(instances=instances, anchors=anchors, reference=reference)
         admitted = [admit(plan, each, machine, relocate, language) for each in submissions]
-        batch = Batch(build_limit and min(build_limit, LONGEST_S))
-        plan = dataclasses.replace(plan, batch=batch)
+        prebuilt = Prebuilt(build_limit and min(build_limit, LONGEST_S))
+        plan = dataclasses.replace(plan, prebuilt=prebuilt)
         if build_limit not in (None, found.build.limit_s):
             departure = f"the build limit is {build_limit:g} s, not {found.build.limit_s:g} s"
             plan = dataclasses.replace(plan, unofficial=(*plan.unofficial, departure))
@@ -91,12 +91,12 @@ def grade_many(
         if feedback_instances is not None:
             folder = _feedback_set(found, machine, feedback_instances, size)
             trial = plan_for(instances=folder, anchors=None, reference=None)
-            trial = dataclasses.replace(trial, batch=batch)
+            trial = dataclasses.replace(trial, prebuilt=prebuilt)
 
         lacks_b = not all(member.anchors.baseline_known for member in plan.instances.members)
         sources = distinct_sources([baseline_of(found)] * bool(lacks_b and admitted) + admitted)
         with progress_bar("build", len(sources), progress) as step:
-            batch.build_all(found, sources, machine, step)
+            prebuilt.build_all(found, sources, machine, step)
         shown: list[Grading] = []
         if trial:
             # They come first, so that no solver has yet seen anything that it could pass on.

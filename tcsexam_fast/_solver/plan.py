@@ -15,10 +15,10 @@ from .._machine import Machine
 from .._runs.entries import Setup, path_text
 from .._runs.store import DATABASE
 from .._verdict import Verdict
-from .batch import Batch
 from .fixed_reference import FixedReference, read_fixed_reference
 from .generate import generate
 from .instances import InstanceSet, find_instances
+from .prebuilt import Prebuilt
 from .source import Language, write_source
 from .submission import BASELINE, Submission, baseline_of, find_submission
 from .task import SolverTask
@@ -48,7 +48,7 @@ class Plan:
     """Held while finding B, so that submissions graded side by side share one baseline run."""
     baselines: dict[str, Verdict] = field(default_factory=dict)
     """The baseline's verdicts so far, by key. They include those that no cache keeps."""
-    batch: Batch = field(default_factory=Batch)
+    prebuilt: Prebuilt = field(default_factory=Prebuilt)
 
     def identity(self, submission: Submission, machine: Machine) -> dict[str, str]:
         """What must be unchanged for a stored run to be carried on, named as messages name it."""

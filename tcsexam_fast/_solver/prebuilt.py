@@ -18,7 +18,7 @@ from .task import SolverTask
 _LARGEST_KEPT_BYTES = 8 << 20
 
 
-class Batch:
+class Prebuilt:
     def __init__(self, limit_s: float | None = None) -> None:
         """`limit_s` replaces the task's limit on a build, except on the baseline's."""
         self._limit_s = limit_s
