@@ -1,30 +1,16 @@
 #include "graph/adjacency.h"
 
 #include <algorithm>
-#include <numeric>
 
 namespace tcsexam {
 
-// A counting sort. Each row's cursor is kept one place too late, so that when the row is full it
-// has become the start of the next.
-template <typename ForEachArc>
-void Adjacency::fill(size_t num_entries, ForEachArc for_each_arc) {
-  size_t rows = 0;
-  for_each_arc([&](Vertex row, Vertex) { rows = std::max<size_t>(rows, row + 1); });
-  starts_.assign(rows + 2, 0);
-  for_each_arc([&](Vertex row, Vertex) { ++starts_[row + 2]; });
-  std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-  entries_.resize(num_entries);
-  for_each_arc([&](Vertex row, Vertex entry) { entries_[starts_[row + 1]++] = entry; });
-  starts_.pop_back();
-}
-
 Adjacency::Adjacency(std::span<const Edge> edges, Listing listing) {
-  if (listing == Listing::kAtFirst) {
-    fill(edges.size(), [&](auto visit) {
-      for (const auto [first, second] : edges) visit(first, second);
-    });
-  } else if (listing == Listing::kAtLower) {
+  const auto fill = [&](size_t num_entries, auto for_each_arc) {
+    Vertex rows = 0;
+    for_each_arc([&](Vertex row, Vertex) { rows = std::max(rows, row + 1); });
+    *this = Adjacency(rows, num_entries, for_each_arc);
+  };
+  if (listing == Listing::kAtLower) {
     fill(edges.size(), [&](auto visit) {
       for (const auto [first, second] : edges) {
         const Vertex lower = std::min(first, second);
@@ -66,12 +52,6 @@ bool Adjacency::take_rows(const NumberLines& lines, Vertex num_vertices, size_t 
   std::ranges::transform(lines.ends, starts_.end() - lines.size(),
                          [=](uint16_t end) { return offset + end; });
   return true;
-}
-
-Vertex vertex_bound(std::span<const Edge> edges) {
-  Vertex bound = 0;
-  for (const auto [first, second] : edges) bound = std::max({bound, first + 1, second + 1});
-  return bound;
 }
 
 }  // namespace tcsexam

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <algorithm>
+#include <numeric>
 #include <span>
 
 #include "base/big_vector.h"
@@ -16,7 +17,6 @@ namespace tcsexam {
 class Adjacency {
  public:
   enum class Listing {
-    kAtFirst,  // An edge puts its second end into the row of its first.
     kAtLower,  // An edge puts its higher end into the row of its lower.
     kAtBoth,
   };
@@ -24,6 +24,9 @@ class Adjacency {
   Adjacency() : starts_(1, 0) {}
   // Takes linear time. Each row keeps the order of the edges, and repeats.
   Adjacency(std::span<const Edge> edges, Listing listing);
+  // Likewise. `for_each_arc(visit)` is called twice, and calls `visit(row, entry)` for each entry.
+  template <typename ForEachArc>
+  Adjacency(size_t num_rows, size_t num_entries, ForEachArc for_each_arc);
 
   // Makes room for as many rows as promised, if the rest of the file can hold them.
   void reserve_for(const Scanner& in, uint64_t num_rows);
@@ -49,14 +52,19 @@ class Adjacency {
   }
 
  private:
-  template <typename ForEachArc>
-  void fill(size_t num_entries, ForEachArc for_each_arc);
-
   BigVector<uint32_t> starts_;
   BigVector<Vertex> entries_;
 };
 
-// One more than the highest end of any edge.
-Vertex vertex_bound(std::span<const Edge> edges);
+// A counting sort. Each row's cursor is kept one place too late, so that when the row is full it
+// has become the start of the next.
+template <typename ForEachArc>
+Adjacency::Adjacency(size_t num_rows, size_t num_entries, ForEachArc for_each_arc)
+    : starts_(num_rows + 2, 0), entries_(num_entries) {
+  for_each_arc([&](Vertex row, Vertex) { ++starts_[row + 2]; });
+  std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+  for_each_arc([&](Vertex row, Vertex entry) { entries_[starts_[row + 1]++] = entry; });
+  starts_.pop_back();
+}
 
 }  // namespace tcsexam

@@ -1,75 +1,112 @@
 // Cluster editing, in linear time. The value is the number of edits, and none may repeat.
 //
-// The edited graph is never stored. Vertices are visited in ascending order, each with its higher
-// neighbours after the edits. A vertex without a lower neighbour leads a cluster, made of itself
-// and its neighbours, which must be in no other. The higher neighbours of any other vertex must be
-// exactly the higher members of its cluster: all in it, and as many. Then every edge lies within a
-// cluster and every cluster is complete. Each way to fail shows an induced path of three vertices.
+// The edges and the edits are sorted and merged. The leader of a vertex is the lowest among it and
+// its neighbours. The clusters are complete and apart exactly if the ends of each edge have one
+// leader, and there are as many edges as pairs with one leader. Each way to fail shows an induced
+// path of three vertices.
 #include <algorithm>
-#include <vector>
+#include <array>
+#include <numeric>
 
 #include "base/plain_blanks.h"
 #include "grading/grader.h"
-#include "graph/adjacency.h"
 #include "graph/edge_list.h"
+#include "graph/edge_order.h"
 #include "graph/vertex_set.h"
 
 namespace tcsexam {
 namespace {
 
-constexpr Vertex kVerticesPerPoll = 1 << 16;
-
-// Distinct pairs of distinct vertices.
+// Distinct pairs of distinct vertices, with the lower first.
 struct Pairs {
-  Pairs(const Text& text, std::span<const Edge> pairs)
-      : bound(vertex_bound(pairs)), higher(pairs, Adjacency::Listing::kAtLower) {
-    VertexSet seen(bound);
-    for (Vertex vertex = 0; vertex < higher.num_rows(); ++vertex) {
-      for (const Vertex other : higher[vertex]) {
-        if (other == vertex) reject(text.name(), ": vertex ", vertex + 1, " is paired with itself");
-        if (!seen.insert(other)) {
-          reject(text.name(), ": the pair ", vertex + 1, " ", other + 1, " is listed twice");
-        }
+  Pairs(const Text& text, BigVector<Edge> pairs)
+      : sorted(std::move(pairs)), bound(put_lower_first(sorted)) {
+    sort_by_key(sorted, bound);
+    uint64_t previous = 0;
+    for (const Edge pair : sorted) {
+      if (pair.first == pair.second) {
+        reject(text.name(), ": vertex ", pair.first + 1, " is paired with itself");
       }
-      for (const Vertex other : higher[vertex]) seen.erase(other);
+      if (key_of(pair) == previous) {
+        reject(text.name(), ": the pair ", pair.first + 1, " ", pair.second + 1,
+               " is listed twice");
+      }
+      previous = key_of(pair);
     }
   }
 
+  BigVector<Edge> sorted;
   Vertex bound;  // No pair has a vertex from here on.
-  Adjacency higher;
 };
+
+// Hands `visit` what is in exactly one of two sorted lists, a piece at a time. Which list comes
+// next cannot be predicted, so no branch depends on it.
+template <typename Visit>
+void toggle(std::span<const Edge> edges, std::span<const Edge> edits, Visit visit) {
+  std::array<Edge, 1024> piece;
+  while (const size_t steps = std::min({piece.size(), edges.size(), edits.size()})) {
+    size_t edge = 0, edit = 0, count = 0;
+    for (size_t step = 0; step < steps; ++step) {
+      const uint64_t one = key_of(edges[edge]), other = key_of(edits[edit]);
+      const uint64_t least = std::min(one, other);
+      piece[count] = {static_cast<Vertex>(least >> 32), static_cast<Vertex>(least)};
+      count += one != other;
+      edge += one <= other;
+      edit += other <= one;
+    }
+    visit(std::span<const Edge>(piece.data(), count));
+    edges = edges.subspan(edge);
+    edits = edits.subspan(edit);
+  }
+  visit(edges.empty() ? edits : edges);
+}
 
 class Clusters {
  public:
-  Clusters(const Text& answer, Vertex bound)
-      : answer_(answer), leaders_(bound, kNoVertex), num_unvisited_(bound) {}
+  Clusters(const Text& answer, const Pairs& edges, const Pairs& edits)
+      : answer_(answer),
+        edges_(edges.sorted),
+        edits_(edits.sorted),
+        leaders_(std::max(edges.bound, edits.bound)),
+        sizes_(leaders_.size(), 0) {
+    std::iota(leaders_.begin(), leaders_.end(), 0);
+  }
 
-  void visit(Vertex vertex, std::span<const Vertex> higher_neighbours) {
-    const Vertex leader = leaders_[vertex];
-    if (leader == kNoVertex) {
-      for (const Vertex other : higher_neighbours) {
-        if (leaders_[other] != kNoVertex) reject_path(leaders_[other], other, vertex);
-        leaders_[other] = vertex;
+  // The edges rise, so each leaves the leaders of both its ends final.
+  void require_cliques(const Control& control) {
+    uint64_t num_edges = 0, num_pairs = 0;
+    toggle(edges_, edits_, [&, leaders = leaders_.data()](std::span<const Edge> piece) {
+      control.poll();
+      num_edges += piece.size();
+      for (const auto [low, high] : piece) {
+        leaders[high] = std::min(leaders[high], low);
+        if (leaders[low] == leaders[high]) continue;
+        // The lower leader is adjacent to one end only.
+        if (leaders[low] < leaders[high]) reject_path(leaders[low], low, high);
+        reject_path(leaders[high], high, low);
       }
-      num_unvisited_[vertex] = higher_neighbours.size();
-      return;
-    }
-    for (const Vertex other : higher_neighbours) {
-      if (leaders_[other] != leader) reject_path(leader, vertex, other);
-    }
-    if (higher_neighbours.size() != --num_unvisited_[leader]) {
-      reject_path(vertex, leader, find_stranger(vertex, higher_neighbours));
-    }
+    });
+    for (const Vertex leader : leaders_) num_pairs += sizes_[leader]++;
+    if (num_pairs != num_edges) reject_missing_edge();
   }
 
  private:
-  // A higher member of the vertex's cluster that is not its neighbour. There must be one.
-  Vertex find_stranger(Vertex vertex, std::span<const Vertex> higher_neighbours) const {
-    VertexSet adjacent(leaders_.size());
-    for (const Vertex other : higher_neighbours) adjacent.insert(other);
-    Vertex other = vertex + 1;
-    while (leaders_[other] != leaders_[vertex] || adjacent.contains(other)) ++other;
-    return other;
+  // Finds the first vertex that has fewer higher neighbours than its cluster has higher members.
+  [[noreturn]] void reject_missing_edge() {
+    BigVector<Edge> edited;
+    toggle(edges_, edits_,
+           [&](auto piece) { edited.insert(edited.end(), piece.begin(), piece.end()); });
+    auto edge = edited.begin();
+    for (Vertex vertex = 0;; ++vertex) {
+      const auto first = edge;
+      while (edge != edited.end() && edge->first == vertex) ++edge;
+      if (edge - first == --sizes_[leaders_[vertex]]) continue;
+      VertexSet adjacent(leaders_.size());
+      std::for_each(first, edge, [&](Edge each) { adjacent.insert(each.second); });
+      Vertex other = vertex + 1;
+      while (leaders_[other] != leaders_[vertex] || adjacent.contains(other)) ++other;
+      reject_path(vertex, leaders_[vertex], other);
+    }
   }
 
   [[noreturn]] void reject_path(Vertex end, Vertex middle, Vertex other_end) const {
@@ -78,31 +115,11 @@ class Clusters {
   }
 
   const Text& answer_;
+  std::span<const Edge> edges_;
+  std::span<const Edge> edits_;
   BigVector<Vertex> leaders_;
-  BigVector<uint32_t> num_unvisited_;  // By leader.
+  BigVector<uint32_t> sizes_;  // By leader.
 };
-
-// Writes what is in exactly one of two rows to the front of `buffer`. `marks` is empty before and
-// after. Which entries stay cannot be predicted, so each is written and only the count depends on
-// it.
-std::span<const Vertex> toggle(std::span<const Vertex> edges, std::span<const Vertex> edits,
-                               VertexSet& marks, BigVector<Vertex>& buffer) {
-  if (edits.empty()) return edges;
-  buffer.resize(std::max(buffer.size(), edges.size() + edits.size()));
-  size_t count = 0;
-  for (const Vertex other : edits) marks.insert(other);
-  for (const Vertex other : edges) {
-    buffer[count] = other;
-    count += !marks.contains(other);
-    marks.erase(other);
-  }
-  for (const Vertex other : edits) {
-    buffer[count] = other;
-    count += marks.contains(other);
-    marks.erase(other);
-  }
-  return {buffer.data(), count};
-}
 
 BigVector<Edge> read_edits(const Text& text, Vertex num_vertices) {
   constexpr size_t kLeastLineBytes = 4;
@@ -130,20 +147,14 @@ class ClusterEditing final : public Instance {
 
   Outcome check(const Answer& answer, const Control& control) const override {
     const Pairs edits(answer.text, read_edits(answer.text, num_vertices_));
-    const Vertex bound = std::max(edges_.bound, edits.bound);
-    Clusters clusters(answer.text, bound);
-    VertexSet marks(bound);
-    BigVector<Vertex> buffer;
-    for (Vertex vertex = 0; vertex < bound; ++vertex) {
-      if (vertex % kVerticesPerPoll == 0) control.poll();
-      clusters.visit(vertex, toggle(edges_.higher[vertex], edits.higher[vertex], marks, buffer));
-    }
-    return edits.higher.entries().size();
+    control.poll();
+    Clusters(answer.text, edges_, edits).require_cliques(control);
+    return edits.sorted.size();
   }
 
  private:
-  ClusterEditing(const Text& text, const EdgeList& graph)
-      : num_vertices_(graph.num_vertices), edges_(text, graph.edges) {}
+  ClusterEditing(const Text& text, EdgeList graph)
+      : num_vertices_(graph.num_vertices), edges_(text, std::move(graph.edges)) {}
 
   Vertex num_vertices_;
   Pairs edges_;

@@ -1,19 +1,18 @@
-// One-sided crossing minimisation. The free vertices are placed from left to right, and each of
-// their edges crosses the edges placed before that end further right in the fixed layer. That takes
-// O(m log n) time, and the sum stays below m * m / 2, which fits 64 bits.
+// One-sided crossing minimisation. The edges are listed by the place of their free ends, and for
+// each of those by their fixed ends. Two of them cross exactly if their fixed ends are then out of
+// order. That takes O(m log n) time, and the count stays below m * m / 2, which fits 64 bits.
 #include <algorithm>
+#include <utility>
 
 #include "base/plain_blanks.h"
 #include "grading/grader.h"
-#include "graph/adjacency.h"
 #include "graph/edge_list.h"
-#include "graph/rank_counter.h"
+#include "graph/edge_order.h"
+#include "graph/inversions.h"
 #include "graph/vertex_set.h"
 
 namespace tcsexam {
 namespace {
-
-constexpr size_t kVerticesPerPoll = 1 << 16;
 
 class CrossingMinimisation final : public Instance {
  public:
@@ -24,32 +23,32 @@ class CrossingMinimisation final : public Instance {
     num_free_ = in.integer("the size of the free layer", 0, kMaxVertices - num_fixed_);
     const int64_t num_edges = in.integer("the number of edges", 0, kMaxEdges);
     in.end_line();
-    BigVector<Edge> edges = read_edge_lines(in, num_fixed_ + num_free_, num_edges);
-    for (Edge& edge : edges) {
-      const Vertex fixed = std::min(edge.first, edge.second);
-      const Vertex free = std::max(edge.first, edge.second);
-      if (fixed >= num_fixed_ || free < num_fixed_) {
+    edges_ = read_edge_lines(in, num_fixed_ + num_free_, num_edges);
+    degrees_.assign(std::max(put_lower_first(edges_), num_fixed_) - num_fixed_, 0);
+    Vertex fixed_bound = 0;
+    const Vertex num_fixed = num_fixed_;
+    for (auto& [fixed, free] : edges_) {
+      if (fixed >= num_fixed || free < num_fixed) {
         reject(files[0]->name(), ": both ends of the edge ", fixed + 1, "-", free + 1,
                " lie in one layer");
       }
-      fixed_bound_ = std::max(fixed_bound_, fixed + 1);
-      edge = {free - num_fixed_, fixed};
+      fixed_bound = std::max(fixed_bound, fixed + 1);
+      ++degrees_[free -= num_fixed];
     }
-    fixed_ends_ = Adjacency(edges, Adjacency::Listing::kAtFirst);
+    fixed_bound_ = fixed_bound;
+    sort_by_first(edges_, fixed_bound_);
   }
 
   Outcome check(const Answer& answer, const Control& control) const override {
-    const BigVector<Vertex> order = read_order(answer.text);
-    RankCounter placed(fixed_bound_);
-    int64_t crossings = 0;
-    for (size_t place = 0; place < order.size(); ++place) {
-      if (place % kVerticesPerPoll == 0) control.poll();
-      fixed_ends_.prefetch(order, place);
-      const std::span<const Vertex> ends = fixed_ends_[order[place]];
-      for (const Vertex end : ends) crossings += placed.count_above(end);
-      for (const Vertex end : ends) placed.insert(end);
+    BigVector<uint32_t> next_place(degrees_.size());
+    uint32_t num_placed = 0;
+    for (const Vertex free : read_order(answer.text)) {
+      if (free >= degrees_.size()) continue;
+      next_place[free] = std::exchange(num_placed, num_placed + degrees_[free]);
     }
-    return crossings;
+    BigVector<Vertex> fixed_ends(edges_.size());
+    for (const auto [fixed, free] : edges_) fixed_ends[next_place[free]++] = fixed;
+    return static_cast<int64_t>(count_inversions(fixed_ends, fixed_bound_, control));
   }
 
  private:
@@ -73,8 +72,9 @@ class CrossingMinimisation final : public Instance {
 
   Vertex num_fixed_;
   Vertex num_free_;
-  Vertex fixed_bound_ = 0;  // No edge reaches a fixed vertex from here on.
-  Adjacency fixed_ends_;    // By free vertex, counted from 0.
+  Vertex fixed_bound_;           // No edge reaches a fixed vertex from here on.
+  BigVector<Edge> edges_;        // Sorted by their fixed ends. The free ends count from 0.
+  BigVector<uint32_t> degrees_;  // By free vertex, up to the last that has an edge.
 };
 
 const Registration<CrossingMinimisation> registration("oscm-pace2024");

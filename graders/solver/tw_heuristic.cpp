@@ -4,8 +4,10 @@
 // N - 1 edges that reach all N bags form a tree, and its bags are visited from the root down. A bag
 // is a top of a vertex if it holds the vertex and its parent does not. The bags of a vertex are
 // connected exactly if it has one top. Two such subtrees meet exactly if the top that is visited
-// later lies in both, so an edge is looked at when its second end first appears.
+// later lies in both, so an edge is looked at where its second end first appears.
 #include <algorithm>
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "grading/grader.h"
@@ -122,135 +124,112 @@ struct RootedTree {
     }
   }
 
-  std::span<const Bag> children(size_t place) const {
-    return {order.data() + (place == 0 ? 1 : children_end[place - 1]),
-            order.data() + children_end[place]};
-  }
-
   BigVector<Bag> order;
   BigVector<uint32_t> children_end;  // By place in the order.
 };
 
-// The two walks down the tree. In both, entering a bag marks its members with its number.
-class Walks {
+using Place = uint32_t;  // In the order of a RootedTree.
+constexpr Place kNoPlace = kNoBag;
+
+class Walk {
  public:
-  Walks(const Text& answer, const Decomposition& decomposition, Vertex num_vertices,
-        const Control& control)
+  // Requires that each vertex is in some bag.
+  Walk(const Text& answer, const Decomposition& decomposition, Vertex num_vertices,
+       const Control& control)
       : answer_(answer),
         decomposition_(decomposition),
         control_(control),
-        tree_(answer, decomposition),
-        num_vertices_(num_vertices) {}
+        tree_(answer, decomposition) {
+    // So the array is no larger than the answer.
+    if (decomposition.all_members().size() < num_vertices) reject_absent_vertex(num_vertices);
+    firsts_.assign(num_vertices, kNoPlace);
+    for (Place place = tree_.order.size(); place-- > 0;) {
+      for (const Vertex vertex : members(place)) firsts_[vertex] = place;
+    }
+    if (std::ranges::count(firsts_, kNoPlace) != 0) reject_absent_vertex(num_vertices);
+  }
 
-  // Requires that no vertex has two tops. Returns the size of the largest bag.
-  size_t check_vertices() {
-    states_.assign(num_vertices_, State{kNoBag, kNoBag});
-    arrivals_.resize(num_vertices_ + 1);
+  // Requires that no vertex has two tops, and that the ends of each edge share a bag. Returns the
+  // size of the largest bag.
+  size_t check(std::span<const Edge> edges) {
+    const Adjacency earlier_ends = by_later_end(edges);
+    BigVector<Place> marks(firsts_.size(), kNoPlace);
+    std::optional<Edge> uncovered;  // Only among connected bags does it prove anything.
     size_t largest = 0;
-    for (size_t place = 0; place < tree_.order.size(); ++place) {
-      look_ahead(place);
-      const Bag bag = tree_.order[place];
-      largest = std::max(largest, enter(bag));
-      for (const Bag child : tree_.children(place)) find_tops(child, bag);
+    for (Place place = 0, child = 1; place < tree_.order.size(); ++place) {
+      if (place % kBagsPerPoll == 0) control_.poll();
+      size_t size = 0;
+      for (const Vertex vertex : members(place))
+        size += std::exchange(marks[vertex], place) != place;
+      largest = std::max(largest, size);
+      for (; child < tree_.children_end[place]; ++child) {
+        for (const Vertex vertex : members(child)) {
+          // One test, since either half alone could not be predicted.
+          if ((marks[vertex] == place) + (firsts_[vertex] == child) == 0) reject_top(vertex, child);
+        }
+      }
+      for (const Vertex end : earlier_ends[place]) {
+        if (marks[end] != place && !uncovered) uncovered = find_edge(edges, place, end);
+      }
+    }
+    if (uncovered) {
+      reject(answer_.name(), ": no bag holds both ends of the edge ", uncovered->first + 1, "-",
+             uncovered->second + 1);
     }
     return largest;
   }
 
-  // Requires that the ends of each edge share a bag. Call it after check_vertices().
-  void check_edges(const Adjacency& graph) {
-    BigVector<Bag> marks(num_vertices_, kNoBag);
-    const std::span<const Vertex> arrivals(arrivals_.data(), num_arrivals_);
-    size_t next = 0;
-    for (size_t place = 0; next < arrivals.size(); ++place) {
-      if (place % kBagsPerPoll == 0) control_.poll();
-      const Bag bag = tree_.order[place];
-      size_t end = next;
-      for (const Vertex vertex : decomposition_.members(bag)) {
-        end += marks[vertex] == kNoBag;
-        marks[vertex] = bag;
-      }
-      for (; next < end; ++next) {
-        graph.prefetch(arrivals, next);
-        __builtin_prefetch(&marks[arrivals[std::min(next + kAhead, arrivals.size() - 1)]]);
-        for (const Vertex other : graph[arrivals[next]]) {
-          // One test, since either half alone could not be predicted.
-          if ((marks[other] == kNoBag) + (marks[other] == bag) == 0) {
-            reject(answer_.name(), ": no bag holds both ends of the edge ", arrivals[next] + 1, "-",
-                   other + 1);
-          }
-        }
-      }
-    }
-  }
-
  private:
-  static constexpr size_t kAhead = 16;
-
-  struct State {
-    Bag mark;
-    Bag top;
-  };
-
-  [[gnu::always_inline]] void look_ahead(size_t place) const {
-    if (place % kBagsPerPoll == 0) control_.poll();
-    if (place + kAhead >= tree_.order.size()) return;
-    for (const Vertex vertex : decomposition_.members(tree_.order[place + kAhead])) {
-      __builtin_prefetch(&states_[vertex]);
-    }
+  std::span<const Vertex> members(Place place) const {
+    return decomposition_.members(tree_.order[place]);
   }
 
-  // Returns the number of distinct members.
-  size_t enter(Bag bag) {
-    size_t size = 0;
-    for (const Vertex vertex : decomposition_.members(bag)) {
-      State& state = states_[vertex];
-      arrivals_[num_arrivals_] = vertex;
-      num_arrivals_ += state.mark == kNoBag;
-      size += state.mark != bag;
-      state.mark = bag;
-      state.top = bag == tree_.order[0] ? bag : state.top;
-    }
-    return size;
-  }
-
-  // Looks at a bag while its parent is the one last entered.
-  void find_tops(Bag bag, Bag parent) {
-    for (const Vertex vertex : decomposition_.members(bag)) {
-      State& state = states_[vertex];
-      if (state.mark == parent) continue;
-      if (state.top != kNoBag && state.top != bag) {
-        reject(answer_.name(), ": vertex ", vertex + 1, " is in the bags ", state.top + 1, " and ",
-               bag + 1, " but not in all between them");
+  // For each place, the other ends of the edges whose later end first appears there.
+  Adjacency by_later_end(std::span<const Edge> edges) const {
+    return Adjacency(tree_.order.size(), edges.size(), [&, firsts = firsts_.data()](auto visit) {
+      for (const auto [one, other] : edges) {
+        const Place first = firsts[one], second = firsts[other];
+        // With a choice between the ends, compilers branch.
+        visit(std::max(first, second), one ^ ((one ^ other) & -Vertex{second < first}));
       }
-      state.top = bag;
-    }
+    });
+  }
+
+  [[gnu::cold]] Edge find_edge(std::span<const Edge> edges, Place place, Vertex end) const {
+    return *std::ranges::find_if(edges, [&](Edge edge) {
+      return (edge.first == end && firsts_[edge.second] == place) ||
+             (edge.second == end && firsts_[edge.first] == place);
+    });
+  }
+
+  [[noreturn]] void reject_top(Vertex vertex, Place place) const {
+    reject(answer_.name(), ": vertex ", vertex + 1, " is in the bags ",
+           tree_.order[firsts_[vertex]] + 1, " and ", tree_.order[place] + 1,
+           " but not in all between them");
+  }
+
+  [[noreturn]] void reject_absent_vertex(Vertex num_vertices) const {
+    VertexSet present(num_vertices);
+    for (const Vertex vertex : decomposition_.all_members()) present.insert(vertex);
+    reject(answer_.name(), ": vertex ", *present.first_missing() + 1, " is in no bag");
   }
 
   const Text& answer_;
   const Decomposition& decomposition_;
   const Control& control_;
   const RootedTree tree_;
-  Vertex num_vertices_;
-  BigVector<State> states_;
-  BigVector<Vertex> arrivals_;  // The vertices in the order of their first appearance.
-  size_t num_arrivals_ = 0;
+  BigVector<Place> firsts_;  // By vertex: where it first appears.
 };
 
 class Treewidth final : public Instance {
  public:
-  explicit Treewidth(const InstanceFiles& files) {
-    const EdgeList graph = read_pace_graph(*files[0], "tw");
-    num_vertices_ = graph.num_vertices;
-    neighbours_ = Adjacency(graph.edges, Adjacency::Listing::kAtBoth);
-  }
+  explicit Treewidth(const InstanceFiles& files) : graph_(read_pace_graph(*files[0], "tw")) {}
 
   Outcome check(const Answer& answer, const Control& control) const override {
-    const Decomposition decomposition(answer.text, num_vertices_);
+    const Decomposition decomposition(answer.text, graph_.num_vertices);
     control.poll();
-    require_every_vertex(answer.text, decomposition);
-    Walks walks(answer.text, decomposition, num_vertices_, control);
-    const size_t largest = walks.check_vertices();
-    walks.check_edges(neighbours_);
+    const size_t largest =
+        Walk(answer.text, decomposition, graph_.num_vertices, control).check(graph_.edges);
     if (largest != decomposition.declared_size()) {
       reject(answer.text.name(), ": the largest bag has ", largest,
              " vertices, but the header says ", decomposition.declared_size());
@@ -259,16 +238,7 @@ class Treewidth final : public Instance {
   }
 
  private:
-  void require_every_vertex(const Text& answer, const Decomposition& decomposition) const {
-    VertexSet present(num_vertices_);
-    for (const Vertex vertex : decomposition.all_members()) present.insert(vertex);
-    if (const std::optional<Vertex> vertex = present.first_missing()) {
-      reject(answer.name(), ": vertex ", *vertex + 1, " is in no bag");
-    }
-  }
-
-  Vertex num_vertices_;
-  Adjacency neighbours_;
+  EdgeList graph_;
 };
 
 const Registration<Treewidth> registration("tw-heuristic");

@@ -1,4 +1,5 @@
 from itertools import combinations, compress, product
+from random import Random
 
 import pytest
 
@@ -49,6 +50,22 @@ def test_every_edit_set_on_five_vertices():
         assert verdict.value == (None if paths else len(edits))
         if paths:
             assert tuple(sorted(map(int, filter(str.isdigit, verdict.reason)))) in paths
+
+
+def test_edges_and_edits_in_any_order_and_direction(kernel):
+    random = Random(0)
+    pairs = list(combinations(range(1, 41), 2))
+    cliques = {pair for pair in pairs if pair[0] % 7 == pair[1] % 7}
+
+    def lines(chosen):
+        shuffled = random.sample(sorted(chosen), len(chosen))
+        return b"".join(b"%d %d\n" % tuple(random.sample(pair, 2)) for pair in shuffled)
+
+    for _ in range(20):
+        edits = set(random.sample(pairs, 100))
+        instance = b"p cep 40 %d\n" % len(cliques ^ edits) + lines(cliques ^ edits)
+        assert value_of(TASK, instance, lines(edits)) == 100
+        assert_invalid(TASK, instance, lines(edits ^ {random.choice(pairs)}), "both adjacent")
 
 
 def test_a_star_takes_no_quadratic_time():

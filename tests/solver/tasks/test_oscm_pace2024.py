@@ -33,8 +33,8 @@ def test_each_rule_alone(answer, reason):
     assert_invalid(TASK, INSTANCE, text(answer), reason)
 
 
-@pytest.mark.parametrize("num_fixed", [1, 15, 16, 17, 256, 257, 5000, 70_000])
-def test_count_follows_the_definition(num_fixed):
+@pytest.mark.parametrize("num_fixed", [1, 7, 8, 9, 64, 65, 5000, 70_000])
+def test_count_follows_the_definition(kernel, num_fixed):
     random = Random(num_fixed)
     order = random.sample(range(num_fixed + 1, num_fixed + 21), 20)
     edges = [
