@@ -68,7 +68,8 @@ void SatProver::restart_solver() {
   for (const uint32_t node : nodes_) variables_[node] = kNotLoaded;
   nodes_.clear();
   largest_window_ = 0;
-  solver_.emplace(log_, effort_, poll_);
+  cell_gates_.clear();
+  solver_.emplace(log_, [this](auto clause) { return justify(clause); }, effort_, poll_);
 }
 
 Literal SatProver::solver_literal(Literal literal) {
@@ -88,10 +89,9 @@ void SatProver::load_cell(sat::Variable variable) {
   }
   solver_->define(variable, cell);
   if (deriver_) {
-    deriver_->clear();
-    for (auto gate = shape.gates.rbegin(); gate != shape.gates.rend(); ++gate) {
-      assume_gate(*deriver_, graph_, *gate);
-    }
+    cell_starts_.resize(nodes_.size());
+    cell_starts_[variable] = cell_gates_.size();
+    cell_gates_.insert(cell_gates_.end(), shape.gates.rbegin(), shape.gates.rend());
   }
   const auto [entry, is_new] = covers_.try_emplace(cell.function);
   if (is_new) entry->second = {sat::cover_of(cell.function), sat::cover_of(~cell.function)};
@@ -109,17 +109,24 @@ void SatProver::add_cubes(const std::vector<sat::Cube>& cubes, Literal output,
       if (cube.positive >> index & 1) clause_.push_back(literal_of(cell.fanins[index], true));
       if (cube.negative >> index & 1) clause_.push_back(literal_of(cell.fanins[index]));
     }
-    sat::StepId id = sat::kNoStep;
-    if (deriver_) {
-      named_clause_.clear();
-      for (const Literal literal : clause_) {
-        const uint32_t node = nodes_[node_of(literal)];
-        named_clause_.push_back(graph_.named(literal_of(node, is_negated(literal))));
-      }
-      id = deriver_->derive(named_clause_);
-    }
-    solver_->add_clause(clause_, id);
+    solver_->add_clause(clause_);
   }
+}
+
+// The clause belongs to the cell of its highest node.
+sat::StepId SatProver::justify(std::span<const Literal> clause) {
+  uint32_t root = 0;
+  named_clause_.clear();
+  for (const Literal literal : clause) {
+    const uint32_t node = nodes_[node_of(literal)];
+    named_clause_.push_back(graph_.named(literal_of(node, is_negated(literal))));
+    root = std::max(root, node);
+  }
+  deriver_->clear();
+  const uint32_t* gate = &cell_gates_[cell_starts_[variables_[root]]];
+  do assume_gate(*deriver_, graph_, *gate);
+  while (*gate++ != root);
+  return deriver_->derive(named_clause_);
 }
 
 void SatProver::reach(sat::Variable variable) {

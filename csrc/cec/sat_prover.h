@@ -23,6 +23,7 @@ class SatProver {
  public:
   // `log` may be null.
   SatProver(const Graph& graph, sat::ProofLog* log, const std::function<void()>& poll);
+  SatProver(const SatProver&) = delete;  // The solver calls back.
 
   // `x` is a gate, and `y` belongs to another node. Repeating the last query continues it.
   Comparison compare(Literal x, Literal y, uint64_t work);
@@ -43,6 +44,7 @@ class SatProver {
   Literal solver_literal(Literal literal);
   void load_cell(sat::Variable variable);
   void add_cubes(const std::vector<sat::Cube>& cubes, Literal output, const sat::Cell& cell);
+  sat::StepId justify(std::span<const Literal> clause);
   void reach(sat::Variable variable);
   void open_near_gates(size_t num_cells, uint64_t tick_limit);
   void widen_window(size_t num_cells, uint64_t tick_limit);
@@ -61,6 +63,10 @@ class SatProver {
   std::optional<sat::Solver> solver_;
   std::vector<sat::Variable> variables_;  // By node.
   std::vector<uint32_t> nodes_;           // By variable.
+  // With a log: the gates of each loaded cell, from its lowest to its root, and by variable where
+  // they start.
+  std::vector<uint32_t> cell_gates_;
+  std::vector<size_t> cell_starts_;
   size_t largest_window_ = 0;
   std::vector<Literal> clause_;
   std::vector<Literal> named_clause_;

@@ -120,7 +120,9 @@ StepId Solver::log_lemma(ClauseRef conflict) {
     const std::span<Literal> literals = literals_of(clause);
     while (next < literals.size() && variables_[node_of(literals[next])].mark == kCited) ++next;
     if (next == literals.size()) {
-      hints_.push_back(arena_[clause + kStep]);
+      StepId& step = arena_[clause + kStep];
+      if (step == kNoStep) step = justify_(literals);
+      hints_.push_back(step);
       citing_.pop_back();
     } else {
       const Variable variable = node_of(literals[next]);

@@ -9,12 +9,14 @@ void Deriver::assume(StepId id, std::initializer_list<Literal> clause) {
   if (id == kNoStep) return;
   Premise& premise = premises_.emplace_back(Premise{id, static_cast<uint32_t>(clause.size()), {}});
   std::copy(clause.begin(), clause.end(), premise.literals.begin());
+  make_room(clause);
 }
 
 StepId Deriver::derive(std::span<const Literal> clause) {
-  trail_.clear();
+  backtrack(0);
+  make_room(clause);
   for (const Literal literal : clause) {
-    if (!holds(literal ^ 1)) trail_.push_back({literal ^ 1, nullptr, false});
+    if (!holds(literal ^ 1)) assign(literal ^ 1, nullptr);
   }
   return refute_assumptions();
 }
@@ -24,16 +26,17 @@ StepId Deriver::refute_assumptions() {
   const size_t num_assumed = trail_.size();
   if (const Premise* conflict = propagate()) {
     const StepId id = log_conflict(*conflict, num_assumed);
-    trail_.resize(num_assumed);
+    backtrack(num_assumed);
     return id;
   }
   const Literal split = choose_split();
-  trail_.resize(num_assumed);
-  trail_.push_back({split, nullptr, false});
+  backtrack(num_assumed);
+  assign(split, nullptr);
   const StepId if_true = refute_assumptions();
-  trail_.back().literal ^= 1;
+  backtrack(num_assumed);
+  assign(split ^ 1, nullptr);
   const StepId if_false = refute_assumptions();
-  trail_.pop_back();
+  backtrack(num_assumed);
   hints_ = {if_true, if_false};
   return log_assumptions(num_assumed);
 }
@@ -52,7 +55,7 @@ const Deriver::Premise* Deriver::propagate() {
         ++num_open;
       }
       if (num_open == 0) return &premise;
-      if (num_open == 1 && !holds(open)) trail_.push_back({open, &premise, false});
+      if (num_open == 1 && !holds(open)) assign(open, &premise);
     }
   } while (trail_.size() > size_before);
   return nullptr;
@@ -73,16 +76,15 @@ Literal Deriver::choose_split() const {
 StepId Deriver::log_conflict(const Premise& conflict, size_t num_assumed) {
   const auto cite = [&](const Premise& premise) {
     hints_.push_back(premise.id);
-    for (size_t place = num_assumed; place < trail_.size(); ++place) {
-      for (uint32_t index = 0; index < premise.size; ++index) {
-        trail_[place].needed |= (trail_[place].literal ^ 1) == premise.literals[index];
-      }
+    for (uint32_t index = 0; index < premise.size; ++index) {
+      State& state = states_[premise.literals[index] ^ 1];
+      state = state == kNotTrue ? kNotTrue : kNeeded;
     }
   };
   hints_.clear();
   cite(conflict);
   for (size_t place = trail_.size(); place-- > num_assumed;) {
-    if (trail_[place].needed) cite(*trail_[place].reason);
+    if (states_[trail_[place].literal] == kNeeded) cite(*trail_[place].reason);
   }
   std::ranges::reverse(hints_);
   return log_assumptions(num_assumed);
@@ -94,11 +96,19 @@ StepId Deriver::log_assumptions(size_t num_assumed) {
   return log_.add(clause_, hints_);
 }
 
-bool Deriver::holds(Literal literal) const {
-  for (const Assignment& assignment : trail_) {
-    if (assignment.literal == literal) return true;
+void Deriver::assign(Literal literal, const Premise* reason) {
+  trail_.push_back({literal, reason});
+  states_[literal] = kIsTrue;
+}
+
+void Deriver::backtrack(size_t size) {
+  for (; trail_.size() > size; trail_.pop_back()) states_[trail_.back().literal] = kNotTrue;
+}
+
+void Deriver::make_room(std::span<const Literal> literals) {
+  for (const Literal literal : literals) {
+    if ((literal | 1) >= states_.size()) states_.resize((size_t{literal} | 1) + 1, kNotTrue);
   }
-  return false;
 }
 
 }  // namespace tcsexam::sat

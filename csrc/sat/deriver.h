@@ -35,19 +35,23 @@ class Deriver {
   struct Assignment {
     Literal literal;
     const Premise* reason;  // Null if assumed.
-    bool needed;
   };
+  enum State : uint8_t { kNotTrue, kIsTrue, kNeeded };
 
   StepId refute_assumptions();
   const Premise* propagate();
   Literal choose_split() const;
   StepId log_conflict(const Premise& conflict, size_t num_assumed);
   StepId log_assumptions(size_t num_assumed);
-  bool holds(Literal literal) const;
+  void assign(Literal literal, const Premise* reason);
+  void backtrack(size_t size);
+  void make_room(std::span<const Literal> literals);
+  bool holds(Literal literal) const { return states_[literal] != kNotTrue; }
 
   ProofLog& log_;
   std::vector<Premise> premises_;
   std::vector<Assignment> trail_;
+  std::vector<State> states_;  // By literal. Only those on the trail are true.
   std::vector<Literal> clause_;
   std::vector<StepId> hints_;
 };

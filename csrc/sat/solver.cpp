@@ -61,8 +61,8 @@ size_t Solver::memory_bytes() const {
   return 2 * arena_.capacity() * sizeof(uint32_t) + num_variables() * kBytesPerVariable;
 }
 
-void Solver::add_clause(std::span<const Literal> literals, StepId id) {
-  store(literals, id, 0);
+void Solver::add_clause(std::span<const Literal> literals) {
+  store(literals, kNoStep, 0);
 }
 
 Solver::ClauseRef Solver::store(std::span<const Literal> literals, StepId id, uint32_t glue) {

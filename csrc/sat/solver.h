@@ -46,9 +46,12 @@ struct Effort {
 
 class Solver {
  public:
+  // Logs the proof of a clause that was added. Most are never cited, so it is called on demand.
+  using Justify = std::function<StepId(std::span<const Literal>)>;
+
   // `log` may be null. `poll` is called now and then, and may throw; the solver is then unusable.
-  Solver(ProofLog* log, Effort& effort, const std::function<void()>& poll)
-      : log_(log), effort_(effort), poll_(poll) {}
+  Solver(ProofLog* log, Justify justify, Effort& effort, const std::function<void()>& poll)
+      : log_(log), justify_(std::move(justify)), effort_(effort), poll_(poll) {}
 
   // `name` is the variable's number in the proof.
   Variable add_variable(uint32_t name);
@@ -57,7 +60,7 @@ class Solver {
 
   // The caller also adds the cell's clauses, each of at least two distinct variables.
   void define(Variable variable, const Cell& cell) { cells_[variable] = cell; }
-  void add_clause(std::span<const Literal> literals, StepId id);
+  void add_clause(std::span<const Literal> literals);
   const Cell& cell(Variable variable) const { return cells_[variable]; }
 
   // A variable takes part in queries once active; its cell is justified only once opened, which
@@ -160,6 +163,7 @@ class Solver {
   void clear_marks();
 
   ProofLog* log_;
+  Justify justify_;
   Effort& effort_;
   const std::function<void()>& poll_;
 
