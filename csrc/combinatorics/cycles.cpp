@@ -90,7 +90,13 @@ class WideSearch {
   static constexpr size_t kRoots = kBitLaneWords * kWordBits;
 
   WideSearch(const SparseGraph& graph, Meter& meter)
-      : graph_(graph), meter_(meter), levels_(2 * graph.order * kBitLaneWords) {}
+      : graph_(graph), meter_(meter), levels_(2 * graph.order * kBitLaneWords) {
+    size_t differences = 0;
+    for (size_t vertex = 0; vertex <= graph.order; ++vertex) {
+      differences |= graph.starts[vertex] ^ vertex * graph.degree(0);
+    }
+    if (differences == 0) degree_ = graph.degree(0);
+  }
 
   // For the roots from `first` on. The vertices before them are removed.
   size_t shortest_from(size_t first, size_t limit) {
@@ -102,7 +108,10 @@ class WideSearch {
       Roots* level = &Roots::at(levels_.data());
       Roots* previous = level + graph_.order;
       for (size_t depth = 0; 2 * depth + 1 < limit; ++depth, std::swap(level, previous)) {
-        if (const size_t extra = advance(level, previous, first)) return 2 * depth + extra;
+        const size_t extra = degree_ == 3   ? advance<3>(level, previous, first)
+                             : degree_ == 4 ? advance<4>(level, previous, first)
+                                            : advance<0>(level, previous, first);
+        if (extra != 0) return 2 * depth + extra;
       }
       return limit;
     });
@@ -112,7 +121,8 @@ class WideSearch {
   using Roots = Unaligned<BitLanes>;
 
   // Puts the next level in place of the previous one. Returns 1 for an edge within the level, else
-  // 2 for two edges to a new vertex, and else 0.
+  // 2 for two edges to a new vertex, and else 0. kDegree is that of all vertices, or 0 for any.
+  template <size_t kDegree>
   size_t advance(const Roots* level, Roots* previous, size_t first) {
     const uint32_t* const starts = graph_.starts.data();
     const uint32_t* const neighbours = graph_.neighbours.data();
@@ -123,8 +133,10 @@ class WideSearch {
     for (size_t vertex = first; vertex < order; ++vertex) {
       BitLanes once = {};
       BitLanes twice = {};
-      for (size_t slot = starts[vertex]; slot < starts[vertex + 1]; ++slot) {
-        const BitLanes arriving = level[neighbours[slot]].lanes;
+      const size_t start = kDegree != 0 ? vertex * kDegree : starts[vertex];
+      const size_t degree = kDegree != 0 ? kDegree : starts[vertex + 1] - start;
+      for (size_t slot = 0; slot < degree; ++slot) {
+        const BitLanes arriving = level[neighbours[start + slot]].lanes;
         twice |= once & arriving;
         once |= arriving;
       }
@@ -138,6 +150,7 @@ class WideSearch {
   const SparseGraph& graph_;
   Meter& meter_;
   BigVector<uint64_t> levels_;
+  size_t degree_ = 0;  // Unless the graph is regular.
 };
 
 // Walks along paths from the root, and leaves one as soon as it is too far out to return in time.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 #include <optional>
+#include <utility>
 
 #include "combinatorics/graph6.h"
 #include "witness/kernels.h"
@@ -147,14 +148,24 @@ SparseGraph read_sparse_graph(const Table& table, size_t order, const Meter& met
   if (ends.size() > INT32_MAX) throw Undecided("more edges than the limit of 2^30");
   SparseGraph graph{edges->order, std::vector<uint32_t>(edges->order + 2),
                     BigVector<uint32_t>(ends.size())};
-  for (const int64_t end : ends) ++graph.starts[end + 2];
+  uint32_t* const starts = graph.starts.data();
+  // Edges that rise, each with its lower end first, cannot repeat.
+  bool is_sorted = true;
+  int64_t previous = -1;
+  for (auto end = ends.begin(); end != ends.end(); end += 2) {
+    if (end[0] == end[1]) reject_loop(end[0]);
+    const int64_t key = end[0] << 32 | end[1];
+    is_sorted &= (end[0] < end[1]) & (std::exchange(previous, key) < key);
+    ++starts[end[0] + 2];
+    ++starts[end[1] + 2];
+  }
   std::partial_sum(graph.starts.begin(), graph.starts.end(), graph.starts.begin());
-  for (size_t index = 0; index < ends.size(); ++index) {
-    if (ends[index] == ends[index ^ 1]) reject_loop(ends[index]);
-    graph.neighbours[graph.starts[ends[index] + 1]++] = ends[index ^ 1];
+  for (auto end = ends.begin(); end != ends.end(); end += 2) {
+    graph.neighbours[starts[end[0] + 1]++] = end[1];
+    graph.neighbours[starts[end[1] + 1]++] = end[0];
   }
   graph.starts.pop_back();
-  drop_repeated_neighbours(graph);
+  if (!is_sorted) drop_repeated_neighbours(graph);
   return graph;
 }
 

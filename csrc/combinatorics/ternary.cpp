@@ -11,6 +11,7 @@
 
 #include "base/big_vector.h"
 #include "combinatorics/bits.h"
+#include "combinatorics/ternary_cubes.h"
 
 namespace tcsexam {
 namespace {
@@ -156,6 +157,7 @@ class LineSearch {
 
 size_t find_lines(const uint8_t* digits, size_t rows, size_t dimension, Violations& found,
                   Meter& meter) {
+  if (const auto size = size_of_dense_cap(digits, rows, dimension, meter)) return *size;
   const BitMatrix ones = pack_rows(digits, rows, dimension, 0, meter);
   const BitMatrix twos = pack_rows(digits, rows, dimension, 1, meter);
   if (dimension <= kMaxTabledDimension) return LineSearch<KeyTable>(ones, twos, found, meter).run();

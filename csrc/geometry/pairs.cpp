@@ -20,7 +20,7 @@ constexpr uint64_t kMaxDoubtfulPairs = uint64_t{1} << 20;
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 constexpr double kLargestMargin = 0x1p900;
 
-// A window into this starts a block's first sums at 0, and the others at infinity.
+// A window into this adds 0 to a block's first sums, and infinity to the others.
 constexpr auto kBlinds = [] {
   std::array<double, 2 * kBlock> blinds{};
   std::fill(blinds.begin() + kBlock, blinds.end(), kInfinity);
@@ -56,27 +56,36 @@ class Blocks {
   }
 
   // Calls visit(first, squared distances) for each block of the points before `later`. The lanes
-  // from `later` on hold infinity.
-  template <typename Visit>
+  // from `later` on hold infinity. kDimension is the points', or 0 for any.
+  template <size_t kDimension = 0, typename Visit>
   void compare_with(size_t later, Meter& meter, Visit visit) const {
-    const size_t dimension = points_.dimension;
+    const size_t dimension = kDimension != 0 ? kDimension : points_.dimension;
     const double* point = points_.row(later);
     const auto* lanes = &Unaligned<Doubles>::at(lanes_.data());
-    meter.spend(later * (dimension + 2) / 8);
-    for (size_t first = 0; first < later; first += kBlock) {
-      const auto* blinds =
-          &Unaligned<Doubles>::at(&kBlinds[kBlock - std::min(kBlock, later - first)]);
-      Doubles sums[kVectors];
-      for (size_t part = 0; part < kVectors; ++part) sums[part] = blinds[part].lanes;
-      size_t axis = 0;
-      do {
-        for (size_t part = 0; part < kVectors; ++part) {
+    const auto measure = [&](Doubles(&sums)[kVectors]) {
+      for (Doubles& sum : sums) {
+        const Doubles apart = lanes++->lanes - point[0];
+        sum = apart * apart;
+      }
+      for (size_t axis = 1; axis < dimension; ++axis) {
+        for (Doubles& sum : sums) {
           const Doubles apart = lanes++->lanes - point[axis];
-          sums[part] += apart * apart;
+          sum += apart * apart;
         }
-      } while (++axis < dimension);
+      }
+    };
+    meter.spend(later * (dimension + 2) / 8);
+    Doubles sums[kVectors];
+    size_t first = 0;
+    for (; first + kBlock <= later; first += kBlock) {
+      measure(sums);
       visit(first, sums);
     }
+    if (first == later) return;
+    measure(sums);
+    const auto* blinds = &Unaligned<Doubles>::at(&kBlinds[kBlock - (later - first)]);
+    for (Doubles& sum : sums) sum += blinds++->lanes;
+    visit(first, sums);
   }
 
  private:
@@ -84,11 +93,15 @@ class Blocks {
   BigVector<double> lanes_;
 };
 
+template <size_t kDimension>
 double squared_distance(const Points& points, Pair pair) {
+  const size_t dimension = kDimension != 0 ? kDimension : points.dimension;
+  const double* one = &points.coordinates[pair.first * dimension];
+  const double* other = &points.coordinates[pair.second * dimension];
   double sum = 0;
-#pragma GCC unroll 1
-  for (size_t axis = 0; axis < points.dimension; ++axis) {
-    const double apart = points.row(pair.first)[axis] - points.row(pair.second)[axis];
+#pragma GCC unroll 2
+  for (size_t axis = 0; axis < dimension; ++axis) {
+    const double apart = one[axis] - other[axis];
     sum += apart * apart;
   }
   return sum;
@@ -103,22 +116,23 @@ struct Hits {
 
 // Calls visit(pair) for each pair within `limit`, until it returns true. Hits are rare and
 // scattered, so they are first listed without a branch.
-template <typename Visit>
+template <size_t kDimension = 0, typename Visit>
 void scan(const Points& points, const Blocks& blocks, double limit, size_t first_row, Meter& meter,
           Visit visit) {
   constexpr size_t kListedHits = 128;
   BigVector<Hits> list(kListedHits + points.count / kBlock + 1);
-  with_best_kernel(meter, [&, hits = list.data()](auto tag) {
+  with_best_kernel(meter, [&, limit, hits = list.data()](auto tag) {
     size_t count = 0;
     for (uint32_t later = first_row; later < points.count; ++later) {
-      blocks.compare_with(later, meter, [&](uint32_t first, const Doubles(&sums)[kVectors]) {
-        uint32_t lanes = 0;
-        for (size_t part = 0; part < kVectors; ++part) {
-          lanes |= lanes_below(sums[part], limit, tag) << part * kLanes;
-        }
-        hits[count] = {first, later, lanes};
-        count += lanes != 0;
-      });
+      blocks.compare_with<kDimension>(
+          later, meter, [&](uint32_t first, const Doubles(&sums)[kVectors]) {
+            uint32_t lanes = 0;
+            for (size_t part = 0; part < kVectors; ++part) {
+              lanes |= lanes_below(sums[part], limit, tag) << part * kLanes;
+            }
+            hits[count] = {first, later, lanes};
+            count += lanes != 0;
+          });
       while (count >= kListedHits || (count != 0 && later + 1 == points.count)) {
         meter.spend(4 * count);
         const size_t listed = std::exchange(count, 0);
@@ -165,6 +179,18 @@ void note_all_pairs(size_t count, std::vector<Pair>& pairs, const Meter& meter) 
   }
 }
 
+template <size_t kDimension>
+void sort_close_pairs(const Points& points, double limit, double margin, size_t first_row,
+                      Violations& found, std::vector<Pair>& doubtful, Meter& meter) {
+  const double clear = limit - margin;
+  scan<kDimension>(points, Blocks(points), limit + margin, first_row, meter, [&, clear](Pair pair) {
+    if (squared_distance<kDimension>(points, pair) < clear)
+      return found.add(pair.first, pair.second);
+    note(pair, doubtful, meter);
+    return false;
+  });
+}
+
 }  // namespace
 
 double rounding_margin(size_t dimension, double squared_length) {
@@ -175,11 +201,8 @@ void find_close_pairs(const Points& points, double limit, double margin, size_t 
                       Violations& found, std::vector<Pair>& doubtful, Meter& meter) {
   if (found.full()) return;
   if (!(margin < kLargestMargin)) return note_all_pairs(points.count, doubtful, meter);
-  scan(points, Blocks(points), limit + margin, first_row, meter, [&](Pair pair) {
-    if (squared_distance(points, pair) < limit - margin) return found.add(pair.first, pair.second);
-    note(pair, doubtful, meter);
-    return false;
-  });
+  const auto sort = points.dimension == 2 ? sort_close_pairs<2> : sort_close_pairs<0>;
+  sort(points, limit, margin, first_row, found, doubtful, meter);
 }
 
 void add_closest_pairs(const Points& points, double margin, std::vector<Pair>& pairs,

@@ -55,4 +55,8 @@ inline Int128 grid_squared_distance(const Points& points, Pair pair) {
   return sum;
 }
 
+// Adds those of the pairs whose squared distance, in these units, is below `least`.
+void add_close_on_grid(const Points& points, const std::vector<Pair>& pairs, Int128 least,
+                       Violations& found);
+
 }  // namespace tcsexam

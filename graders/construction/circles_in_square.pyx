@@ -7,8 +7,8 @@
 from libc.math cimport INFINITY, fabs, nextafter
 
 from geometry cimport (
-    Points, add_closest_pairs, find_close_pairs, grid_squared_distance, kGridBits,
-    kLeastGridCoordinate, read_points, rounding_margin,
+    Points, add_close_on_grid, add_closest_pairs, find_close_pairs, grid_squared_distance,
+    kGridBits, kLeastGridCoordinate, read_points, rounding_margin,
 )
 
 cdef enum:
@@ -63,12 +63,8 @@ cdef class CirclesInSquare(Family):
         afford_settling(table, finding, meter)
 
     cdef void judge_on_grid(self, Points& centres, Finding& finding) noexcept nogil:
-        cdef Pair pair
         cdef size_t index
-        for index in range(finding.doubtful.size()):
-            pair = finding.doubtful[index]
-            if grid_squared_distance(centres, pair) < self.least_grid_distance:
-                finding.violations.add(pair.first, pair.second)
+        add_close_on_grid(centres, finding.doubtful, self.least_grid_distance, finding.violations)
         finding.doubtful.clear()
         cdef double x, y
         for index in range(centres.count):

@@ -127,6 +127,21 @@ def test_capset(rng):
         assert verdict.value in (None, len(np.unique(points, axis=0)))
 
 
+@pytest.mark.parametrize("dimension", range(3, 11))
+def test_a_lone_line_in_each_direction_among_many_rows(rng, dimension):
+    """With so many rows the points count as dense. A line is found by its first moving place."""
+    for place in [*range(dimension)] * 2:
+        start, step = rng.integers(0, 3, (2, dimension))
+        step[: place + 1] = [0] * place + [1]
+        line = rng.permutation((start + np.outer(range(3), step)) % 3)
+        stranger = rng.integers(0, 3, (1, dimension))
+        for points in (line, np.vstack([line[:2], stranger])):
+            distinct = np.unique(points, axis=0)
+            is_cap = len(distinct) < 3 or (points.sum(axis=0) % 3).any()
+            verdict = check("capset", np.tile(points, (3 ** (dimension - 3), 1)))
+            assert verdict.value == (len(distinct) if is_cap else None), points
+
+
 def test_vdw(rng):
     for length in [*rng.integers(1, 40, 60), 255, 256, 511, 512, 513, 530]:
         count = int(rng.choice([2, 3, 5]))

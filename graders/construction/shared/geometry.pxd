@@ -34,6 +34,7 @@ cdef extern from "geometry/vectors.h" namespace "tcsexam" nogil:
     Points directions_of(const Points&)
     void keep_least_angles(const Points&, vector[Pair]&)
     Int128 grid_squared_distance(const Points&, Pair)
+    void add_close_on_grid(const Points&, const vector[Pair]&, Int128 least, Violations&)
 
 
 cdef extern from "geometry/lattice.h" namespace "tcsexam" nogil:
