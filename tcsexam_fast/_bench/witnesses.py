@@ -39,7 +39,7 @@ def random_stabilizer(rng: Generator, qubits: int, count: int) -> Array:
 def _golay_words(rng: Generator) -> ArrayLike:
     messages = rng.permutation(list(product((0, 1), repeat=12)))[:136]
     words = np.array([np.convolve(message, _GOLAY_POLYNOMIAL) for message in messages])
-    return np.column_stack([words, words.sum(axis=1)]) % 2
+    return np.array(np.column_stack([words, words.sum(axis=1)]) % 2)
 
 
 def _checkerboard_roots(rng: Generator) -> ArrayLike:
@@ -49,13 +49,14 @@ def _checkerboard_roots(rng: Generator) -> ArrayLike:
 
 def _shaken_grid(rng: Generator) -> ArrayLike:
     centres = np.array(list(product((np.arange(10) + 0.5) / 10, repeat=2)))
-    return centres + rng.uniform(-0.001, 0.001, centres.shape)
+    return np.array(centres + rng.uniform(-0.001, 0.001, centres.shape))
 
 
 def _projective_plane(rng: Generator) -> ArrayLike:
     """The incidence graph of the plane of order 11, which is the (12,6) cage."""
     points = np.array([p for p in product(range(11), repeat=3) if next(filter(None, p), 0) == 1])
-    return np.argwhere(points @ points.T % 11 == 0) + np.array([0, len(points)])
+    point, line = np.nonzero(points @ points.T % 11 == 0)
+    return np.column_stack([point, len(points) + line])
 
 
 def _baseline(task: str) -> Callable[[Generator], ArrayLike]:
