@@ -1,6 +1,7 @@
 """`grade --ray` on two nodes of this host, beside a local run on the same cores.
 
-Ray runs offline, so each measurement is made by this file as a script, which prints its figures.
+Ray runs offline, so what needs it is measured by this file as a script, which prints its figures.
+A command pays a few seconds for importing Ray and starting workers, which a longer run dilutes.
 """
 
 import json
@@ -23,8 +24,8 @@ pytestmark = [
 ]
 
 CORES_EACH = min(num_cores() // 2, 32)
-SECONDS = 36
-NUM_RECORDS = 3000
+SECONDS = 60
+NUM_RECORDS = 1500
 # It needs a second of the processor, not of the clock, so whatever Ray takes from it counts.
 SOLVER = """#include <cstdio>
 #include <ctime>
@@ -46,25 +47,20 @@ def prepared(home, count, work_s):
     return toy, home / "solver"
 
 
-def throughput(home):
+def rate_of_command(home, *flags):
     """Instances a second of the whole command: joining the cluster and starting workers count."""
     count = SECONDS * 2 * CORES_EACH
     toy, solver = prepared(home, count, 1)
+    start = time.perf_counter()
+    done = run_command("grade", toy.task, solver, "--instances", toy.instances, "--json", *flags)
+    seconds = time.perf_counter() - start
+    assert sorted(each["value"] for each in json.loads(done.stdout)["records"]) == [*range(count)]
+    return count / seconds
 
-    def rate(*flags):
-        start = time.perf_counter()
-        done = run_command(
-            "grade", toy.task, solver, "--instances", toy.instances, "--json", *flags
-        )
-        seconds = time.perf_counter() - start
-        assert sorted(each["value"] for each in json.loads(done.stdout)["records"]) == [
-            *range(count)
-        ]
-        return count / seconds
 
-    local = rate("--jobs", 2 * CORES_EACH)
+def throughput(home):
     with nodes.two_nodes(home, CORES_EACH):
-        return {"local": local, "ray": rate("--ray", nodes.ADDRESS)}
+        return {"ray": rate_of_command(home, "--ray", nodes.ADDRESS)}
 
 
 def records(home):
@@ -101,7 +97,8 @@ def measured(benchmark, measure, home):
 
 
 def test_one_second_solvers(benchmark, tmp_path, capsys):
-    rates = measured(benchmark, throughput, tmp_path)
+    rates = {"local": rate_of_command(tmp_path, "--jobs", 2 * CORES_EACH)}
+    rates |= measured(benchmark, throughput, tmp_path)
     share = rates["ray"] / rates["local"]
     with capsys.disabled():
         print(

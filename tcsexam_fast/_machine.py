@@ -127,7 +127,7 @@ class Machine:
 
     @contextmanager
     def lease(self, num_cores: int) -> Iterator[Sandbox]:
-        """Wait for cores, and pin this thread to them. Only for threads that `each` started."""
+        """Wait for cores, and pin this thread to them. `halt` ends the wait, as `each` does."""
         with ExitStack() as held:
             # Holding the turn while waiting keeps small requests from starving a large one.
             with self._turn:

@@ -19,7 +19,7 @@ from typing import Any
 from .. import __version__, _digests, _host
 from .._errors import InputError, JudgeError
 from .._machine import Machine
-from .._native import Cancellation, Cancelled
+from .._native import Cancelled
 from .._sandbox import Protection
 from .._verdict import Verdict
 from .parcels import Address
@@ -42,11 +42,10 @@ class Facts:
 
 class Session:
     def __init__(self, most_cores: int, options: dict[str, Any]) -> None:
-        self._cancel = Cancellation()
         self._calls = 0
         self._changed = threading.Condition()
         with ExitStack() as cleanup:
-            machine = Machine(cancel=self._cancel, times_solvers=True, **options)
+            machine = Machine(times_solvers=True, **options)
             machine.num_cores = min(machine.num_cores, most_cores)
             self.machine = cleanup.enter_context(machine)
             machine.require_hidden("node's store", machine.scratch)
@@ -71,19 +70,23 @@ class Session:
 
     def close(self) -> None:
         """Return when no program of it is alive, and its files are gone."""
+        self.machine.halt(Cancelled("cancelled"))
         with self._changed:
-            self._cancel.cancel()
             self._changed.wait_for(lambda: not self._calls)
         self._cleanup.close()
 
     @contextmanager
     def in_use(self) -> Iterator[None]:
         with self._changed:
-            if self._cancel.cancelled:
-                raise Cancelled("cancelled")
+            if self.machine.stop.cancelled:
+                raise self.machine.halt(Cancelled("cancelled"))
             self._calls += 1
         try:
             yield
+        except (Missing, InputError):
+            raise
+        except Exception as error:  # As on a lone host, a fault of the machine stops all its work.
+            raise self.machine.halt(error) from None
         finally:
             with self._changed:
                 self._calls -= 1

@@ -107,12 +107,13 @@ def _answer(call: Call, cores: int, sent: SentTask, content: bytes, options: Opt
             return tuple(map(arrived, source))
         return os.fspath(paths[source.position]) if isinstance(source, _Sent) else source
 
-    instance, answer, params = pickle.loads(content)
+    try:
+        instance, answer, params = pickle.loads(content)
+    except Exception as error:  # The node may lack the package that an object is of.
+        return Verdict("judge_failed", reason=f"a node cannot read the request: {error!r}")
     fields = {"task": task, "instance": arrived(instance), "answer": arrived(answer)}
     answerer: Answerer = call.session.kept.setdefault(_ANSWERER, Answerer(machine.num_cores))
 
-    def work() -> Verdict:
-        with machine.lease(cores):
-            return answerer.verdict(options, fields | {"params": params}, machine.stop)
-
-    return call.as_at_home(machine.call(work))
+    with machine.lease(cores):
+        verdict = answerer.verdict(options, fields | {"params": params}, machine.stop)
+    return call.as_at_home(verdict)

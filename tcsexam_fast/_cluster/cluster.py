@@ -78,6 +78,9 @@ class Cluster(Machine):
             "nodes": len(self._nodes),
         }
 
+    def is_cancelled(self) -> bool:
+        return self.stop.cancelled or bool(self._cancel and self._cancel.cancelled)
+
     def warnings(self) -> list[str]:
         reasons = list(self._roster.left_out.values())
         return [f"{len(reasons)} node(s) could not grade, such as {one}" for one in reasons[:1]]

@@ -4,6 +4,7 @@ Ray starts a cluster of its own when it is given no address, or is used while it
 So the address is checked first, and so is the connection before each use.
 """
 
+import functools
 import logging
 import os
 import re
@@ -104,7 +105,7 @@ class Worker:
         with _state.lock:
             if node.id not in _state.agents:
                 _state.agents[node.id] = (
-                    ray.remote(Agent)
+                    _agent_class()
                     .options(
                         num_cpus=0,
                         max_concurrency=node.cores + _SPARE_THREADS,
@@ -162,6 +163,11 @@ class Reservation:
     def release(self) -> None:
         if ray.is_initialized():
             ray.util.remove_placement_group(self._group)
+
+
+@functools.cache
+def _agent_class() -> Any:
+    return ray.remote(Agent)
 
 
 def _parsed(address: str) -> tuple[str, int] | None:

@@ -32,5 +32,5 @@ def _check(call: Call, cores: int, sent: SentTask, order: FileCheck) -> tuple[Ve
     machine = call.session.machine
     task, (path,) = sent.on_node(call)
     here = dataclasses.replace(order, task=task, path=path, num_cores=cores)
-    verdict, wall_s = machine.call(lambda: checked_on(machine, here))
+    verdict, wall_s = checked_on(machine, here)
     return call.as_at_home(verdict), wall_s

@@ -68,7 +68,7 @@ def build_once(call: Call, key: str, sent: SentTask, submission: Submission) -> 
     with solver.lock:
         if solver.made is None:
             app = solver.app = machine.new_folder("app")
-            solver.made = machine.call(lambda: build(task, here, app, machine))
+            solver.made = build(task, here, app, machine)
     made = solver.made
     failure = made.outcome if isinstance(made.outcome, Verdict) else None
     return BuildReport(failure, made.log, made.warning)
@@ -86,7 +86,7 @@ def run(call: Call, order: Order) -> RunReport:
     runner = Runner(task, machine.scratch, program, machine, order.memory_mb, order.budget)
     member = dataclasses.replace(order.member, files=tuple(map(str, files)))
     keep_in = machine.new_folder("answers") if order.keeps_answers else None
-    verdict, passes = machine.call(lambda: runner.run(member, order.limit_s, keep_in))
+    verdict, passes = runner.run(member, order.limit_s, keep_in)
     passes = [dataclasses.replace(one, verdict=call.as_at_home(one.verdict)) for one in passes]
     answers = Answers([], None)
     if keep_in:

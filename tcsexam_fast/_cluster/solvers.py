@@ -76,7 +76,7 @@ class _Solver:
 
     def each(self, work: Work, members: Sequence[Member], *, in_turn: bool = False) -> None:
         most = 1 if in_turn else len(members)
-        self._cluster.call(lambda: self._deal(work, deque(members), most))
+        self._deal(work, deque(members), most)
         self.warnings += [
             f"{node.name} ran nothing, since the solver did not build there: {failure.reason}"
             for node in self._unfit_nodes
@@ -102,7 +102,7 @@ class _Solver:
         with ExitStack() as joins:
             try:
                 while num_slots or pending:
-                    if cluster.stop.cancelled:
+                    if cluster.is_cancelled():
                         raise Cancelled("cancelled")
                     if asked and not pending:
                         cluster.slots.forgo(asked)

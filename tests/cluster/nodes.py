@@ -23,9 +23,9 @@ _SETTINGS = {
     "RAY_worker_register_timeout_seconds": "200",
     "RAY_health_check_timeout_ms": "60000",
     "RAY_health_check_period_ms": "500",
-    "RAY_prestart_worker_first_driver": "0",
     "RAY_memory_monitor_refresh_ms": "0",
     "RAY_enable_worker_prestart": "0",
+    "RAY_prestart_worker_first_driver": "0",
     "RAY_enable_metrics_collection": "0",
 }
 _OPTIONS = (

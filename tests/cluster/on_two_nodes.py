@@ -24,7 +24,7 @@ from tcsexam_fast._runs.store import Run
 from tcsexam_fast._solver import tree
 from tcsexam_fast._solver.results import Evidence
 from tests import offline
-from tests.cli import ROOT, run_command
+from tests.cli import ROOT, run_command, start_command
 from tests.cluster.nodes import ADDRESS, node_starter, wait_until
 from tests.toy import Toy
 
@@ -415,6 +415,18 @@ def test_the_example_in_the_docs(cluster, toy):
     assert done.returncode == 0 and "baseline_score: 1.000000" in done.stdout, done
     with Run(re.search(r"^run: (.*)", done.stdout, re.MULTILINE)[1], "read") as run:
         assert run.gradings()[0].setup.machine["nodes"] == 2
+
+
+def test_a_warm_worker_answers_each_line_and_ends_on_ctrl_c(cluster, toy):
+    request = {"task": "toy", "instance": "hidden/a.in", "answer": "hidden/b.in", "id": 7}
+    with start_command("check", "--batch", "-", "--ray", "auto") as worker:
+        print(json.dumps(request), file=worker.stdin, flush=True)
+        answer = json.loads(worker.stdout.readline())
+        assert (answer["id"], answer["status"], answer["value"]) == (7, "ok", 20)
+        wait_until(has_all_resources_back)
+        worker.send_signal(signal.SIGINT)
+        assert worker.wait() == 130 and "Traceback" not in worker.stderr.read()
+    assert not [path for node in cluster for path in node.temporary.glob("tcsexam-work-*")]
 
 
 def test_a_worker_that_dies_is_replaced(cluster, toy, background):
