@@ -150,9 +150,14 @@ class Roster:
         """Nodes may join and die, and an agent may die on a node that lives."""
         self._collect_openings(0)
         live = {declared.id: declared for declared in connection.live_nodes()}
-        self.ready = [node for node in self.ready if node.id in live and not node.is_lost]
-        known = {node.id for node in (*self.ready, *self.opening)} | self.left_out.keys()
+        ready = [node for node in self.ready if node.id in live and not node.is_lost]
+        known = {node.id for node in (*ready, *self.opening)} | self.left_out.keys()
         self.opening += [self._open(live[id], 1) for id in live if id not in known]
+        self.ready = ready  # Last, so that the roster never looks settled in between.
+
+    def is_settled(self) -> bool:
+        """Whether no node is about to come, or to come back."""
+        return not (self.opening or any(node.is_lost for node in self.ready))
 
     def close(self) -> None:
         """A node that does not answer is not waited for long."""
@@ -168,7 +173,7 @@ class Roster:
         return self._sessions[-1]
 
     def _collect_openings(self, timeout_s: float) -> None:
-        still_opening = []
+        still_opening: list[Node] = []
         for node in self.opening:
             try:
                 node.await_opening(0 if still_opening else timeout_s)

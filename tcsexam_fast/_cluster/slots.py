@@ -140,23 +140,27 @@ class Slots:
         return self._requests[0] if self._requests else None
 
     def _suits(self, slot: Slot, request: _Request) -> bool:
-        if slot.shape != request.shape or slot.node.is_lost:
+        shape, avoided = request.shape, request.avoided
+        if slot.shape != shape or slot.node.is_lost:
             return False
-        return slot.node not in request.avoided or slot.node in self._nodes_for(request)
+        return slot.node not in avoided or slot.node in self.nodes_for(shape, avoided)
 
-    def _nodes_for(self, request: _Request) -> list[Node]:
+    def nodes_for(self, shape: Shape, avoided: Collection[Node]) -> list[Node]:
+        """Where a request may be served."""
         nodes = [
             node
             for node in self._roster.ready
-            if not node.is_lost and request.shape.count_in(node.cores, node.memory_mb)
+            if not node.is_lost and shape.count_in(node.cores, node.memory_mb)
         ]
-        return [node for node in nodes if node not in request.avoided] or nodes
+        wanted = [node for node in nodes if node not in avoided]
+        return nodes if not wanted and self._roster.is_settled() else wanted
 
     def _nodes_with_room(self, request: _Request) -> dict[str, Node]:
         """As far as this command goes. Ray knows what other jobs hold."""
         if self._most and len(self._held) >= self._most:
             return {}
-        free = {node: [node.cores, node.memory_mb] for node in self._nodes_for(request)}
+        nodes = self.nodes_for(request.shape, request.avoided)
+        free = {node: [node.cores, node.memory_mb] for node in nodes}
         for slot in self._held:
             if room := free.get(slot.node):
                 room[0] -= slot.shape.cores
@@ -167,10 +171,8 @@ class Slots:
         look_around_at = time.monotonic() + _LOOK_AROUND_S
         try:
             while not self._failure:
-                roster = self._roster
-                is_unsettled = roster.opening or any(node.is_lost for node in roster.ready)
-                if is_unsettled or time.monotonic() > look_around_at:
-                    roster.look_for_changes()
+                if not self._roster.is_settled() or time.monotonic() > look_around_at:
+                    self._roster.look_for_changes()
                     look_around_at = time.monotonic() + _LOOK_AROUND_S
                 self._step()
         except BaseException as error:
@@ -198,8 +200,7 @@ class Slots:
             self._withdraw()
 
     def _is_hopeless(self, request: _Request) -> bool:
-        may_return = self._roster.opening or any(node.is_lost for node in self._roster.ready)
-        return not (may_return or self._nodes_for(request))
+        return not self.nodes_for(request.shape, ()) and self._roster.is_settled()
 
     def _reserve(self, shape: Shape, nodes: dict[str, Node]) -> None:
         if self._asked is None or self._asked[:2] != (shape, nodes):

@@ -128,7 +128,7 @@ class _Solver:
                     cluster.slots.forgo(asked)
 
     def _work_through(self, node: Node, work: Work, pending: deque[Member]) -> None:
-        was_last_resort = node in self._unfit_nodes
+        slots = self._cluster.slots
         while not self._cluster.stop.cancelled:
             try:
                 member = pending.popleft()
@@ -136,7 +136,7 @@ class _Solver:
                 return
             try:
                 failure = self._build_on(node).failure
-                if failure and not was_last_resort:
+                if failure and node not in slots.nodes_for(self._shape, self._unfit_nodes):
                     pending.appendleft(member)
                     return
                 if failure:  # It did build elsewhere, so this is no zero.
@@ -156,7 +156,7 @@ class _Solver:
 
     def _build_on(self, node: Node) -> BuildReport:
         if node not in self._builds:
-            report = self._builds[node] = node.call(
+            report = node.call(
                 self._cluster.stop,
                 running.build_once,
                 [*self._task_parcels, *self._source],
@@ -166,6 +166,7 @@ class _Solver:
             )
             if report.failure:
                 self._unfit_nodes.add(node)
+            self._builds[node] = report
         return self._builds[node]
 
     def _run_on(

@@ -76,9 +76,11 @@ class Node:
                 stderr=log,
             )
 
-    def has_started(self):
-        assert self._process.poll() is None, self.log.read_text()
-        return "Ray runtime started" in self.log.read_text()
+    def is_alive(self):
+        return self._process.poll() is None
+
+    def has_started_or_ended(self):
+        return not self.is_alive() or "Ray runtime started" in self.log.read_text()
 
     def kill(self):
         self._process.kill()
@@ -97,10 +99,16 @@ def node_starter(home, cores_each=1):
         def start(memory_mb=NODE_MEMORY_MB):
             options = [f"--address={ADDRESS}"] if started else [*_HEAD, f"--temp-dir={root}/ray"]
             options += [f"--num-cpus={cores_each}", f"--memory={memory_mb << 20}"]
-            started.append(node := Node(root / str(len(started)), home, options))
-            cleanup.callback(node.kill)
-            wait_until(node.has_started)
-            return node
+            # Ray gives a node 30 s to start, which a loaded machine may not manage at once.
+            for _ in range(3):
+                node = Node(Path(tempfile.mkdtemp(dir=root)), home, options)
+                cleanup.callback(node.kill)
+                wait_until(node.has_started_or_ended)
+                if node.is_alive():
+                    started.append(node)
+                    return node
+                assert "timed out during startup" in node.log.read_text(), node.log.read_text()
+            raise TimeoutError(node.log.read_text())
 
         yield start
 
