@@ -3,8 +3,7 @@
 import argparse
 
 from .._exam.score import score
-from .._json import indented
-from ._output import Exit
+from ._scorers import add_out, show_score
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -12,9 +11,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--attempts", required=True, metavar="CSV")
     parser.add_argument("--cohort", required=True, metavar="JSON")
     parser.add_argument(
-        "--root", "--upstream", metavar="DIR", help="a checkout of TCSExam, for its suites"
+        "--upstream", "--root", metavar="DIR", help="a checkout of TCSExam, for its suites"
     )
-    parser.add_argument("--output", metavar="FILE", help="default: standard output")
+    add_out(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -22,9 +21,7 @@ def run(arguments: argparse.Namespace) -> int:
         suite=arguments.suite,
         attempts=arguments.attempts,
         cohort=arguments.cohort,
-        root=arguments.root,
-        output=arguments.output,
+        upstream=arguments.upstream,
+        out=arguments.out,
     )
-    if arguments.output is None or arguments.json:
-        print(indented(result), end="")
-    return Exit.ACCEPTED
+    return show_score(result, arguments)

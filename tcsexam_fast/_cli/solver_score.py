@@ -3,8 +3,7 @@
 import argparse
 
 from .._exam.solver_score import solver_score
-from .._json import indented
-from ._output import Exit
+from ._scorers import add_out, show_score
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -16,7 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--upstream", metavar="DIR", help="a checkout of TCSExam, for lite and full"
     )
-    parser.add_argument("--output", metavar="FILE", help="default: standard output")
+    add_out(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -25,8 +24,6 @@ def run(arguments: argparse.Namespace) -> int:
         records=arguments.records,
         reference=arguments.reference,
         upstream=arguments.upstream,
-        output=arguments.output,
+        out=arguments.out,
     )
-    if arguments.output is None or arguments.json:
-        print(indented(result), end="")
-    return Exit.ACCEPTED
+    return show_score(result, arguments)

@@ -49,11 +49,11 @@ def score(
     suite: PathLike,
     attempts: PathLike,
     cohort: PathLike,
-    root: PathLike | None = None,
-    output: PathLike | None = None,
+    upstream: PathLike | None = None,
+    out: PathLike | None = None,
 ) -> IndexScore:
-    """Each model's Index. `root` is a checkout of TCSExam, whose suites then win over ours."""
-    found = find_suite(suite, root)
+    """Each model's Index. The suites of a checkout in `upstream` win over ours."""
+    found = find_suite(suite, upstream)
     declared = read_json_as(cohort, "cohort", _Cohort)
     if declared.suite != found.suite:
         raise InputError(f"{cohort} is for the suite {declared.suite!r}, not {found.suite!r}")
@@ -69,8 +69,8 @@ def score(
         unit="index_points_not_percentage",
         models=model_scores(adopted, [(task.track, task.id) for task in found.tasks], planned),
     )
-    if output is not None:
-        write_json(output, result)
+    if out is not None:
+        write_json(out, result)
     return result
 
 

@@ -48,7 +48,7 @@ def solver_score(
     records: PathLike,
     reference: PathLike = "full",
     upstream: PathLike | None = None,
-    output: PathLike | None = None,
+    out: PathLike | None = None,
 ) -> SolverScore:
     """`reference` is a file, or "full" or "lite" for that of the checkout in `upstream`."""
     if reference in PUBLISHED_SUITES:
@@ -73,8 +73,8 @@ def solver_score(
         unscored_instances=tuple(sorted(by_key.keys() - fixed.spreads.keys())),
         reference_id=fixed.id,
     )
-    if output is not None:
-        write_json(output, result)
+    if out is not None:
+        write_json(out, result)
     return result
 
 

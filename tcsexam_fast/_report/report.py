@@ -22,7 +22,9 @@ _PAGE_SUFFIXES = (".html", ".htm")
 _EXPORT_SUFFIXES = (".leaderboard.csv", ".attempts.csv", ".records.csv", ".summary.json")
 
 
-def report(runs: PathLike | Iterable[PathLike], *, out: PathLike, seed: int = 0) -> Report:
+def report(
+    runs: PathLike | Iterable[PathLike], *, out: PathLike = "report.html", seed: int = 0
+) -> Report:
     """Write the page `out` on runs of `exam` and `grade`, finished or not, and exports beside it.
 
     `seed` is that of the bootstrap. docs/report.md says what is ranked together.

@@ -36,7 +36,7 @@ def grade_many(
     count: int | None = None,
     seed: int | str | None = None,
     size: int | None = None,
-    public: bool = False,
+    is_public: bool = False,
     feedback_instances: int | PathLike | None = None,
     anchors: PathLike | None = None,
     reference: PathLike | None = None,
@@ -54,7 +54,7 @@ def grade_many(
     """Grade each submission as `grade` would, and return the gradings in the same order.
 
     The instances are a folder, or else are generated from `count`, `seed` and `size`. A folder or
-    a seed is hidden from `feedback` unless `public` is set. `feedback_instances`, a count or a
+    a seed is hidden from `feedback` unless `is_public`. `feedback_instances`, a count or a
     folder, adds public instances that give feedback and no score. Nothing is stored unless `out`
     is given. docs/training.md explains each argument.
     """
@@ -67,7 +67,7 @@ def grade_many(
         raise InputError("submissions must be a list; `grade` takes a single one")
     if instances is not None and (count, seed, size) != (None, None, None):
         raise InputError("give either instances, or count, seed and size to generate them")
-    is_public = public or (instances is None and seed in (None, PUBLIC_SEED))
+    is_public = is_public or (instances is None and seed in (None, PUBLIC_SEED))
     with Machine(
         jobs=jobs, no_sandbox=no_sandbox, cgroup=cgroup, cancel=cancel, times_solvers=True
     ) as machine:

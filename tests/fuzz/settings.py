@@ -62,7 +62,7 @@ def score_records(reference, records):
         task="t",
         reference=written("fixed.json", reference),
         records=written("records.json", records),
-        output=scratch_folder() / "out.json",
+        out=scratch_folder() / "out.json",
     )
 
 
@@ -92,7 +92,7 @@ def score_attempts(suite, cohort, attempts):
         suite=written("suite.json", suite),
         cohort=written("cohort.json", cohort),
         attempts=written("attempts.csv", attempts),
-        output=scratch_folder() / "out.json",
+        out=scratch_folder() / "out.json",
     )
     assert "Infinity" not in indented(result.models) and "NaN" not in indented(result.models)
 

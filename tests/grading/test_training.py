@@ -74,7 +74,7 @@ def test_a_fault_of_the_judge_is_no_zero_and_stays_with_one_submission(toy, monk
         return run(sandbox, job)
 
     monkeypatch.setattr(Sandbox, "run", failing)
-    unlucky, other = many(toy, ECHO, toy.script("cat"), public=True)
+    unlucky, other = many(toy, ECHO, toy.script("cat"), is_public=True)
     assert statuses([unlucky, other]) == ["judge_failed", "ok"]
     assert (unlucky.baseline_score, unlucky.reward, other.reward) == (None, None, 1)
     assert "judge failed" in unlucky.feedback and "path" not in unlucky.feedback
@@ -102,7 +102,7 @@ def test_feedback_does_not_depend_on_hidden_instances(generating):
     told, hidden = feedback(seed=1, feedback_instances=1)
     assert told == feedback(seed=2, count=3, feedback_instances=1)[0]
     assert told.startswith("0 of 1 public") and not any(text in told for text in hidden)
-    for options in ({}, {"count": 1}, {"seed": 1, "public": True}):
+    for options in ({}, {"count": 1}, {"seed": 1, "is_public": True}):
         told, shown = feedback(**options)
         assert all(text in told for text in shown)
 
