@@ -11,6 +11,7 @@ import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from types import ModuleType
 
 from .. import __version__
 from .._errors import InputError, JudgeError
@@ -44,29 +45,43 @@ def main(argv: Sequence[str] | None = None) -> int:
     return status
 
 
-def _parse(words: list[str]) -> argparse.Namespace:
-    """Only the command that is asked for gets imported, unless all must be listed."""
-    modules = {
-        file.removesuffix(".py").replace("_", "-"): f"{__name__}.{file.removesuffix('.py')}"
+def commands() -> list[str]:
+    return [
+        file.removesuffix(".py").replace("_", "-")
         for file in sorted(os.listdir(os.path.dirname(__file__)))
         if file.endswith(".py") and not file.startswith("_")
-    }
-    if words and words[0] in modules:
-        module = import_module(modules[words[0]])
-        parser = argparse.ArgumentParser(f"tcsexam-fast {words[0]}", description=module.__doc__)
-        module.add_arguments(parser)
-        parser.add_argument("--json", action="store_true", help="print JSON and nothing else")
-        parser.set_defaults(run=module.run)
-        return parser.parse_intermixed_args(words[1:])
-    _show_overview(words, modules)
+    ]
+
+
+def parser_of(command: str) -> argparse.ArgumentParser:
+    """It takes no abbreviation of a flag, since a new flag would break the scripts that use one."""
+    module = _module_of(command)
+    parser = argparse.ArgumentParser(
+        f"tcsexam-fast {command}", description=module.__doc__, allow_abbrev=False
+    )
+    module.add_arguments(parser)
+    parser.add_argument("--json", action="store_true", help="print JSON and nothing else")
+    parser.set_defaults(run=module.run)
+    return parser
+
+
+def _module_of(command: str) -> ModuleType:
+    return import_module(f"{__name__}.{command.replace('-', '_')}")
+
+
+def _parse(words: list[str]) -> argparse.Namespace:
+    """Only the command that is asked for gets imported, unless all must be listed."""
+    if words and words[0] in commands():
+        return parser_of(words[0]).parse_intermixed_args(words[1:])
+    _show_overview(words)
     raise InputError("the command must come first")
 
 
-def _show_overview(words: list[str], modules: dict[str, str]) -> None:
+def _show_overview(words: list[str]) -> None:
     """Print the help, the version or what is wrong with the command's name, and exit."""
     parser = argparse.ArgumentParser("tcsexam-fast", description="A grading engine for TCSExam.")
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
-    commands = parser.add_subparsers(metavar="COMMAND", required=True)
-    for name, module_name in modules.items():
-        commands.add_parser(name, help=import_module(module_name).__doc__)
+    listing = parser.add_subparsers(metavar="COMMAND", required=True)
+    for command in commands():
+        listing.add_parser(command, help=_module_of(command).__doc__)
     parser.parse_args(words)
