@@ -33,21 +33,32 @@ class TaskInfo:
 
 
 @overload
-def tasks(task: None = None, *, time_limit: float | None = None) -> tuple[TaskInfo, ...]: ...
-@overload
-def tasks(task: PathLike, *, time_limit: float | None = None) -> TaskInfo: ...
 def tasks(
-    task: PathLike | None = None, *, time_limit: float | None = None
+    task: None = None, *, upstream: PathLike | None = None, time_limit: float | None = None
+) -> tuple[TaskInfo, ...]: ...
+@overload
+def tasks(
+    task: PathLike, *, upstream: PathLike | None = None, time_limit: float | None = None
+) -> TaskInfo: ...
+def tasks(
+    task: PathLike | None = None,
+    *,
+    upstream: PathLike | None = None,
+    time_limit: float | None = None,
 ) -> tuple[TaskInfo, ...] | TaskInfo:
     """All bundled tasks, or the one with this id or in this folder.
 
+    `upstream`, a checkout of TCSExam, adds its theorems and open problems.
     A solver task's statement gives `time_limit` in place of the official limit. Other tracks time
     nothing, and their statements stay as they are.
     """
     require_positive("time_limit", time_limit)
     if task is None:
-        return tuple(tasks(name, time_limit=time_limit) for name in sorted(bundled_ids()))
-    found = find_task(task)
+        names = sorted(
+            bundled_ids().union(() if upstream is None else lean.ids_in_checkout(upstream))
+        )
+        return tuple(tasks(name, upstream=upstream, time_limit=time_limit) for name in names)
+    found = find_task(task, upstream)
     statement = found.statement(time_limit) if isinstance(found, SolverTask) else found.statement()
     return TaskInfo(found.id, found.track, found.title, statement, found.folder)
 

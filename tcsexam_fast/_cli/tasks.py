@@ -9,16 +9,20 @@ from ._output import Exit, print_json, print_table
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_task(parser, optional=True)
+    parser.add_argument(
+        "--upstream", metavar="DIR", help="a checkout of TCSExam, for its Lean tasks"
+    )
     add_time_limit(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
+    found = tasks(arguments.task, upstream=arguments.upstream, time_limit=arguments.time_limit)
     if arguments.json:
-        print_json(tasks(arguments.task, time_limit=arguments.time_limit))
-    elif arguments.task is None:
-        listed = sorted(tasks(), key=lambda task: task.track)
+        print_json(found)
+    elif isinstance(found, tuple):
+        listed = sorted(found, key=lambda task: task.track)
         rows = [(task.id, task.track, task.title) for task in listed]
         print_table(("task", "track", "title"), rows, "<<<")
     else:
-        print(tasks(arguments.task, time_limit=arguments.time_limit).statement, end="")
+        print(found.statement, end="")
     return Exit.ACCEPTED

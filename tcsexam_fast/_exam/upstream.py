@@ -8,6 +8,7 @@ from .. import _digests
 from .._errors import InputError
 from .._files import PathLike
 from .._json import read_json_as
+from .._proof.task import tasks_folder
 
 PUBLISHED_SUITES = ("lite", "full")
 
@@ -28,8 +29,7 @@ class _Manifest(msgspec.Struct):
 class Checkout:
     def __init__(self, folder: PathLike) -> None:
         self.folder = Path(folder).absolute()
-        if not (self.folder / "tasks").is_dir():
-            raise InputError(f"{self.folder} is no checkout of TCSExam: it has no folder `tasks`")
+        self._tasks = tasks_folder(self.folder)
 
     def fixed_reference(self, suite: str) -> Path:
         folder = self.folder / "src" / "tcsexam" / "references"
@@ -47,7 +47,7 @@ class Checkout:
             path
             for variant in ("offline", "online")
             for name in _ANCHOR_FILES
-            if (path := self.folder / "tasks/solver" / variant / task_id / "tests" / name).is_file()
+            if (path := self._tasks / "solver" / variant / task_id / "tests" / name).is_file()
         ]
 
     def hidden_files(self, task_id: str) -> dict[str, str] | None:

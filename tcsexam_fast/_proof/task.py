@@ -76,17 +76,22 @@ def _title(folder: Path) -> str:
         return folder.name
 
 
+def tasks_folder(upstream: PathLike) -> Path:
+    """Raises InputError unless this is a checkout of TCSExam."""
+    if not (tasks := Path(upstream, "tasks")).is_dir():
+        raise InputError(f"{upstream} is no checkout of TCSExam: it has no folder `tasks`")
+    return tasks
+
+
 def in_checkout(upstream: PathLike, name: str) -> LeanTask | None:
     """The Lean task with this id in a checkout of TCSExam."""
-    tasks = Path(upstream, "tasks")
-    if not tasks.is_dir():
-        raise InputError(f"{upstream} is no checkout of TCSExam: it has no folder `tasks`")
+    tasks = tasks_folder(upstream)
     folders = (tasks / track / name for track in _TRACKS if name == Path(name).name)
     return next((load(folder.resolve()) for folder in folders if is_lean_folder(folder)), None)
 
 
 def ids_in_checkout(upstream: PathLike) -> list[str]:
-    names = {path.name for track in _TRACKS for path in Path(upstream, "tasks", track).glob("*")}
+    names = {path.name for track in _TRACKS for path in (tasks_folder(upstream) / track).glob("*")}
     return sorted(name for name in names if in_checkout(upstream, name))
 
 

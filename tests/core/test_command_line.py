@@ -1,6 +1,7 @@
 """Output and exit statuses."""
 
 import json
+import shutil
 import signal
 
 import pytest
@@ -104,3 +105,12 @@ def test_generate_and_grade(tmp_path):
     (hidden / "g0001.txt").write_text("broken")
     done = run_command("grade", TASK, solver, "--instances", hidden)
     assert done.returncode == 3 and "no score" in done.stdout
+
+
+def test_tasks_lists_and_shows_those_of_a_checkout(tmp_path):
+    folder = shutil.copytree(tasks("insertion-sort").folder, tmp_path / "tasks/theorem/theirs")
+    (folder / "instruction.md").write_text("Prove it.\n")
+    assert {task.id for task in tasks(upstream=tmp_path)} == {"theirs", *(t.id for t in tasks())}
+    assert run_command("tasks", "theirs", "--upstream", tmp_path).stdout == "Prove it.\n"
+    done = run_command("tasks", "--upstream", folder)
+    assert done.returncode == 2 and "no checkout" in done.stderr
