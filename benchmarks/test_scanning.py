@@ -23,7 +23,7 @@ from tcsexam_fast._catalogue import find_solver_task
 from tests.solver.kit import SOLVER_TASKS
 
 LOADTXT = "Task | MB | MB/s | loadtxt MB/s | Times loadtxt | Target | Of the ceiling"
-BATCH = "Batch | Requests | Requests/s, one core | Two cores | Gain (target 1.7)"
+BATCH = "Batch | Requests | Requests/s, one core | Two cores | Gain (target 1.7) | Two processes"
 GROWTH = "Task | MB | Large MB | MB/s | Large MB/s | Growth of time a byte | Peak memory / files"
 
 # The columns of numbers in an edge line, and the target: 3 where a pass over the edges checks the
@@ -109,7 +109,10 @@ def test_against_loadtxt(benchmark, tables, save_ratio, ceilings, tmp_path, task
     ids=["large", "shared", "small"],
 )
 def test_batch_on_two_cores(benchmark, tables, tmp_path, name, size, num_instances, num_requests):
-    """The whole command is timed, its start included."""
+    """The whole command is timed, its start included.
+
+    Two commands, each with a core and half of the requests, show what gain the machine can give.
+    """
     task = "vc-pace2019"
     cores = sorted(os.sched_getaffinity(0))
     if len(cores) < 2:
@@ -134,8 +137,25 @@ def test_batch_on_two_cores(benchmark, tables, tmp_path, name, size, num_instanc
                 preexec_fn=lambda: os.sched_setaffinity(0, cores[:num_cores]),
             )
 
+    lines = batch.read_text().splitlines()
+    (tmp_path / "half.jsonl").write_text("\n".join(lines[: num_requests // 2]))
+    apart_times = []
+
+    def run_apart():
+        start = time.perf_counter()
+        processes = [
+            subprocess.Popen(
+                [sys.executable, "-m", "tcsexam_fast", "check", "--batch", tmp_path / "half.jsonl"],
+                stdout=subprocess.DEVNULL,
+                preexec_fn=lambda core=core: os.sched_setaffinity(0, [core]),
+            )
+            for core in cores[:2]
+        ]
+        assert [process.wait() for process in processes] == [0, 0]
+        apart_times.append(time.perf_counter() - start)
+
     one_core_s = min(best_seconds(lambda: run_on(1), allowance_s=0.1)[0] for _ in range(2))
-    benchmark.pedantic(run_on, (2,), rounds=2)
+    benchmark.pedantic(lambda: run_on(2), setup=run_apart, rounds=2)
     expected = check(task, instance, answer).value
     for num_cores in (1, 2):
         verdicts = map(json.loads, (tmp_path / f"verdicts-{num_cores}").read_text().splitlines())
@@ -143,7 +163,7 @@ def test_batch_on_two_cores(benchmark, tables, tmp_path, name, size, num_instanc
         assert found == [(at, expected) for at in range(num_requests)]
     two_cores_s = benchmark.stats.stats.min
     rates = (num_requests / one_core_s, num_requests / two_cores_s)
-    row = (name, num_requests, *rates, one_core_s / two_cores_s)
+    row = (name, num_requests, *rates, one_core_s / two_cores_s, one_core_s / min(apart_times))
     tables[BATCH].append(row)
     benchmark.extra_info["row"] = row
 
