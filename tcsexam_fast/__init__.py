@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from ._cec.check import cec as cec
     from ._cec.result import CecResult as CecResult
     from ._cec.result import CecStatistics as CecStatistics
+    from ._cec.verify_proof import verify_proof as verify_proof
     from ._check import check as check
     from ._check import check_many as check_many
     from ._check import load_instance as load_instance
@@ -55,7 +56,6 @@ if TYPE_CHECKING:
     from ._solver.grade_many import grade_many as grade_many
     from ._solver.results import Grading as Grading
     from ._verdict import Verdict as Verdict
-    from ._verify_proof import verify_proof as verify_proof
 
 __version__ = "0.1.0"
 
@@ -105,7 +105,7 @@ _HOMES = {
     "serve": "_server.serve",
     "solver_score": "_exam.solver_score",
     "tasks": "_catalogue",
-    "verify_proof": "_verify_proof",
+    "verify_proof": "_cec.verify_proof",
 }
 
 if not TYPE_CHECKING:

@@ -11,6 +11,7 @@ import numpy as np
 
 from .._catalogue import bundled_ids, find_solver_task, find_task
 from .._cec.check import cec
+from .._cec.verify_proof import PROOF_FILE, verify_proof
 from .._check import check, check_many, load_instance
 from .._construction.checking import FAMILY_TYPES
 from .._construction.task import BASELINE_FILE, ConstructionTask
@@ -20,7 +21,6 @@ from .._sandbox import Job, Limits, SandboxError
 from .._solver.task import SolverTask
 from .._task import BUNDLED
 from .._verdict import Verdict
-from .._verify_proof import PROOF_FILE, verify_proof
 from . import ceilings
 from .files import write_equivalent, write_solved
 from .results import Group

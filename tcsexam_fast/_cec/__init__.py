@@ -1,1 +1,1 @@
-"""Equivalence checking of combinational circuits."""
+"""Equivalence checking of combinational circuits, and the checking of its certificates."""

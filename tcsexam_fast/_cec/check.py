@@ -5,16 +5,17 @@ import functools
 import os
 import time
 from pathlib import Path
-from typing import Literal
 
-from .. import _files, _host, _native
+from .. import _host, _native
 from .._errors import InputError, require_positive
 from .._files import PathLike, Source
 from .._native import Cancellation, Control, Rejection
 from .outside import solve_in_child
+from .pairs import PortMatch, read_texts, require_match
 from .result import CecResult, CecStatistics
+from .verify_proof import PROOF_FILE
 
-CERTIFICATE_FILES = ("miter.cnf", "proof.lrat")
+_CERTIFICATE_FILES = ("miter.cnf", PROOF_FILE)
 
 
 def cec(
@@ -25,7 +26,7 @@ def cec(
     timeout: float | None = None,
     proof: PathLike | None = None,
     budget: float = 1.0,
-    match: Literal["position", "name"] = "position",
+    match: PortMatch = "position",
     memory_mb: float | None = None,
     cancel: Cancellation | None = None,
 ) -> CecResult:
@@ -37,14 +38,13 @@ def cec(
     """
     for name, value in {"timeout": timeout, "budget": budget, "memory_mb": memory_mb}.items():
         require_positive(name, value)
-    if match not in ("position", "name"):
-        raise InputError(f'match must be "position" or "name", not {match!r}')
+    require_match(match)
     control = Control(budget, _host.thread_count(threads), timeout, cancel)
     memory_bytes = int(min(memory_mb or _host.memory_mb(), _host.memory_mb()) * _host.MEGABYTE)
 
     started = time.perf_counter()
     try:
-        texts = _files.read(a, "first circuit"), _files.read(b, "second circuit")
+        texts = read_texts(a, b)
         pair = _native.CircuitPair(*texts, by_name=match == "name")
     except Rejection as error:
         raise InputError(str(error)) from None
@@ -70,7 +70,7 @@ def _open_certificate(
     descriptors = []
     try:
         os.makedirs(folder, exist_ok=True)
-        for name in CERTIFICATE_FILES:
+        for name in _CERTIFICATE_FILES:
             path = Path(folder, name)
             descriptors.append(closing.enter_context(path.open("wb")).fileno())
             removal.callback(path.unlink, missing_ok=True)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from .pairs import PortMatch
+
 
 @dataclass(frozen=True, slots=True)
 class CecStatistics:
@@ -43,7 +45,7 @@ class CecResult:
     open_outputs: tuple[int, ...]
     """If undecided: the outputs that are not proved equal."""
     reason: str
-    match: Literal["position", "name"]
+    match: PortMatch
     statistics: CecStatistics
 
     @property

@@ -2,7 +2,7 @@
 
 import argparse
 
-from .._verify_proof import verify_proof
+from .._cec.verify_proof import verify_proof
 from ._arguments import add_circuit_pair
 from ._verdicts import print_verdict
 

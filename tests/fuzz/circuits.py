@@ -4,7 +4,7 @@ import io
 from random import Random
 
 from tcsexam_fast import InputError, _files, cec
-from tcsexam_fast._circuits import read_pair
+from tcsexam_fast._cec.pairs import read_pair
 from tcsexam_fast._native import Control, Rejection, Undecided, check_proof
 from tests.circuits.plain import binary, miter_clauses, parse_binary, random_circuit, read
 from tests.circuits.refute import lrat_text, refute

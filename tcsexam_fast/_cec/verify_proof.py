@@ -3,12 +3,12 @@
 import os
 from pathlib import Path
 
-from . import _files
-from ._circuits import PortMatch, read_pair
-from ._errors import InputError
-from ._files import PathLike, Source
-from ._native import Cancellation, Control, Rejection, Undecided, check_proof
-from ._verdict import Verdict
+from .. import _files
+from .._errors import InputError
+from .._files import PathLike, Source
+from .._native import Cancellation, Control, Rejection, Undecided, check_proof
+from .._verdict import Verdict
+from .pairs import PortMatch, read_pair
 
 PROOF_FILE = "proof.lrat"
 
