@@ -1,23 +1,24 @@
 """What this host can enforce and what it has, found by trying."""
 
-import os
 import platform
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
+from ._files import PathLike
 from ._host import memory_mb, num_cores, usable_cores
 from ._native import use_avx2
 from ._sandbox import (
+    CONFINING_MODES,
     Job,
     Limits,
     Protection,
     Sandbox,
     SandboxError,
     choose_protection,
+    probe,
     python_runtime,
 )
-from ._sandbox._probe import CONFINING_MODES, probe
 
 _PROGRAMS = ("python3", "g++", "gcc", "make", "bash")
 _LIMITS = Limits(wall_s=60, memory_mb=512, output_bytes=1 << 20, processes=64)
@@ -42,7 +43,7 @@ class Diagnosis:
     avx2: bool
 
 
-def doctor(*, cgroup: str | os.PathLike[str] | None = None) -> Diagnosis:
+def doctor(*, cgroup: PathLike | None = None) -> Diagnosis:
     """Try out the sandbox, and say what this host enforces.
 
     `cgroup` is a cgroup of version 2 to try for exact memory limits.

@@ -17,7 +17,7 @@ from typing import Self, TypeVar
 
 from . import _host, _sandbox
 from ._cores import Ledger, host_place, nearest_first
-from ._errors import InputError, JudgeError, require_positive
+from ._errors import JudgeError, require_positive
 from ._files import PathLike
 from ._native import Cancellation, Cancelled
 from ._parallel import POLL_S
@@ -82,12 +82,8 @@ class Machine:
         return Path(tempfile.mkdtemp(prefix=f"{purpose}-", dir=self.scratch))
 
     def require_hidden(self, role: str, path: PathLike) -> None:
-        """Refuse data that lies where every sandboxed program could read it."""
-        if self.protection.mode != "none" and _sandbox.exposes(path, self.readable):
-            raise InputError(
-                f"a solver could read the {role} at {path}, since it sees the system's programs "
-                "and libraries and this Python; move them elsewhere"
-            )
+        if self.protection.mode != "none":
+            _sandbox.require_hidden(role, path, self.readable)
 
     def cores_for(self, wanted: int) -> int:
         return min(wanted, self.num_cores)
@@ -199,9 +195,7 @@ class Machine:
 
     def halt(self, error: BaseException) -> BaseException:
         """Stop all work, and return the first cause: the stop makes other threads fail too."""
-        if isinstance(error, _sandbox.Cancelled):
-            error = Cancelled("cancelled")
-        elif isinstance(error, OSError):
+        if isinstance(error, OSError):
             error = JudgeError(str(error))
         with self._lock:
             self._first_error = self._first_error or error

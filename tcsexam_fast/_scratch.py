@@ -11,10 +11,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from . import _forks
-from ._sandbox import remove_tree
+from ._sandbox import FOLDER_FLAGS, remove_tree
 
 _PREFIX = "tcsexam-work-"
-_FOLDER_FLAGS = os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW
 
 
 @contextmanager
@@ -24,7 +23,7 @@ def scratch_folder() -> Iterator[Path]:
         parent = Path(tempfile.gettempdir()).resolve()
         unnamed = Path(tempfile.mkdtemp(prefix="tcsexam-new-", dir=parent))
     # It gets the name that others look for only once it is locked.
-    with _forks.locked(unnamed, _FOLDER_FLAGS):
+    with _forks.locked(unnamed, FOLDER_FLAGS):
         folder = unnamed.rename(parent / f"{_PREFIX}{os.urandom(8).hex()}")
         try:
             _remove_abandoned(parent)
@@ -36,6 +35,6 @@ def scratch_folder() -> Iterator[Path]:
 
 def _remove_abandoned(parent: Path) -> None:
     for other in parent.glob(f"{_PREFIX}*"):
-        with suppress(OSError), _forks.locked(other, _FOLDER_FLAGS):
+        with suppress(OSError), _forks.locked(other, FOLDER_FLAGS):
             if other.lstat().st_uid == os.geteuid():
                 remove_tree(other)

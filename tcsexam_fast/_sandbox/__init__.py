@@ -3,15 +3,16 @@
 The confinement itself is the launcher's (csrc/launcher/main.cpp); docs/sandbox.md says what holds.
 """
 
-from ._files import NotAFile, open_answer, remove_tree
-from ._model import Cancelled, Ending, Inside, Job, Limits, Protection, SandboxError, Usage
-from ._probe import choose_protection
+from ._files import FOLDER_FLAGS, NotAFile, open_answer, remove_tree
+from ._model import Ending, Inside, Job, Limits, Protection, SandboxError, Usage
+from ._probe import CONFINING_MODES, choose_protection, probe
 from ._session import Sandbox
-from ._view import SYSTEM_PATH, exposes, python_runtime
+from ._view import SYSTEM_PATH, exposes, python_runtime, require_hidden
 
 __all__ = [
+    "CONFINING_MODES",
+    "FOLDER_FLAGS",
     "SYSTEM_PATH",
-    "Cancelled",
     "Ending",
     "Inside",
     "Job",
@@ -24,6 +25,8 @@ __all__ = [
     "choose_protection",
     "exposes",
     "open_answer",
+    "probe",
     "python_runtime",
     "remove_tree",
+    "require_hidden",
 ]

@@ -3,7 +3,7 @@
 import os
 import stat
 
-from ._model import StrPath
+from .._files import PathLike
 
 SANDBOX_PREFIX = "tcsexam-sandbox-"
 FOLDER_FLAGS = os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW
@@ -23,7 +23,7 @@ class NotAFile(Exception):
     """Something other than a regular file lies where an answer should be."""
 
 
-def open_answer(path: StrPath) -> int:
+def open_answer(path: PathLike) -> int:
     """Return a descriptor for reading the regular file at `path`.
 
     Raises FileNotFoundError, or NotAFile naming what lies there. The file is never a link, and
@@ -50,7 +50,7 @@ def _require_kind(path: str, kind: int, wanted: str) -> int:
     return mode
 
 
-def remove_tree(path: StrPath, *, dir_fd: int | None = None) -> None:
+def remove_tree(path: PathLike, *, dir_fd: int | None = None) -> None:
     """Remove whatever lies at `path`, if anything."""
     try:
         is_folder = stat.S_ISDIR(os.lstat(path, dir_fd=dir_fd).st_mode)
@@ -63,7 +63,7 @@ def remove_tree(path: StrPath, *, dir_fd: int | None = None) -> None:
         os.unlink(path, dir_fd=dir_fd)
 
 
-def open_own_folder(path: StrPath, dir_fd: int | None = None) -> int:
+def open_own_folder(path: PathLike, dir_fd: int | None = None) -> int:
     """Open a folder, and give its owner full access if that was taken away."""
     try:
         folder = os.open(path, FOLDER_FLAGS, dir_fd=dir_fd)
@@ -75,7 +75,7 @@ def open_own_folder(path: StrPath, dir_fd: int | None = None) -> int:
     return folder
 
 
-def empty_folder(path: StrPath, *, dir_fd: int | None = None) -> None:
+def empty_folder(path: PathLike, *, dir_fd: int | None = None) -> None:
     """Remove all that is in a folder. Any depth takes one descriptor and no recursion."""
     folder = open_own_folder(path, dir_fd)
     try:

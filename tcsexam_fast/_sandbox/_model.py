@@ -1,14 +1,13 @@
 """What goes into a sandbox and what comes out."""
 
-import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 from .._errors import JudgeError
+from .._files import PathLike
 
-StrPath = str | os.PathLike[str]
 Mode = Literal["namespaces", "landlock", "none"]
 Ending = Literal[
     "exited",
@@ -23,10 +22,6 @@ Ending = Literal[
 
 class SandboxError(JudgeError):
     """A fault of ours or of the host, never of the program."""
-
-
-class Cancelled(SandboxError):
-    """The sandbox was cancelled, and runs nothing more."""
 
 
 @dataclass(frozen=True)
@@ -75,14 +70,14 @@ class Job:
     paths. Paths in `argv` and `environment` are as the program sees them (`Sandbox.inside`).
     """
 
-    argv: Sequence[StrPath]
+    argv: Sequence[PathLike]
     environment: Mapping[str, str]
-    app: StrPath
+    app: PathLike
     limits: Limits
     keep_app: bool = False
-    stdin: StrPath | None = None
-    stdout: StrPath | None = None
-    readable: Sequence[StrPath] = ()
+    stdin: PathLike | None = None
+    stdout: PathLike | None = None
+    readable: Sequence[PathLike] = ()
 
 
 @dataclass(frozen=True)

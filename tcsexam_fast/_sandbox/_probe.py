@@ -7,10 +7,11 @@ import tempfile
 from pathlib import Path
 
 from .. import _forks
+from .._files import PathLike
 from .._host import usable_cores
 from ._cgroup import require_memory_controller
 from ._channel import landlock_abi
-from ._model import Job, Limits, Mode, Protection, SandboxError, StrPath
+from ._model import Job, Limits, Mode, Protection, SandboxError
 from ._session import Sandbox
 
 MODE_VARIABLE = "TCSEXAM_SANDBOX"
@@ -35,7 +36,7 @@ exit 0
 """
 
 
-def choose_protection(no_sandbox: bool = False, cgroup: StrPath | None = None) -> Protection:
+def choose_protection(no_sandbox: bool = False, cgroup: PathLike | None = None) -> Protection:
     """Return the strongest protection that works here, or raise SandboxError with the remedy.
 
     `cgroup` is a cgroup of version 2 in which runs may make their own.

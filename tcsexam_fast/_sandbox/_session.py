@@ -10,20 +10,20 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Self, cast
 
+from .._files import PathLike
 from .._host import MEGABYTE
+from .._native import Cancelled
 from ._cgroup import RunCgroup
 from ._channel import Channel, encode
 from ._copy import WorkingCopy
 from ._files import SANDBOX_PREFIX, empty_folder, remove_tree
 from ._model import (
-    Cancelled,
     Ending,
     Inside,
     Job,
     Limits,
     Protection,
     SandboxError,
-    StrPath,
     Usage,
 )
 from ._view import View, lies_within
@@ -40,7 +40,7 @@ class Sandbox:
     wrote in `output_dir`. Both lie in a private folder under `scratch`, which `close` removes.
     """
 
-    def __init__(self, protection: Protection, cores: Iterable[int], scratch: StrPath) -> None:
+    def __init__(self, protection: Protection, cores: Iterable[int], scratch: PathLike) -> None:
         self.protection = protection
         self.cores = tuple(cores)
         try:
@@ -59,7 +59,7 @@ class Sandbox:
         self.inside = _NAMESPACE_PATHS if self._has_namespaces else self._on_host
         self._copy = WorkingCopy(self._on_host.app)
         self._may_overlay = self._has_namespaces
-        self._views: dict[tuple[StrPath, ...], tuple[bytes, dict[str, str]]] = {}
+        self._views: dict[tuple[PathLike, ...], tuple[bytes, dict[str, str]]] = {}
         self._channel: Channel | None = None
         self._cancelled = False
         self._lock = threading.RLock()  # Guards the two fields above against `cancel`.
@@ -101,7 +101,7 @@ class Sandbox:
             return self._launch_in_cgroup(job, self.protection.cgroup)
         except (OSError, SandboxError) as error:
             if self._cancelled:
-                raise Cancelled("the run was cancelled") from None
+                raise Cancelled("cancelled") from None
             if isinstance(error, OSError):
                 raise SandboxError(f"cannot prepare or clean up a run: {error}") from error
             if not (self._may_overlay and str(error).startswith(_OVERLAY_FAULT)):
@@ -139,7 +139,7 @@ class Sandbox:
             self._copy.distrust()
         return _usage(report)
 
-    def _view_for(self, readable: tuple[StrPath, ...]) -> tuple[bytes, dict[str, str]]:
+    def _view_for(self, readable: tuple[PathLike, ...]) -> tuple[bytes, dict[str, str]]:
         """The encoded view of the host's files, and the environment that goes with it."""
         if readable not in self._views:
             view = View(readable)
@@ -183,7 +183,7 @@ class Sandbox:
     def _launcher(self) -> Channel:
         with self._lock:
             if self._cancelled:
-                raise Cancelled("the run was cancelled")
+                raise Cancelled("cancelled")
             if self._channel:
                 return self._channel
             channel = self._channel = Channel()
@@ -206,7 +206,7 @@ class Sandbox:
             channel.close()
 
 
-def _require_executable_mount(folder: StrPath) -> None:
+def _require_executable_mount(folder: PathLike) -> None:
     if os.statvfs(folder).f_flag & os.ST_NOEXEC:
         raise SandboxError(
             f"no program can run from {folder}, which is mounted noexec; use another file system"

@@ -13,7 +13,8 @@ import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from ._model import StrPath
+from .._errors import InputError
+from .._files import PathLike
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
@@ -71,17 +72,26 @@ def python_runtime() -> tuple[str, tuple[str, ...]]:
     return sys.executable, tuple(tree for tree in dict.fromkeys(trees) if os.path.exists(tree))
 
 
-def exposes(path: StrPath, readable: Iterable[StrPath] = ()) -> bool:
+def exposes(path: PathLike, readable: Iterable[PathLike] = ()) -> bool:
     """Whether a sandboxed program could read the host's `path`, or anything under it."""
     view = View(readable)
     real = os.path.realpath(path)
     return view.shows(real) or any(lies_within(tree, real) for tree in view.shown)
 
 
+def require_hidden(role: str, path: PathLike, readable: Iterable[PathLike]) -> None:
+    """Refuse data that lies where every sandboxed program could read it."""
+    if exposes(path, readable):
+        raise InputError(
+            f"a solver could read the {role} at {path}, since it sees the system's programs "
+            "and libraries and this Python; move them elsewhere"
+        )
+
+
 class View:
     """The trees that are shown and hidden, and the links that lead to them."""
 
-    def __init__(self, readable: Iterable[StrPath]) -> None:
+    def __init__(self, readable: Iterable[PathLike]) -> None:
         wanted = [path for pattern in _SYSTEM_PATTERNS for path in glob.glob(pattern)]
         wanted += [os.path.abspath(path) for path in readable]
         wanted = [path for path in wanted if os.path.exists(path)]

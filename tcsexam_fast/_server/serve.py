@@ -141,8 +141,4 @@ def _require_out_of_reach(role: str, places: Iterable[PathLike]) -> None:
     """A grading guards only the data that it uses itself, and a contestant may come first."""
     _, readable = _sandbox.python_runtime()
     for place in places:
-        if _sandbox.exposes(place, readable):
-            raise InputError(
-                f"a solver could read the {role} at {place}, since it sees the system's programs "
-                "and libraries and this Python; move them elsewhere"
-            )
+        _sandbox.require_hidden(role, place, readable)

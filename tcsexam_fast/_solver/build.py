@@ -85,8 +85,6 @@ def build(
         with machine.lease(_BUILD_CORES if submission.kind == "folder" else 1) as sandbox:
             sandbox.clear()
             usage = quick.compile(sandbox, job, coming or {}) if quick else sandbox.run(job)
-    except _sandbox.Cancelled:
-        raise
     except _sandbox.SandboxError as error:
         return Build(Verdict("judge_failed", reason=str(error)))
 

@@ -43,8 +43,6 @@ class Runner:
         with self.machine.lease(self.task.run.cores) as sandbox:
             try:
                 passes = self._run_passes(sandbox, member, limit_s, keep_in)
-            except _sandbox.Cancelled:
-                raise
             except (JudgeError, InputError) as error:
                 return Verdict("judge_failed", reason=str(error)), []
         return combined_verdict(self.task, passes, member.anchors), passes

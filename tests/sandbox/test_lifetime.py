@@ -9,7 +9,8 @@ import uuid
 
 import pytest
 
-from tcsexam_fast._sandbox import Cancelled, Sandbox, SandboxError
+from tcsexam_fast import Cancelled
+from tcsexam_fast._sandbox import Sandbox, SandboxError
 from tests.sandbox.kit import (
     CONFINING,
     EVERY_MODE,
