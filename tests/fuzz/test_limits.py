@@ -5,6 +5,7 @@ import gzip
 import lzma
 import re
 
+import numpy as np
 import pytest
 
 from tcsexam_fast import (
@@ -17,10 +18,11 @@ from tcsexam_fast import (
     solver_score,
     tasks,
 )
+from tcsexam_fast._exam import objects
 from tcsexam_fast._native import Rejection
 from tcsexam_fast._proof import checking as lean
 from tcsexam_fast._proof.lexing import Source
-from tests.fuzz.answers import examine_synthesis
+from tests.fuzz.answers import examine_synthesis, seeds
 from tests.fuzz.caps import capped
 from tests.fuzz.witnesses import npy_header
 from tests.solver.kit import text
@@ -64,6 +66,7 @@ INSTANCES = [
     ("qap-qaplib", "65536", "65535"),
     ("qap-qaplib", f"1 / {10**14 + 1} / 0", str(10**14)),
     ("jsplib-jssp", "100001 1", "100000"),
+    ("jsplib-jssp", "100000 21475", "21474"),
     ("ahc058-atcoder", "101 1 1 1", "100"),
     ("ahc058-atcoder", "1 101 1 1", "100"),
     ("ahc058-atcoder", "1 1 1000001 1", "1000000"),
@@ -108,9 +111,22 @@ def test_the_limits_of_machine_reassignment(model, limit):
     assert f"to {limit})" in check("mr-roadef2012", (text(model), b"0"), b"").reason
 
 
-def test_the_longest_roster():
-    instance = sample("nurse-inrc").replace(b"<EndDate>2025", b"<EndDate>2036")
-    assert "3660 days" in check("nurse-inrc", instance, b"").reason
+def test_the_limits_of_a_roster():
+    def reason(year, after=b"", element=b"%d", count=0):
+        more = b"".join(element % number for number in range(2, count))
+        instance = sample("nurse-inrc").replace(b"<EndDate>2025", b"<EndDate>%d" % year)
+        return check("nurse-inrc", instance.replace(after, after + more, 1), b"").reason
+
+    nurse = b'<Employee ID="%d"><ContractID>full</ContractID></Employee>'
+    assert "3660 days" in reason(2036)
+    assert "255 shift types" in reason(2025, b"<ShiftTypes>", b'<Shift ID="%d"/>', 257)
+    assert f"{2**26} for nurses times days" in reason(2035, b"<Employees>", nurse, 19_000)
+
+
+def test_the_largest_piece_of_glass():
+    batch = text("ITEM_ID;LENGTH_ITEM;WIDTH_ITEM;STACK;SEQUENCE / 0;1000000001;1;0;1")
+    files = (batch, *next(seeds("glasscut-roadef2018"))[1:3])
+    assert "to 1000000000" in check("glasscut-roadef2018", files, b"").reason
 
 
 def rows(count, row):
@@ -134,6 +150,13 @@ def tsplib(places):
     return text(head) + b"".join(b"%d %s 0\n" % each for each in enumerate(places, 1))
 
 
+def graph_code(qubits):
+    """All but one generator of a random graph state, whose distance is large."""
+    upper = np.triu(np.random.default_rng(0).integers(2, size=(qubits, qubits)), 1)
+    checks = np.eye(qubits, dtype=int) + 2 * (upper + upper.T)
+    return [checks[1:] ^ checks[0]]
+
+
 RAMSEY = {"s": 3, "t": 3}
 WITNESSES = {
     "vertices": ("ramsey", RAMSEY, lambda: b'{"n": 16385, "edges": []}', "16384"),
@@ -141,6 +164,8 @@ WITNESSES = {
     "billions of vertices": ("girth5", {}, lambda: sparse6(BILLIONS), "vertices than the limit"),
     "wires": ("sorting-network", {}, lambda: b"0 64", "64"),
     "qubits": ("quantum-code", {}, lambda: b"X" * 65, "64"),
+    "syndromes": ("quantum-code", {}, lambda: graph_code(64), str(2**23)),
+    "entries": ("capset", {}, lambda: np.broadcast_to(0, (1, 2**24 + 1, 16)), str(2**28)),
     "covering length": ("covering-code", {"radius": 1}, lambda: b"0" * 41, "40"),
     "covering budget": ("covering-code", {"radius": 1}, lambda: b"0" * 32, "budget"),
     "dimension": ("capset", {}, lambda: b"0" * 33, "32"),
@@ -191,9 +216,16 @@ def test_files_past_their_size_are_not_read(hollow):
         cec(*[hollow((16 << 30) + 1)] * 2)
 
 
+def test_the_size_of_an_attempt(hollow):
+    assert "100 files" in objects._refusal([hollow(1)] * 101)
+    assert str(1 << 30) in objects._refusal([hollow(512 * MB + 1)] * 2)
+    assert objects._refusal([hollow(MB)] * 100) is None
+
+
 @pytest.mark.parametrize(("task", "megabytes"), [("nurse-inrc", 128), ("sygus-comp", 256)])
 def test_documents_past_their_size_are_not_parsed(hollow, task, megabytes):
-    reason = check(task, hollow(megabytes * MB + 1), b"").reason
+    with capped(memory_mb=3 * megabytes):
+        reason = check(task, hollow(megabytes * MB + 1), b"").reason
     assert f"limit of {megabytes * MB} bytes" in reason
 
 
