@@ -9,7 +9,9 @@ shift 2
 compiler=${FUZZ_CXX:-clang++}
 command -v "${compiler%% *}" > /dev/null ||
     { echo "fuzzing needs Clang: install it, or name it in FUZZ_CXX" >&2; exit 2; }
-runtime=$("$python" -c 'import atheris; print(atheris.path())')/asan_with_fuzzer.so
+# libFuzzer looks for a mutator as it is loaded, and would not see one that Python loads later.
+atheris=$("$python" -c 'import atheris; print(atheris.path())')
+runtime="$atheris/asan_with_fuzzer.so $(echo "$atheris"/atheris/custom_mutator.*.so)"
 
 sources="csrc graders tasks tests pyproject.toml setup.py LICENSE README.md"
 mkdir -p build/fuzz/tcsexam_fast

@@ -21,6 +21,7 @@ READERS += ["_solver.compiler_errors", "_solver.includes", "_harness.replies", "
 LATE_READERS = ["_construction.checking", "_construction.plain", "_proof.claims"]
 # No input of this size has a right to so much memory or time.
 FLAGS = ["-max_len=32768", "-malloc_limit_mb=600", "-rss_limit_mb=3000", "-timeout=60"]
+FLAGS += ["-print_funcs=0"]
 
 
 class Harness:
@@ -63,6 +64,7 @@ def main():
     if len(sys.argv) == 1:
         print(*import_module("tests.fuzz.families").FAMILIES)
         return
+    os.environ.pop("LD_PRELOAD", None)  # It would break the program that gives line numbers.
     program, family, corpus, *flags = sys.argv
     harness = Harness(family)
     if not Path(corpus).is_file():
