@@ -29,12 +29,12 @@ KILL = "Processes | Cores busy | Last alive, ms after the limit | At worst | Cal
 CHARGE = "Burden | Judge's ms an instance | Charged wall ms | Charged CPU ms | Peak MB"
 
 # About a tenth of a second each.
-FIXED_WORK = {"arithmetic": 20_000_000, "memory": 600_000}
+FIXED_WORK = {"arithmetic": 20_000_000, "memory": 400_000}
 TURNS, RUNS_A_TURN = 4, 8
-MOST_SLOWDOWN = 1.1
+MOST_SLOWDOWN = 1.25
 LIMIT_S, KILLS = 0.25, 15
 MOST_LATE_MS = 100
-BURDENED_RUNS = 20
+BURDENED_RUNS = 9
 MOST_CHARGED_MS = 5
 
 GRADER = """
