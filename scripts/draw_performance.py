@@ -12,7 +12,7 @@ from html import escape
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-WIDTH, PLOT_LEFT, PLOT_RIGHT, MEAN_RIGHT = 860, 300, 770, 844
+WIDTH, PLOT_LEFT, PLOT_RIGHT, MEAN_RIGHT = 860, 320, 770, 844
 TOP, ROW_HEIGHT, FOOT = 70, 40, 56
 STYLE = """
 text { font: 13px system-ui, sans-serif; fill: #1f2328 }

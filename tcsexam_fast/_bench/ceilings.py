@@ -10,7 +10,7 @@ from .. import _files, _native
 from .._errors import JudgeError
 from .._generating.text import rows
 from .results import Ceiling
-from .timing import rate
+from .timing import peak_rate
 
 READ = "read"
 BYTES = "bytes"
@@ -38,7 +38,7 @@ def measure_ceilings(folder: Path, seconds: float) -> Iterator[Ceiling]:
     def scan(name: str, job: str, work: Callable[[], int], expected: int) -> Ceiling:
         if (found := work()) != expected:
             raise JudgeError(f"the bare job {name!r} gives {found}, not {expected}")
-        return Ceiling(name, job, rate(work, seconds) * size / 1e6, "MB/s")
+        return Ceiling(name, job, peak_rate(work, seconds) * size / 1e6, "MB/s")
 
     yield scan(READ, "read a file from the page cache", read, size)
     yield scan(BYTES, "count its lines in memory", lambda: _native.count_lines(text), _NUM_LINES)
@@ -49,9 +49,10 @@ def measure_ceilings(folder: Path, seconds: float) -> Iterator[Ceiling]:
         total,
     )
     evaluations = _native.evaluate_gates(_GATE_ROUNDS)
-    calls_per_s = rate(lambda: _native.evaluate_gates(_GATE_ROUNDS), seconds)
+    calls_per_s = peak_rate(lambda: _native.evaluate_gates(_GATE_ROUNDS), seconds)
     yield Ceiling(GATES, "AND bits in the first-level cache", calls_per_s * evaluations, "gates/s")
-    yield Ceiling(SPAWN, "start an empty program and wait", rate(_spawn, seconds), "runs/s")
+    runs_per_s = peak_rate(_spawn, seconds)
+    yield Ceiling(SPAWN, "start an empty program and wait", runs_per_s, "runs/s")
 
 
 def _spawn() -> None:

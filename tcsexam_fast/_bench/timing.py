@@ -27,3 +27,13 @@ def rate(work: Callable[[], object], seconds: float, threads: int = 1) -> float:
             calls = sum(pool.map(repeat, [start + seconds / _WINDOWS] * threads))
             best = max(best, calls / (perf_counter() - start))
     return best
+
+
+def peak_rate(work: Callable[[], object], seconds: float) -> float:
+    """Calls a second at the speed of the fastest one, so that a busy machine lowers no ceiling."""
+    times: list[float] = []
+    end = perf_counter() + seconds
+    while (start := perf_counter()) < end or not times:
+        work()
+        times.append(perf_counter() - start)
+    return 1 / min(times)

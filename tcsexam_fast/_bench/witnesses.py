@@ -1,4 +1,4 @@
-"""Stacks of valid witnesses near the size of the records.
+"""Stacks of valid witnesses.
 
 A stack holds copies of one object, each shuffled in a way that keeps its value, so that no branch
 predictor can learn the input. The object is a task's baseline, unless that is too plain.

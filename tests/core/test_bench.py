@@ -100,6 +100,8 @@ def test_a_rate_is_calls_over_time(monkeypatch):
 
     monkeypatch.setattr(timing, "perf_counter", lambda: now[0])
     assert timing.rate(work, 3) == timing.rate(work, 0.01) == 4
+    durations = iter([1, 0.125, 2])
+    assert timing.peak_rate(lambda: now.append(now.pop() + next(durations)), 3) == 8
 
 
 def test_the_bare_loops_count_right(kernel):
