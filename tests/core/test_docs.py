@@ -1,11 +1,17 @@
 """The examples in the docs work as written."""
 
+import json
 import re
 import shlex
+import shutil
+from pathlib import Path
 
 from tcsexam_fast import check
+from tcsexam_fast._cli import commands, main, parser_of
 from tests.cli import ROOT, run_command
+from tests.core.calls import INSTANCE, RIGHT, TASK
 
+PAGES = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
 NAMED_BLOCK = re.compile(r'```\w+ title="(.*?)"\n(.*?)```', re.DOTALL)
 NUMBA_GRADER = """
 import numba
@@ -23,6 +29,30 @@ def load(instance):
 def check(numbers, answer):
     return difference(numbers, load(answer))
 """
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.DOTALL)
+
+
+def commands_in(page):
+    lines = "".join(blocks(page, "sh")).replace("\\\n", "").splitlines()
+    ours = (line for line in lines if line.startswith("tcsexam-fast "))
+    return [shlex.split(line, comments=True)[1:] for line in ours]
+
+
+def run_examples(page, *names, python=False):
+    chosen = [words for words in commands_in(page) if words[0] in names]
+    assert {words[0] for words in chosen} == set(names)
+    for words in chosen:
+        assert main(words) == 0, words
+    for example in blocks(page, "python") if python else ():
+        exec(example, {})
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings}
 
 
 def write_example_task(folder):
@@ -50,13 +80,65 @@ def test_a_grader_may_use_numba(tmp_path):
 
 
 def test_links_between_pages_lead_somewhere():
-    for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
-        for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text()):
-            assert (page.parent / target).exists(), f"{page.name} links to {target}"
+    for page in PAGES:
+        for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", page.read_text()):
+            path = page.parent / target if target else page
+            assert path.exists(), f"{page.name} links to {target}"
+            assert not anchor or anchor in anchors(path), f"{page.name} links to {target}#{anchor}"
+
+
+def test_the_readme_lists_every_page():
+    table = (ROOT / "README.md").read_text().partition("## Documentation")[2]
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in table] == []
+
+
+def test_every_command_in_the_manual_is_well_formed():
+    """Many need Lean, a cluster or upstream's data, and cannot be run."""
+    lines = [words for page in PAGES for words in commands_in(page)]
+    for command, *words in lines:
+        parser_of(command).parse_intermixed_args(words)
+    assert {command for command, *_ in lines} == set(commands())
+
+
+def test_the_examples_on_circuits(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    formats = ROOT / "docs/circuit-formats.md"
+    aiger, blif = blocks(formats, "text")
+    for name in ("original.aig", "a.aig", "before.aig"):
+        Path(name).write_text(aiger)
+    for name in ("optimised.blif", "b.aig", "after.aig"):
+        Path(name).write_text(blif)
+    run_examples(ROOT / "README.md", "cec")
+    run_examples(ROOT / "docs/circuits.md", "cec", "verify-proof", python=True)
+    run_examples(formats, "cec", "verify-proof", python=True)
+    assert capsys.readouterr().out.splitlines()[-1].startswith("ok ")
+
+
+def test_the_examples_on_checking(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    Path("instance.txt").write_bytes(INSTANCE)
+    Path("answer.txt").write_bytes(RIGHT)
+    request = {"task": TASK, "instance": "instance.txt", "answer": "answer.txt"}
+    Path("requests.jsonl").write_text(json.dumps(request))
+    Path("graphs.g6").write_text("Dhc")
+    run_examples(ROOT / "README.md", "check")
+    run_examples(ROOT / "docs/solvers.md", "tasks", "check")
+    assert json.loads(capsys.readouterr().out.splitlines()[-1])["value"] == 2
+
+
+def test_the_examples_on_stored_runs(toy, monkeypatch):
+    monkeypatch.chdir(toy.root)
+    toy.anchors()
+    toy.grade(toy.script("cat"), out="run")
+    for name in ("RUN", "lite-run", "full-run"):
+        shutil.copytree("run", name)
+    run_examples(ROOT / "docs/runs.md", "recheck")
+    run_examples(ROOT / "docs/report.md", "report", python=True)
+    assert "full-run" in Path("both.html").read_text()
 
 
 def test_the_python_examples():
     names = {}
-    for example in re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.S):
+    for example in blocks(ROOT / "docs/python.md", "python"):
         exec(example, names)
     assert names["grading"].records
