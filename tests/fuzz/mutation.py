@@ -17,9 +17,11 @@ _ODD_WORDS = (
 
 
 def mutated(random, content):
-    return random.choice((damage, damage, _other_token, _other_number, _other_span))(
-        random, content
-    )
+    change = random.choice((damage, damage, _other_token, _other_number, _other_span))
+    try:
+        return change(random, content)
+    except ValueError:  # `damage` met a number that is too long for `int`.
+        return _other_number(random, content)
 
 
 def _splice(content, start, end, replacement):
