@@ -12,12 +12,9 @@ except ImportError as error:
 
 from ._files import PathLike
 from ._harness.judges import judge_for
-from ._solver.source import Language
+from ._solver.submission import LANGUAGE_OF_SUFFIX
 
 __all__ = ["evaluator"]
-
-_LANGUAGE_OF_SUFFIX: dict[str, Language] = {".py": "python"}
-_LANGUAGE_OF_SUFFIX |= dict.fromkeys((".cpp", ".cc", ".cxx"), "c++")
 
 
 def evaluator(task: PathLike, **options: Any) -> Callable[[PathLike], EvaluationResult]:
@@ -33,7 +30,7 @@ def evaluator(task: PathLike, **options: Any) -> Callable[[PathLike], Evaluation
 
 def _evaluate(options: Mapping[str, Any], program_path: PathLike) -> EvaluationResult:
     path = Path(program_path)
-    language = _LANGUAGE_OF_SUFFIX.get(path.suffix.lower())
+    language = LANGUAGE_OF_SUFFIX.get(path.suffix.lower())
     outcome = judge_for(options).of_file(path.read_bytes(), language)
     metrics = {"combined_score": outcome.score, "undecided": float(outcome.undecided)}
     if outcome.status == "ok" and outcome.value is not None:

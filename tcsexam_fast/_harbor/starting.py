@@ -5,12 +5,13 @@ from pathlib import Path
 
 from .._construction.task import BASELINE_FILE, ConstructionTask
 from .._proof.task import LeanTask
+from .._solver.build import COMPILER_FLAGS
 from .._solver.submission import FILE_OF_KIND, PROGRAM, baseline_of, copy_into
 from .._solver.task import SolverTask
 from . import layout
 
 _RECIPES = {
-    "c++": f"g++ -O2 -std=c++20 -pthread -o {PROGRAM} {FILE_OF_KIND['c++']}",
+    "c++": f"g++ {' '.join(COMPILER_FLAGS)} -o {PROGRAM} {FILE_OF_KIND['c++']}",
     "python": (
         f"{{ echo '#!/usr/bin/env python3'; cat {FILE_OF_KIND['python']}; }} > {PROGRAM}"
         f" && chmod +x {PROGRAM}"

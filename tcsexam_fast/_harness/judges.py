@@ -25,7 +25,8 @@ from .._solver.anchors import Anchors
 from .._solver.checking import instance_sources
 from .._solver.feedback import verdict_feedback
 from .._solver.grade_many import grade_many
-from .._solver.source import Language, require_language
+from .._solver.source import require_language
+from .._solver.submission import Language
 from .._solver.task import ScoringRules, SolverTask
 from .._task import Task
 from .._verdict import Status, Verdict

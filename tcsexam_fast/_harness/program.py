@@ -13,8 +13,8 @@ from .._solver.endings import pass_verdict
 from .._solver.feedback import build_feedback, verdict_feedback
 from .._solver.invocation import TIME_LIMIT_VARIABLE
 from .._solver.runner import read_outputs
-from .._solver.source import Language, write_source
-from .._solver.submission import find_submission
+from .._solver.source import write_source
+from .._solver.submission import Language, find_submission
 from .._solver.task import STDOUT, InstanceRules, RunRules, ScoringRules, SolverTask, TimeRules
 from .._task import Task
 from .._verdict import Verdict

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from .._proof.task import FIXED_END
-from .._solver.source import Language
+from .._solver.submission import Language
 
 _LANGUAGE_OF_TAG: dict[str, Language] = {
     **dict.fromkeys(("python", "python3", "py", "py3"), "python"),

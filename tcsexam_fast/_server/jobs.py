@@ -8,8 +8,7 @@ from typing import Self
 from .._errors import JudgeError
 from .._native import Cancellation, Cancelled
 from .._sandbox import remove_tree
-from .._solver.source import Language
-from .._solver.submission import find_submission
+from .._solver.submission import Language, find_submission
 from . import uploads
 from .access import JUDGE, require_judge, require_set, within_limit
 from .faults import Error, Fault, error_of, log

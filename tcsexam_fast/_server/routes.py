@@ -17,7 +17,7 @@ from starlette.exceptions import HTTPException
 from .. import __version__
 from .._json import compact
 from .._native import Cancellation
-from .._solver.source import Language
+from .._solver.submission import Language
 from . import messages
 from .access import Access, require_judge, require_set
 from .checks import Checks

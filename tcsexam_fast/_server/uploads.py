@@ -19,8 +19,8 @@ from typing import IO, TypeVar
 from .._errors import InputError
 from .._files import is_compressed, unpacking_reader
 from .._native import Cancellation, Cancelled, Rejection
-from .._solver.source import Language, write_source
-from .._solver.submission import PROGRAM
+from .._solver.source import write_source
+from .._solver.submission import PROGRAM, Language
 from .faults import Fault
 
 Read = TypeVar("Read")

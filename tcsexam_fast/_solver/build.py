@@ -24,7 +24,7 @@ _SOURCE_OUTPUT_BYTES = 1 << 30
 _BUILD_PROCESSES = 1024
 # A compiler that finds the disk full removes what it wrote, so some room is free again.
 _BUILD_ROOM_BYTES = 64 << 20
-_COMPILER_FLAGS = ("-O2", "-std=c++20", "-pthread")
+COMPILER_FLAGS = ("-O2", "-std=c++20", "-pthread")
 _MOST_SOURCES = 1000
 _SCRIPT = "build.sh"
 
@@ -131,7 +131,7 @@ def _command(task: SolverTask, submission: Submission, app: Path, python: str) -
     if submission.kind == "python":
         return [python, "-S", "-m", "py_compile", FILE_OF_KIND["python"]]
     if submission.kind == "c++" and (rules.method != "command" or submission.is_baseline):
-        return [_find_program(*COMPILERS), *_COMPILER_FLAGS, "-o", PROGRAM, FILE_OF_KIND["c++"]]
+        return [_find_program(*COMPILERS), *COMPILER_FLAGS, "-o", PROGRAM, FILE_OF_KIND["c++"]]
 
     for needed in rules.needs:
         _find_program(needed)

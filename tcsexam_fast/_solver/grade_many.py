@@ -20,8 +20,8 @@ from .grade import complete_grading
 from .plan import PUBLIC_SEED, Plan, admit, generated_set, make_plan
 from .prebuilt import Prebuilt, distinct_sources
 from .results import Grading, build_failure
-from .source import Language, require_language
-from .submission import Submission, baseline_of
+from .source import require_language
+from .submission import Language, Submission, baseline_of
 from .task import LONGEST_S, SolverTask
 
 _NO_BAR = functools.partial(progress_bar, shown=False)

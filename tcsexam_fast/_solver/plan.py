@@ -19,8 +19,8 @@ from .fixed_reference import FixedReference, read_fixed_reference
 from .generate import generate
 from .instances import InstanceSet, find_instances
 from .prebuilt import Prebuilt
-from .source import Language, write_source
-from .submission import BASELINE, Submission, baseline_of, find_submission
+from .source import write_source
+from .submission import BASELINE, Language, Submission, baseline_of, find_submission
 from .task import SolverTask
 
 PUBLIC_SEED = "public"

@@ -3,12 +3,10 @@
 import codecs
 import re
 from pathlib import Path
-from typing import Literal, get_args
+from typing import get_args
 
 from .._errors import InputError
-from .submission import FILE_OF_KIND
-
-Language = Literal["c++", "python"]
+from .submission import FILE_OF_KIND, Language
 
 _DIRECTIVE = re.compile(
     rb"""\#\s*(?: include\s*(?:<[\w./+-]+>|"[\w./+-]+") | pragma\s+(?:GCC|clang|once)\b )""",

@@ -14,12 +14,18 @@ from .._files import PathLike
 from . import tree
 from .task import SolverTask
 
-Kind = Literal["folder", "c++", "python", "executable"]
+Language = Literal["c++", "python"]
+Kind = Literal["folder", Language, "executable"]
 
 BASELINE = "baseline"
 PROGRAM = "solver"
 FILE_OF_KIND = {"c++": "solver.cpp", "python": "solver.py", "executable": PROGRAM}
-_KIND_OF_SUFFIX: dict[str, Kind] = {".cpp": "c++", ".cc": "c++", ".cxx": "c++", ".py": "python"}
+LANGUAGE_OF_SUFFIX: dict[str, Language] = {
+    ".cpp": "c++",
+    ".cc": "c++",
+    ".cxx": "c++",
+    ".py": "python",
+}
 _EXECUTABLE_STARTS = (b"#!", b"\x7fELF")
 # Not the end of a longer path, but also behind a compiler flag such as -I.
 _APP_PATH = re.compile(rb"(?:(?<![\w./})-])|(?<=\s-[ILo]))/app(?![\w.-])")
@@ -90,8 +96,8 @@ def kind_of(path: Path) -> Kind | None:
         return "folder"
     if not os.path.isfile(path):
         raise InputError(f"there is no submission at {path}")
-    if kind := _KIND_OF_SUFFIX.get(path.suffix.lower()):
-        return kind
+    if language := LANGUAGE_OF_SUFFIX.get(path.suffix.lower()):
+        return language
     try:
         with path.open("rb") as file:
             if file.read(4).startswith(_EXECUTABLE_STARTS):
