@@ -40,7 +40,6 @@ const Binding binding([](py::module_& module) {
       .def_static("read", &Text::read, WithoutGil())
       .def_static("read_path", &read_path, WithoutGil())
       .def_property_readonly("name", [](const Text& text) { return to_python(text.name()); })
-      .def_property_readonly("was_tidied", &Text::was_tidied)
       .def("__len__", [](const Text& text) { return text.bytes().size(); })
       .def("head",
            [](const Text& text, size_t count) { return py::bytes(text.bytes().substr(0, count)); })
