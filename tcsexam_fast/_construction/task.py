@@ -1,5 +1,7 @@
 """The task.toml of a construction task. docs/constructions.md explains each key."""
 
+import re
+from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
 from typing import Literal
@@ -16,6 +18,23 @@ BASELINE_FILE = "baseline.txt"
 Exact = int | str
 """An integer, or a decimal or a fraction in quotes."""
 
+# Within these, a reward is a finite double.
+_LARGEST = 1e300
+_LEAST_GAP = 1e-50
+_MOST_DECIMALS = 30
+_LONG_EXPONENT = re.compile(r"[eE][-+]?[\d_]{4}")
+
+
+def _require_number(name: str, number: Exact | None) -> None:
+    with suppress(ValueError, ZeroDivisionError):
+        if number is None or (
+            not _LONG_EXPONENT.search(str(number)) and abs(Fraction(number)) <= _LARGEST
+        ):
+            return
+    raise ValueError(
+        f"`{name}` is {number!r:.40}, wanted an integer, a decimal or a fraction up to {_LARGEST}"
+    )
+
 
 class Anchors(Section, frozen=True, kw_only=True):
     baseline: Exact | None = None
@@ -24,14 +43,10 @@ class Anchors(Section, frozen=True, kw_only=True):
     source: str = ""
 
     def __post_init__(self) -> None:
-        for number in (self.baseline, self.record, self.bound):
-            try:
-                Fraction(number or 0)
-            except ZeroDivisionError:
-                raise ValueError(f"{number!r} divides by zero") from None
-        scaled = self.baseline is not None
-        if scaled and (
-            self.record is None or Fraction(self.record) == Fraction(self.baseline or 0)
+        for name in ("baseline", "record", "bound"):
+            _require_number(name, getattr(self, name))
+        if self.baseline is not None and (
+            self.record is None or abs(Fraction(self.record) - Fraction(self.baseline)) < _LEAST_GAP
         ):
             raise ValueError("a baseline needs a record that differs from it")
 
@@ -52,6 +67,16 @@ class Scoring(Anchors, frozen=True, kw_only=True):
     record_margin: Exact = 0
     at_most: dict[str, int] = msgspec.field(default_factory=dict)
     cells: tuple[Cell, ...] = ()
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        _require_number("record_margin", self.record_margin)
+        if self.decimals is not None and not 0 <= self.decimals <= _MOST_DECIMALS:
+            raise ValueError(f"`decimals` is {self.decimals}, wanted 0 to {_MOST_DECIMALS}")
+        for each in (self, *self.cells) if self.arithmetic == "doubles" else ():
+            ends = {float(Fraction(end or 0)) for end in (each.baseline, each.record)}
+            if each.baseline is not None and len(ends) == 1:
+                raise ValueError('a baseline and a record this close need arithmetic = "exact"')
 
 
 class ConstructionTask(Task, frozen=True, kw_only=True):
