@@ -2,15 +2,18 @@
 
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 import sysconfig
 from concurrent.futures import ThreadPoolExecutor
+from importlib.metadata import version
 from pathlib import Path
 
 import pybind11
 from setuptools import Extension, find_packages, setup
 from setuptools.command.build_ext import build_ext
+from setuptools.command.build_py import build_py
 
 PACKAGE = "tcsexam_fast"
 LAUNCHER = "_launcher"
@@ -29,11 +32,17 @@ BINDING_FLAGS = ["-Os", "-isystem", pybind11.get_include()]
 BINDING_FLAGS += ["-isystem", sysconfig.get_path("include")]
 # The families' hot loops are in csrc/, so their generated code is compiled for a short build.
 FAMILY_FLAGS = ["-O1", "-DNDEBUG", "-isystem", sysconfig.get_path("include")]
+FAMILY_FLAGS += ["-Wno-missing-field-initializers"]  # Python adds fields faster than Cython does.
 FAMILY_FOLDER = "graders/construction"
 FAMILY_SOURCE = "build/cython/_families.cpp"
 DIRECTIVES = "language_level=3,boundscheck=False,wraparound=False,cdivision=True,binding=False"
 DIRECTIVES += ",auto_pickle=False,emit_code_comments=False"
 LINK_FLAGS = ["-pthread", *shlex.split(os.environ.get("LDFLAGS", ""))]
+# pip puts these tools in a new place for each build. What counts is their version.
+RECORDED_AS = {
+    pybind11.get_include(): f"pybind11-{pybind11.__version__}",
+    sys.executable: f"Cython-{version('Cython')}",
+}
 
 
 def find(*patterns: str) -> list[str]:
@@ -42,7 +51,7 @@ def find(*patterns: str) -> list[str]:
 
 def make(target: Path, command: list[str], inputs: list[str], record: Path) -> None:
     """Run `command`, unless `target` was made by the same one and is newer than its inputs."""
-    line = shlex.join(command)
+    line = shlex.join(RECORDED_AS.get(word, word) for word in command)
     try:
         newest = max(os.stat(path).st_mtime_ns for path in inputs)
         if record.read_text() == line and target.stat().st_mtime_ns > newest:
@@ -126,6 +135,16 @@ class BuildNative(build_ext):
         make(target, command, objects, Path(self.build_temp, f"{target.name}.command"))
 
 
+class CopyAfresh(build_py):
+    """Else a command or a task that the source no longer has would stay in each later wheel."""
+
+    def run(self) -> None:
+        copy = Path(self.build_lib, PACKAGE).resolve()
+        if copy.is_relative_to(Path("build").resolve()):
+            shutil.rmtree(copy, ignore_errors=True)
+        super().run()
+
+
 KERNELS = find(
     *(f"csrc/{name}/*.cpp" for name in ("combinatorics", "geometry", "tours", "witness"))
 )
@@ -144,5 +163,5 @@ setup(
         Extension(f"{PACKAGE}._native", ENGINES + find("graders/solver/**/*.cpp")),
         Extension(f"{PACKAGE}._families", KERNELS + find("csrc/base/*.cpp")),
     ],
-    cmdclass={"build_ext": BuildNative},
+    cmdclass={"build_ext": BuildNative, "build_py": CopyAfresh},
 )
