@@ -15,6 +15,7 @@ from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
 from .. import __version__
+from .._errors import InputError
 from .._json import compact
 from .._native import Cancellation
 from .._solver.submission import Language
@@ -140,6 +141,8 @@ def _add_jobs(app: FastAPI, schema: Schema, intake: Intake, mask: PathMask, jobs
     @app.post("/v1/jobs", **schema.route(messages.Job, bytes, 202))
     async def submit_job(request: Request, query: Annotated[SubmitQuery, Query()]) -> Response:
         """Queue a grading. The body is a source file, a program, or a zip or tar of a folder."""
+        if request.headers.get("content-type", "").lower().startswith("multipart/"):
+            raise InputError("wanted the file itself as the body, not a form: --data-binary @FILE")
         submit = functools.partial(
             jobs.submit,
             task=query.task,

@@ -109,3 +109,8 @@ def test_huge_contents_are_refused(server, make):
 )
 def test_a_broken_upload_is_told_why(server, make, named):
     assert named in refusal(server, make())
+
+
+def test_a_form_is_refused_and_not_graded_as_source(server):
+    response = server.ann.post("/v1/jobs?task=toy", files={"file": ECHO})
+    assert "not a form" in error(response, 422, "bad_request")
