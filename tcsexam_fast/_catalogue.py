@@ -80,6 +80,8 @@ def find_task(task: PathLike, upstream: PathLike | None = None) -> Task:
     """
     if isinstance(task, str) and task in known_names():
         return _bundled_task(task)
+    if not isinstance(task, str | os.PathLike):
+        raise InputError(f"the task comes first, as an id or a folder; found {type(task).__name__}")
     if (
         upstream is not None
         and isinstance(task, str)
@@ -143,6 +145,10 @@ def _unknown_task_message(name: str) -> str:
 
     if os.path.isdir(name):
         return f"the folder {name!r} is no task: it has no {_TASK_FILE}"
+    if os.path.basename(name) == _TASK_FILE:
+        return f"{name!r} is no task; give its folder, {os.path.dirname(name) or '.'!r}"
+    if os.path.isfile(name):
+        return f"the file {name!r} is no task; the task comes first, as an id or a folder"
     near = [known for known in sorted(known_names()) if known.startswith(name.lower())]
     near = near or difflib.get_close_matches(name, known_names())
     advice = f"did you mean {' or '.join(near[:3])}?" if near else "`tasks` lists the known ones"

@@ -47,5 +47,16 @@ class Task(Section, frozen=True, kw_only=True):
         try:
             spec.loader.exec_module(module)
         except Exception as error:
-            raise JudgeError(f"cannot load {path}: {error!r}") from error
+            raise JudgeError(f"cannot load {script_fault(path, error)}") from error
         return module
+
+
+def script_fault(path: Path, error: Exception) -> str:
+    """What went wrong in a task's Python file, and on which of its lines."""
+    import traceback
+
+    if isinstance(error, SyntaxError) and error.filename == str(path):
+        return f"{path}, line {error.lineno}: {type(error).__name__}({error.msg!r})"
+    frames = traceback.walk_tb(error.__traceback__)
+    lines = [line for frame, line in frames if frame.f_code.co_filename == str(path)]
+    return f"{path}, line {lines[-1]}: {error!r}" if lines else f"{path}: {error!r}"

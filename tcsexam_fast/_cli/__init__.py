@@ -84,4 +84,6 @@ def _show_overview(words: list[str]) -> None:
     listing = parser.add_subparsers(metavar="COMMAND", required=True)
     for command in commands():
         listing.add_parser(command, help=_module_of(command).__doc__)
+    if not words:
+        parser.exit(Exit.BAD_INPUT, parser.format_help())
     parser.parse_args(words)

@@ -51,5 +51,5 @@ class _Checker:
 def load(files: Sequence[Text]) -> _Checker:
     # Also for plain examples: an answer could force a query, and so escape its zero.
     if find_spec("cvc5") is None:
-        raise JudgeError("sygus-comp needs the package cvc5 (the extra `sygus`); pip install cvc5")
+        raise JudgeError('sygus-comp needs cvc5: in the clone, run pip install ".[sygus]"')
     return _Checker(files)

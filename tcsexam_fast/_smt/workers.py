@@ -158,7 +158,8 @@ def _start(control: Control) -> _Worker:
         greeting = worker.exchange(b"", control).decode(errors="replace").strip()
         if greeting != "ready":
             raise JudgeError(
-                f"the package cvc5 is needed ({greeting or 'it crashed'}); pip install cvc5"
+                f"the package cvc5 is needed ({greeting or 'it crashed'}): "
+                'in the clone, run pip install ".[sygus]"'
             )
     except BaseException:
         worker.end()

@@ -9,6 +9,7 @@ from pathlib import Path
 from .._catalogue import find_solver_task
 from .._errors import InputError, JudgeError, require_positive
 from .._files import PathLike
+from .._task import script_fault
 from .task import SolverTask
 
 REFERENCE_FILE = "reference.json"
@@ -78,16 +79,25 @@ def instance_maker(
             f"the size for {task.id} ({rules.size_means}) must be "
             f"from {rules.min_size} to {rules.max_size}, not {size}"
         )
-    script = task.script(_SCRIPT)
+    script, path = task.script(_SCRIPT), task.folder / _SCRIPT
+    num_files = len(task.instance.files)
 
     def make(index: int) -> Generated:
         digest = hashlib.sha256(json.dumps([task.id, str(seed), index]).encode()).digest()
         try:
             made = script.generate(np.random.default_rng(int.from_bytes(digest)), size, index)
         except Exception as error:
-            raise JudgeError(f"{task.folder / _SCRIPT} failed: {error!r}") from error
-        if not isinstance(made, Generated) or len(made.files) != len(task.instance.files):
-            raise JudgeError(f"{task.folder / _SCRIPT} must return a Generated with every file")
+            raise JudgeError(f"the generator failed: {script_fault(path, error)}") from error
+        files = made.files if isinstance(made, Generated) else None
+        if (
+            not isinstance(files, tuple | list)
+            or len(files) != num_files
+            or not all(isinstance(content, bytes | bytearray | memoryview) for content in files)
+        ):
+            raise JudgeError(
+                f"{path} must return a Generated whose `files` is a tuple of {num_files} "
+                f"bytes object(s), not {made!r:.80}"
+            )
         return made
 
     return make

@@ -308,7 +308,7 @@ def test_without_cvc5_the_judge_fails_and_says_what_to_do(tmp_path, monkeypatch)
     monkeypatch.syspath_prepend(tmp_path)
     workers.end_idle_workers()
     verdict = check(TASK, FREE, b"(+ x 1)")
-    assert verdict.status == "judge_failed" and "pip install cvc5" in verdict.reason
+    assert verdict.status == "judge_failed" and 'pip install ".[sygus]"' in verdict.reason
 
 
 def test_without_cvc5_no_answer_chooses_between_a_zero_and_no_score(monkeypatch):

@@ -1,0 +1,50 @@
+"""What a newcomer gets wrong is answered with its cause."""
+
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+import tcsexam_fast as tf
+from tcsexam_fast._cli import main
+
+TASK = Path(__file__).parents[2] / "tasks/bpp-bpplib"
+
+
+def test_no_command_lists_the_commands(capsys):
+    with pytest.raises(SystemExit) as stopped:
+        main([])
+    assert stopped.value.code == 2 and "verify-proof" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("task", "advice"),
+    [
+        (TASK / "baseline.cpp", "the task comes first"),
+        (TASK / "task.toml", f"give its folder, '{TASK}'"),
+        (b"int main() {}", "the task comes first, as an id or a folder; found bytes"),
+    ],
+)
+def test_something_else_in_place_of_the_task(task, advice):
+    with pytest.raises(tf.InputError, match=re.escape(advice)):
+        tf.grade(task, "bpp-bpplib")
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        ("return (", "generator.py, line 3: SyntaxError"),
+        ("return 1 / 0", "generator.py, line 3: ZeroDivisionError"),
+        ("return Generated(files=('1 1 1',))", "a tuple of 1 bytes object"),
+        ("return Generated(files=b'1')", "a tuple of 1 bytes object"),
+        ("return b'1 1 1'", "not b'1 1 1'"),
+    ],
+)
+def test_a_faulty_generator(tmp_path, body, cause):
+    task = shutil.copytree(TASK, tmp_path / TASK.name)
+    (task / "generator.py").write_text(
+        f"from tcsexam_fast import Generated\ndef generate(rng, size, index):\n    {body}\n"
+    )
+    with pytest.raises(tf.JudgeError, match=cause):
+        tf.generate(task, count=1, seed="seed", out=tmp_path / "set")
