@@ -53,8 +53,9 @@ build/race_check: $(TSAN_SOURCES) $(wildcard csrc/*/*.h)
 	mkdir -p build
 	$(CXX) -std=c++20 -O1 -g -fsanitize=thread -pthread -Icsrc $(TSAN_SOURCES) -o $@
 
+# Name further interpreters in OTHER_PYTHONS to build and try a wheel for each of them too.
 release-check: $(call installed,core) tsan fuzz
-	sh scripts/release-check.sh $(PYTHON)
+	sh scripts/release-check.sh $(PYTHON) $(OTHER_PYTHONS)
 
 clean:
 	rm -rf build dist *.egg-info tcsexam_fast/_launcher

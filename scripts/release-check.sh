@@ -1,38 +1,49 @@
 #!/bin/sh
-# Installs the committed tree from a wheel, from the source archive and from a git URL, each into a
-# new environment, and grades the example solver with each, away from the checkout.
+# Usage: release-check.sh PYTHON...
+# Builds the committed tree's source archive, and from it a wheel for each Python, which must pass
+# auditwheel and twine. Installs each wheel, the archive and a git URL into a new environment, and
+# tries it away from the checkout. What passed is left in dist/.
 set -eu
 checkout=$(pwd)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 unset PYTHONPATH
-export TCSEXAM_RUNS="$work/runs"
 
-git clone --quiet "$checkout" "$work/source"
-"$1" -m venv "$work/builder"
-"$work/builder/bin/pip" install --quiet build
-"$work/builder/bin/python" -m build --outdir "$work/dist" "$work/source" > "$work/build.log" ||
-    { cat "$work/build.log"; exit 1; }
-cp -R "$work/source/examples/aig-minimize" "$work/solver"
-cd "$work"
-
-try() {
-    "$work/builder/bin/python" -m venv "$work/$1"
-    "$work/$1/bin/pip" install --quiet "$2"
-    TCSEXAM_CACHE="$work/cache-$1" "$work/$1/bin/tcsexam-fast" \
-        grade aig-minimize solver --relocate --json > "$1.json"
-    "$work/$1/bin/python" - "$1" <<'PYTHON'
-import importlib.resources, json, sys
-
-for name in ("py.typed", "_native.pyi"):
-    assert importlib.resources.files("tcsexam_fast").joinpath(name).is_file(), name
-grading = json.load(open(f"{sys.argv[1]}.json"))
-assert all(record["status"] == "ok" for record in grading["records"]), grading
-assert grading["baseline_score"] > 1, grading
-print(f"{sys.argv[1]}: baseline_score {grading['baseline_score']:.3f}")
-PYTHON
+quietly() {
+    "$@" > "$work/log" 2>&1 || { cat "$work/log"; exit 1; }
 }
 
-try wheel dist/*.whl
-try archive dist/*.tar.gz
-try git "git+file://$work/source"
+environment() {
+    "$1" -m venv --clear "$work/trial"
+}
+
+try() {
+    echo "trying $1"
+    "$work/trial/bin/pip" install --quiet "$1"
+    TCSEXAM_CACHE="$work/trial/cache" "$work/trial/bin/python" "$work/source/scripts/try_installed.py"
+}
+
+git clone --quiet "$checkout" "$work/source"
+"$1" -m venv "$work/tools"
+tools=$work/tools/bin
+"$tools/pip" install --quiet auditwheel build patchelf twine
+quietly "$tools/python" -m build --sdist --outdir "$work/dist" "$work/source"
+archive=$(echo "$work"/dist/*.tar.gz)
+
+for python; do
+    rm -rf "$work/built" "$work/repaired"
+    environment "$python"
+    quietly "$work/trial/bin/pip" wheel --no-deps --no-cache-dir --wheel-dir "$work/built" "$archive"
+    "$tools/auditwheel" show "$work"/built/*.whl
+    quietly env PATH="$tools:$PATH" auditwheel repair --wheel-dir "$work/repaired" "$work"/built/*.whl
+    try "$work"/repaired/*.whl
+    mv "$work"/repaired/*.whl "$work/dist"
+done
+"$tools/twine" check --strict "$work"/dist/*
+
+for source in "$archive" "git+file://$work/source"; do
+    environment "$1"
+    try "$source"
+done
+mkdir -p dist
+cp "$work"/dist/* dist
