@@ -35,8 +35,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 128 + signal.SIGPIPE
     except (JudgeError, OSError) as error:
         return print_error(error, Exit.NO_VERDICT)
-    except KeyboardInterrupt:
-        return print_error("interrupted", 128 + signal.SIGINT)
+    except KeyboardInterrupt as interrupt:
+        notes = getattr(interrupt, "__notes__", ())
+        return print_error("; ".join(["interrupted", *notes]), 128 + signal.SIGINT)
     except Exception as error:
         # Python's own status for this would be 1, which here means "rejected".
         if os.environ.get("TCSEXAM_DEBUG"):

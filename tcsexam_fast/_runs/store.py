@@ -253,7 +253,7 @@ def open_for_grading(out: PathLike | None, name: str, inputs: str) -> Iterator[R
     same command finds it again.
     """
     if out is not None:
-        with Run(out, "create") as run:
+        with Run(out, "create") as run, _named_if_interrupted(run):
             yield run
         return
     link = _host.runs_folder().absolute() / f".unfinished-{inputs}"
@@ -265,10 +265,20 @@ def open_for_grading(out: PathLike | None, name: str, inputs: str) -> Iterator[R
             with suppress(OSError):
                 link.unlink(missing_ok=True)
                 link.symlink_to(run.folder.name)
-        yield run
+        with _named_if_interrupted(run):
+            yield run
         with suppress(OSError):
             if link.readlink().name == run.folder.name:
                 link.unlink()
+
+
+@contextmanager
+def _named_if_interrupted(run: Run) -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt as interrupt:
+        interrupt.add_note(f"the same command carries on the run {run.folder}")
+        raise
 
 
 def _new_folder(parent: Path, name: str) -> str:

@@ -48,3 +48,17 @@ def test_a_faulty_generator(tmp_path, body, cause):
     )
     with pytest.raises(tf.JudgeError, match=cause):
         tf.generate(task, count=1, seed="seed", out=tmp_path / "set")
+
+
+@pytest.mark.parametrize("is_named", [True, False])
+def test_ctrl_c_tells_where_the_run_is(tmp_path, monkeypatch, capsys, is_named):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("tcsexam_fast._solver.grade.complete_grading", interrupt)
+    monkeypatch.setenv("TCSEXAM_RUNS", str(tmp_path))
+    flags = ["--out", str(tmp_path / "run")] if is_named else []
+    assert main(["grade", "bpp-bpplib", "baseline", *flags]) == 130
+    (run,) = (path for path in tmp_path.iterdir() if not path.is_symlink())
+    message = f"error: interrupted; the same command carries on the run {run}\n"
+    assert capsys.readouterr().err.endswith(message)
