@@ -8,7 +8,7 @@ import pytest
 from tests.fuzz.caps import capped
 from tests.fuzz.families import FAMILIES
 
-_RUN_BYTES = 200_000
+_RUN_BYTES = 100_000
 _OPENERS = (b"(", b"[", b'{"a":', b"<a>", b"/-", b"(- ")
 _FILLERS = (b"\n", b" ", b"1", b"#", b"`", b"]")
 

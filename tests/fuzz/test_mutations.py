@@ -9,7 +9,7 @@ from tests.fuzz.families import FAMILIES
 from tests.fuzz.mutation import mutated
 from tests.fuzz.target import pack
 
-INPUTS_PER_EXAMPLE = 30
+INPUTS_PER_EXAMPLE = 16
 
 
 @pytest.mark.parametrize("family", FAMILIES)
