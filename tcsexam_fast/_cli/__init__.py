@@ -86,5 +86,5 @@ def _show_overview(words: list[str]) -> None:
     for command in commands():
         listing.add_parser(command, help=_module_of(command).__doc__)
     if not words:
-        parser.exit(Exit.BAD_INPUT, parser.format_help())
+        parser.exit(Exit.BAD_INPUT, f"{parser.format_help()}\nerror: name a command\n")
     parser.parse_args(words)

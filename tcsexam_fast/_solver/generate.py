@@ -88,11 +88,11 @@ def instance_maker(
             made = script.generate(np.random.default_rng(int.from_bytes(digest)), size, index)
         except Exception as error:
             raise JudgeError(f"the generator failed: {script_fault(path, error)}") from error
-        files = made.files if isinstance(made, Generated) else None
         if (
-            not isinstance(files, tuple | list)
-            or len(files) != num_files
-            or not all(isinstance(content, bytes | bytearray | memoryview) for content in files)
+            not isinstance(made, Generated)
+            or not isinstance(made.files, tuple | list)
+            or len(made.files) != num_files
+            or not all(isinstance(file, bytes | bytearray | memoryview) for file in made.files)
         ):
             raise JudgeError(
                 f"{path} must return a Generated whose `files` is a tuple of {num_files} "
