@@ -37,6 +37,11 @@ FAMILY_FOLDER = "graders/construction"
 FAMILY_SOURCE = "build/cython/_families.cpp"
 DIRECTIVES = "language_level=3,boundscheck=False,wraparound=False,cdivision=True,binding=False"
 DIRECTIVES += ",auto_pickle=False,emit_code_comments=False"
+# Parsing these takes a good part of each compilation, so they are precompiled.
+STANDARD_HEADERS = "algorithm array atomic bit charconv chrono cmath cstdint cstring functional"
+STANDARD_HEADERS += " limits map memory numeric optional span stdexcept string string_view"
+STANDARD_HEADERS += " unordered_map utility vector"
+BINDING_HEADERS = "pybind11/pybind11.h pybind11/stl.h"
 LINK_FLAGS = ["-pthread", *shlex.split(os.environ.get("LDFLAGS", ""))]
 # pip puts these tools in a new place for each build. What counts is their version.
 RECORDED_AS = {
@@ -65,16 +70,19 @@ def make(target: Path, command: list[str], inputs: list[str], record: Path) -> N
     record.write_text(line)
 
 
+def write_if_changed(path: Path, content: str) -> None:
+    if not path.exists() or path.read_text() != content:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(content)
+
+
 def translate_families() -> None:
     """All families become one module, so that Cython's support code is compiled only once."""
     shared = f"{FAMILY_FOLDER}/shared"
     parts = find(f"{shared}/*.pxi") + find(f"{FAMILY_FOLDER}/*.pyx")
     target = Path(FAMILY_SOURCE)
     joined = target.with_suffix(".pyx")
-    content = "".join(f'include "{part}"\n' for part in parts)
-    if not joined.exists() or joined.read_text() != content:
-        joined.parent.mkdir(parents=True, exist_ok=True)
-        joined.write_text(content)
+    write_if_changed(joined, "".join(f'include "{part}"\n' for part in parts))
     command = [sys.executable, "-m", "cython", "--cplus", "-I.", f"-I{shared}", f"-X{DIRECTIVES}"]
     command += ["-Werror"] if "-Werror" in FLAGS else []
     command += ["--module-name", f"{PACKAGE}._families", str(joined), "-o", str(target)]
@@ -97,6 +105,9 @@ class BuildNative(build_ext):
         launcher = [] if FOR_FUZZING else find("csrc/launcher/*.cpp")
         sources = {source for module in self.extensions for source in sources_of(module)}
         with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+            engine = pool.submit(self.precompile, "engine", STANDARD_HEADERS, FLAGS)
+            self.binding_flags = self.precompile("binding", BINDING_HEADERS, FLAGS + BINDING_FLAGS)
+            self.engine_flags = engine.result()
             list(pool.map(self.compile, sorted(sources) + launcher))
         for module in self.extensions:
             target = Path(self.get_ext_fullpath(module.name))
@@ -118,14 +129,24 @@ class BuildNative(build_ext):
     def object_path(self, source: str) -> Path:
         return Path(self.build_temp, source).with_suffix(".o")
 
+    def precompile(self, name: str, headers: str, flags: list[str]) -> list[str]:
+        """Returns the flags with which a source finds these headers ready."""
+        header = Path(self.build_temp, f"{name}.h")
+        write_if_changed(header, "".join(f"#include <{each}>\n" for each in headers.split()))
+        target = header.with_suffix(".h.gch")
+        self.translate(str(header), target, [*flags, "-x", "c++-header"])
+        return [*flags, "-include", str(header)]
+
     def compile(self, source: str) -> None:
+        flags = self.binding_flags if source.startswith("csrc/bindings/") else self.engine_flags
         if source == FAMILY_SOURCE:
             translate_families()
-        target = self.object_path(source)
+            flags = FLAGS + FAMILY_FLAGS
+        self.translate(source, self.object_path(source), flags)
+
+    def translate(self, source: str, target: Path, flags: list[str]) -> None:
         rule = target.with_suffix(".d")
         headers = rule.read_text().replace("\\\n", " ").split()[1:] if rule.exists() else []
-        flags = FLAGS + (BINDING_FLAGS if source.startswith("csrc/bindings/") else [])
-        flags += FAMILY_FLAGS if source == FAMILY_SOURCE else []
         command = [*COMPILER, *flags, "-MMD", "-c", source, "-o", str(target)]
         make(target, command, [source, *headers], target.with_suffix(".command"))
 
