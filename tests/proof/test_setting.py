@@ -128,7 +128,7 @@ def test_wrong_calls(tmp_path):
         check("collatz", tmp_path / "Absent.lean")
     with pytest.raises(InputError, match="no checkout"):
         check("doubling", b"", upstream=tmp_path)
-    with pytest.raises(InputError, match="time limit"):
+    with pytest.raises(InputError, match="time_limit must be a positive"):
         check("collatz", b"", time_limit=0)
     with pytest.raises(InputError, match="no instances"):
         check("collatz", b"", b"")

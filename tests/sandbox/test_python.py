@@ -65,7 +65,7 @@ def test_the_package_is_hidden_inside_an_environment_in_a_private_home(mode, tmp
     environment = tmp_path / "environment"
     venv.create(environment, symlinks=True)
     packages = Path(sysconfig.get_path("purelib", "venv", {"base": environment}))
-    shutil.copytree(PACKAGE, packages / PACKAGE.name, ignore=shutil.ignore_patterns("*.so"))
+    shutil.copytree(PACKAGE, packages / PACKAGE.name)
     (packages / "theirs.py").write_text("print('imported', end='')")
     (tmp_path / "secret").write_text("secret")
     (tmp_path / "app").mkdir()
