@@ -28,7 +28,7 @@ from .._proof.task import LeanTask, is_lean_folder
 from .._solver.generate import REFERENCE_FILE
 from .._solver.grade import grade
 from .._solver.instances import find_instances
-from .._solver.results import Grading
+from .._solver.results import Grading, judge_fault
 from .._solver.task import SolverTask
 from .._task import Task
 from .._verdict import Verdict
@@ -201,9 +201,8 @@ def _holds(app: Path, name: str) -> bool:
 
 
 def _of_grading(grading: Grading, reward: float | None) -> HarborReward:
-    wanted = "judge_failed" if reward is None else "undecided"
-    reasons = (record.reason for record in grading.records if record.status == wanted)
-    reason = next(reasons, "the baseline gave no value to compare with" if reward is None else "")
+    undecided = (record.reason for record in grading.records if record.status == "undecided")
+    reason = judge_fault(grading) or next(undecided, "")
     return HarborReward(grading.task, reward, grading.provisional, reason, grading=grading)
 
 

@@ -25,6 +25,7 @@ from .._solver.anchors import Anchors
 from .._solver.checking import instance_sources
 from .._solver.feedback import verdict_feedback
 from .._solver.grade_many import grade_many
+from .._solver.results import judge_fault
 from .._solver.source import require_language
 from .._solver.submission import Language
 from .._solver.task import ScoringRules, SolverTask
@@ -140,9 +141,8 @@ class SolverJudge(Judge):
             cancel=cancel,
             **self._given(*self._PASSED_ON),
         )
-        if grading.baseline_score is None:
-            reasons = [each.reason for each in grading.records if each.status == "judge_failed"]
-            raise JudgeError("; ".join(reasons[:1] or grading.warnings))
+        if fault := judge_fault(grading):
+            raise JudgeError(fault)
         score = getattr(grading, self._score_name)
         if score is None:
             raise InputError(f"{self._score_name} needs best known values, and the set has none")

@@ -108,6 +108,13 @@ class Library:
             self._generate(name)
         return self._sets[name, set_name]
 
+    def count(self, name: str, set_name: SetName) -> int:
+        """How many instances a set has, without generating it."""
+        rules = self.solver_task(name).generator
+        if rules and self.folder(name, set_name) is None:
+            return rules.count
+        return len(self._sets[name, set_name])
+
     def instance(self, name: str, set_name: SetName, key: str) -> Stocked:
         if found := self.instances(name, set_name).get(key):
             return found

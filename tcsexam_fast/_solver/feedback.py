@@ -1,4 +1,4 @@
-"""What a solver's author may be told. Of a hidden instance, nothing at all is passed in."""
+"""What a solver's author may be told. Of a hidden instance, that is nothing at all."""
 
 from collections.abc import Sequence
 
@@ -13,11 +13,28 @@ _STDERR_LETTERS = 500
 _CUT = " […]"
 
 
+def grading_feedback(
+    records: Sequence[Record], build_log: str, is_public: bool, trial: Sequence[Record]
+) -> str:
+    """`trial` has the records of public instances that give feedback and no score."""
+    for record in records:
+        if record.status == "build_failed":  # No instance has a part in that.
+            return build_feedback(record.reason, build_log)
+    return _run_feedback([*(records if is_public else ()), *trial])
+
+
 def build_feedback(reason: str, log: str) -> str:
     return _bounded(f"Build failed: {_line(reason)}.\n{first_errors(log)}", MOST_LETTERS)
 
 
-def run_feedback(public: Sequence[Record]) -> str:
+def verdict_feedback(verdict: Verdict, stderr: str = "") -> str:
+    """On one answer or witness. `stderr` is that of the program that printed it."""
+    value = "" if verdict.value is None else f"value {number(verdict.value)}"
+    text = f"{verdict.status}: {'; '.join(filter(None, (value, verdict.reason)))}"
+    return _bounded(text.removesuffix(": ") + ("" if verdict.ok else _end_of(stderr)), MOST_LETTERS)
+
+
+def _run_feedback(public: Sequence[Record]) -> str:
     """Failures come first, and a repeated one is told once."""
     if not public:
         return ""
@@ -29,13 +46,6 @@ def run_feedback(public: Sequence[Record]) -> str:
             alike.setdefault((record.status, record.reason, record.stderr), []).append(record)
     lines += [*map(_failure, alike.values()), *map(_success, accepted)]
     return _bounded("\n".join(lines), MOST_LETTERS)
-
-
-def verdict_feedback(verdict: Verdict, stderr: str = "") -> str:
-    """On one answer or witness. `stderr` is that of the program that printed it."""
-    value = "" if verdict.value is None else f"value {number(verdict.value)}"
-    text = f"{verdict.status}: {'; '.join(filter(None, (value, verdict.reason)))}"
-    return _bounded(text.removesuffix(": ") + ("" if verdict.ok else _end_of(stderr)), MOST_LETTERS)
 
 
 def _failure(alike: Sequence[Record]) -> str:

@@ -3,6 +3,9 @@
 import dataclasses
 import functools
 import shutil
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from pathlib import Path
 
 from .. import _digests
 from .._catalogue import find_solver_task
@@ -11,13 +14,14 @@ from .._files import PathLike
 from .._machine import Machine
 from .._native import Cancellation
 from .._progress import Progress, progress_bar
-from .._runs.entries import Label
+from .._runs.entries import Label, Record
 from .._runs.export import export_records
 from .._runs.store import Run, open_for_grading, run_place
 from .job import SolverJob
 from .plan import Plan, admit, make_plan
 from .results import Grading, read_grading
 from .submission import Submission
+from .task import SolverTask
 
 
 def grade(
@@ -46,21 +50,56 @@ def grade(
     """
     found = find_solver_task(task)
     with grading_machine(ray, jobs, no_sandbox, cgroup, cancel) as machine:
-        plan = make_plan(
-            found,
+        return grade_on(
             machine,
+            found,
+            submission,
             instances=instances,
             anchors=anchors,
             reference=reference,
             time_limit=time_limit,
             budget=budget,
-            out=run_place(out),
+            relocate=relocate,
+            place=run_place(out),
+            open_run=functools.partial(open_for_grading, out, found.id),
+            progress=functools.partial(progress_bar, shown=progress),
         )
-        admitted = admit(plan, submission, machine, relocate)
-        inputs = _digests.of_values(found.id, plan.identity(admitted, machine))
-        with open_for_grading(out, found.id, inputs) as run:
-            bars = functools.partial(progress_bar, shown=progress)
-            return complete_grading(plan, admitted, machine, run, bars)
+
+
+def grade_on(
+    machine: Machine,
+    task: SolverTask,
+    submission: bytes | PathLike,
+    *,
+    instances: PathLike | None,
+    is_public: bool = False,
+    anchors: PathLike | None = None,
+    reference: PathLike | None = None,
+    time_limit: float | None,
+    budget: float,
+    relocate: bool,
+    place: Path,
+    open_run: Callable[[str], AbstractContextManager[Run]],
+    progress: Progress,
+) -> Grading:
+    """Plan, admit and run one grading.
+
+    `open_run` is given a digest of all that must stay the same for a run to be carried on, and
+    opens a run within `place`. It is not called if anything is refused.
+    """
+    plan = make_plan(
+        task,
+        machine,
+        instances=instances,
+        anchors=anchors,
+        reference=reference,
+        time_limit=time_limit,
+        budget=budget,
+        out=place,
+    )
+    admitted = admit(plan, submission, machine, relocate)
+    with open_run(_digests.of_values(task.id, plan.identity(admitted, machine))) as run:
+        return complete_grading(plan, admitted, machine, run, progress, is_public)
 
 
 def grading_machine(
@@ -81,9 +120,15 @@ def grading_machine(
 
 
 def complete_grading(
-    plan: Plan, submission: Submission, machine: Machine, run: Run, progress: Progress
+    plan: Plan,
+    submission: Submission,
+    machine: Machine,
+    run: Run,
+    progress: Progress,
+    is_public: bool,
+    trial: Sequence[Record] = (),
 ) -> Grading:
-    """Begin or carry on the one grading that the run holds."""
+    """Begin or carry on the one grading that the run holds. The last two are for its feedback."""
     label = Label(plan.task.id)
     if run.exam_plan() or any(stored.label != label for stored in run.gradings()):
         raise InputError(f"the run {run.folder} holds other gradings; name a new folder")
@@ -97,4 +142,4 @@ def complete_grading(
     summary = job.complete(progress)
     if run.is_stored:
         export_records(run, job.stored)
-    return read_grading(run, job.stored, summary)
+    return read_grading(run, job.stored, summary, is_public, trial)

@@ -15,11 +15,10 @@ from .._machine import Machine
 from .._native import Cancellation
 from .._progress import progress_bar
 from .._runs.store import Run, UnstoredRun
-from .feedback import run_feedback
 from .grade import complete_grading
 from .plan import PUBLIC_SEED, Plan, admit, generated_set, make_plan
 from .prebuilt import Prebuilt, distinct_sources
-from .results import Grading, build_failure
+from .results import Grading
 from .source import require_language
 from .submission import Language, Submission, baseline_of
 from .task import LONGEST_S, SolverTask
@@ -101,13 +100,10 @@ def grade_many(
         if trial:
             # They come first, so that no solver has yet seen anything that it could pass on.
             with progress_bar("feedback", len(admitted), progress) as step:
-                shown = _grade_each(trial, admitted, machine, None, step)
+                shown = _grade_each(trial, admitted, machine, None, step, True, [])
         with progress_bar(found.id, len(admitted), progress) as step:
-            gradings = _grade_each(plan, admitted, machine, None if out is None else place, step)
-    return [
-        _with_feedback(grading, is_public, shown[position] if shown else None)
-        for position, grading in enumerate(gradings)
-    ]
+            stored_in = None if out is None else place
+            return _grade_each(plan, admitted, machine, stored_in, step, is_public, shown)
 
 
 def _grade_each(
@@ -116,13 +112,16 @@ def _grade_each(
     machine: Machine,
     out: Path | None,
     step: Callable[[], None],
+    is_public: bool,
+    trials: Sequence[Grading],
 ) -> list[Grading]:
     gradings: dict[int, Grading] = {}
 
     def grade_one(position: int) -> None:
+        trial = trials[position].records if trials else ()
         with UnstoredRun() if out is None else Run(out / f"{position:04}", "create") as run:
             gradings[position] = complete_grading(
-                plan, submissions[position], machine, run, _NO_BAR
+                plan, submissions[position], machine, run, _NO_BAR, is_public, trial
             )
         step()
 
@@ -149,10 +148,3 @@ def _stored_set(folder: Path, out: Path) -> Path:
     if len({_digests.of_tree(each, lambda _: False) for each in (folder, stored)}) > 1:
         raise InputError(f"{stored} holds other instances; name a new folder")
     return stored
-
-
-def _with_feedback(grading: Grading, is_public: bool, shown: Grading | None) -> Grading:
-    if build_failure(grading.records):
-        return grading
-    records = [*(grading.records if is_public else ()), *(shown.records if shown else ())]
-    return dataclasses.replace(grading, feedback=run_feedback(records))

@@ -11,7 +11,7 @@ from .._sandbox import Protection
 from .._verdict import Verdict
 from . import scores
 from .endings import PassResult
-from .feedback import build_feedback, run_feedback
+from .feedback import grading_feedback
 from .fixed_reference import FixedReference
 from .flags import solver_flags
 from .instances import Member
@@ -98,17 +98,26 @@ def scored(
     )
 
 
-def build_failure(records: Sequence[Record]) -> str | None:
-    """Why the build failed, if it did. No instance has a part in that."""
-    return next((record.reason for record in records if record.status == "build_failed"), None)
+def judge_fault(grading: Grading) -> str | None:
+    """Why the grading has no score, if it has none."""
+    for record in grading.records:
+        if record.status == "judge_failed":
+            return f"{record.instance}: {record.reason}"
+    if grading.baseline_score is None:
+        return "; ".join(["the judge failed on the baseline", *grading.warnings])
+    return None
 
 
-def read_grading(run: Run, stored: StoredGrading, summary: Summary) -> Grading:
+def read_grading(
+    run: Run,
+    stored: StoredGrading,
+    summary: Summary,
+    is_public: bool = False,
+    trial: Sequence[Record] = (),
+) -> Grading:
+    """Instances are hidden from the feedback unless `is_public`, or generated as the public set."""
     records = run.records(stored.id)
-    if failure := build_failure(records):
-        feedback = build_feedback(failure, summary.build_log)
-    else:
-        feedback = run_feedback(records if stored.setup.instances is None else ())
+    is_public = is_public or stored.setup.instances is None
     return Grading(
         task=stored.label.task,
         baseline_score=summary.baseline_score,
@@ -117,7 +126,7 @@ def read_grading(run: Run, stored: StoredGrading, summary: Summary) -> Grading:
         relative_score=summary.relative_score,
         provisional=summary.provisional,
         build_log=summary.build_log,
-        feedback=feedback,
+        feedback=grading_feedback(records, summary.build_log, is_public, trial),
         warnings=summary.warnings,
         unofficial=summary.unofficial,
         flags=summary.flags,
