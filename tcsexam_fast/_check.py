@@ -1,6 +1,7 @@
 """`check`, `check_many` and `load_instance`: verdicts on files that already exist."""
 
 import functools
+import os
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, cast
 
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
 Params = Mapping[str, object]
 Witness = Sources | Iterable[Any]
 """A file, an array, nested lists, a dictionary in a JSON layout, or a NetworkX graph."""
+
+_SWAPPED_BUDGET = 0.01
 
 
 def load_instance(task: PathLike, source: Sources) -> Instance:
@@ -206,7 +209,9 @@ def _check_answer(
     try:
         checker = _checker(task, instance)
     except JudgeError as error:
-        return Verdict("judge_failed", reason=str(error))
+        is_swapped = _are_swapped(task, cast(Sources, instance), answer, cancel)
+        hint = "; the instance and the answer are swapped" if is_swapped else ""
+        return Verdict("judge_failed", reason=f"{error}{hint}")
     return checking.judge(
         task,
         checker,
@@ -215,6 +220,27 @@ def _check_answer(
         Control(budget, threads, None, cancel),
         allow_customary=True,
     )
+
+
+def _are_swapped(
+    task: SolverTask, instance: Sources, answer: Sources, cancel: Cancellation | None
+) -> bool:
+    """Whether a short check finds no fault with the first file of each in the other's place."""
+    first, *attachments = answer if isinstance(answer, tuple | list) and answer else (answer,)
+    if any(isinstance(f, str | os.PathLike) and not os.path.isfile(f) for f in (instance, first)):
+        return False  # A pipe cannot be read twice.
+    try:
+        verdict = checking.judge(
+            task,
+            checking.load(task, first),
+            lambda: checking.read_answer(task, cast(Sources, (instance, *attachments))),
+            {},
+            Control(_SWAPPED_BUDGET, 1, None, cancel),
+            allow_customary=True,
+        )
+    except (InputError, JudgeError):
+        return False
+    return verdict.status in ("ok", "unsolved")
 
 
 def _checker(task: SolverTask, instance: Instance | Sources) -> Checker:

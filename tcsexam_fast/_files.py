@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 from collections.abc import Callable, Iterator
 from importlib import import_module
 from typing import TypeAlias
@@ -20,10 +21,18 @@ _MODULE_OF_MAGIC = {b"\x1f\x8b\x08": "gzip", b"\xfd7zXZ\x00": "lzma"} | {
     b"BZh%d1AY&SY" % level: "bz2" for level in range(1, 10)
 }
 _COMPRESSION_MAGICS = tuple(_MODULE_OF_MAGIC)
-_UTF32_MARKS = (b"\xff\xfe\0\0", b"\0\0\xfe\xff")
-_WIDE_MARKS = (b"\xff\xfe", b"\xfe\xff", *_UTF32_MARKS)
-_MAGICS = (*_MODULE_OF_MAGIC, *_WIDE_MARKS)
-_HEAD_BYTES = max(map(len, _MAGICS))
+_HEAD_BYTES = max(map(len, _COMPRESSION_MAGICS))
+_MARKED_STARTS = {"UTF-32": rb"\xff\xfe\0\0|\0\0\xfe\xff", "UTF-16": rb"\xff\xfe|\xfe\xff"}
+# Without a mark, the zeros beside its first ASCII letters give wide text away. Of the binary
+# formats that we read, none has a zero in its first four bytes.
+_LETTER = rb"[\t\n\r -~]"
+_WIDE_STARTS = _MARKED_STARTS | {
+    "UTF-32LE": rb"%b\0\0\0" % _LETTER,
+    "UTF-32BE": rb"\0\0\0%b" % _LETTER,
+    "UTF-16LE": rb"(?:%b\0){2}" % _LETTER,
+    "UTF-16BE": rb"(?:\0%b){2}" % _LETTER,
+}
+_ENCODED = re.compile(b"|".join([*map(re.escape, _COMPRESSION_MAGICS), *_WIDE_STARTS.values()]))
 _CHUNK_BYTES = 1 << 20
 _SMALL_BYTES = 16 << 20
 _PLAUSIBLE_RATIO = 50
@@ -38,20 +47,21 @@ def is_compressed(content: bytes) -> bool:
 
 
 def needs_decoding(content: bytes) -> bool:
-    return content.startswith(_MAGICS)
+    return _ENCODED.match(content) is not None
 
 
-def read(source: Source, role: str, max_bytes: int = MAX_FILE_BYTES) -> Text:
+def read(
+    source: Source, role: str, max_bytes: int = MAX_FILE_BYTES, *, may_be_binary: bool = False
+) -> Text:
     """Read a file or take content, and undo compression and UTF-16.
 
     `role`, such as "answer", names content in messages. An unreadable path raises InputError;
     content that is damaged or over `max_bytes`, packed or unpacked, raises Rejection.
     """
-    return decode(read_raw(source, role, max_bytes), max_bytes)
+    return decode(_read_raw(source, role, max_bytes), max_bytes, may_be_binary=may_be_binary)
 
 
-def read_raw(source: Source, role: str, max_bytes: int = MAX_FILE_BYTES) -> Text:
-    """Like `read`, but leaves compression and encoding as they are."""
+def _read_raw(source: Source, role: str, max_bytes: int) -> Text:
     if isinstance(source, bytes | bytearray | memoryview):
         content = bytes(source)
         if len(content) > max_bytes:
@@ -68,19 +78,22 @@ def read_raw(source: Source, role: str, max_bytes: int = MAX_FILE_BYTES) -> Text
         raise InputError(f"cannot read the {role} {path[:200]!r}: {cause}{hint}") from None
 
 
-def decode(text: Text, max_bytes: int = MAX_FILE_BYTES) -> Text:
-    """Undo compression and UTF-16, which are known by their first bytes and not by a file name."""
+def decode(text: Text, max_bytes: int, *, may_be_binary: bool) -> Text:
+    """Undo compression and UTF-16, which are known by their first bytes and not by a file name.
+
+    `may_be_binary` is for formats that we do not know. Only a mark then shows that it is text.
+    """
     head = text.head(_HEAD_BYTES)
     if not needs_decoding(head):
         return text
     if is_compressed(head):
         text = Text(text.name, _unpack(text, max_bytes))
-    if (mark := text.head(4)).startswith(_WIDE_MARKS):
-        encoding = "UTF-32" if mark in _UTF32_MARKS else "UTF-16"
-        try:
-            text = Text(text.name, bytes(text).decode(encoding).encode())
-        except UnicodeError as error:
-            raise Rejection(f"{text.name}: starts as {encoding} but is not: {error}") from None
+    for encoding, start in (_MARKED_STARTS if may_be_binary else _WIDE_STARTS).items():
+        if re.match(start, text.head(_HEAD_BYTES)):
+            try:
+                return Text(text.name, bytes(text).decode(encoding).encode())
+            except UnicodeError as error:
+                raise Rejection(f"{text.name}: starts as {encoding} but is not: {error}") from None
     return text
 
 

@@ -2,7 +2,7 @@
 
 from .._exam.index import VALID, WEIGHTS, ModelScore
 from .._exam.results import Exam
-from .._printable import some
+from .._printable import fixed, some
 from ._output import Exit, print_json, print_table, printable
 
 
@@ -21,8 +21,8 @@ def _row(model: ModelScore) -> list[str]:
     means = (getattr(model, track) for track in WEIGHTS)
     return [
         model.model,
-        "-" if model.index is None else f"{model.index:.3f}",
-        *("-" if mean is None else f"{mean:.4f}" for mean in means),
+        fixed(model.index),
+        *(fixed(mean, 4) for mean in means),
         model.status,
     ]
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from .._printable import number
+from .._printable import fixed, number
 from .._runs.entries import Record
 from .._solver.results import Grading
 from ._output import Exit, print_long_json, print_table, printable
@@ -37,7 +37,7 @@ def _row(record: Record) -> tuple[str, ...]:
         record.instance,
         record.status,
         *map(number, (record.value, record.baseline, record.best_known)),
-        "-" if record.baseline_score is None else f"{record.baseline_score:.3f}",
+        fixed(record.baseline_score),
         f"{record.wall_s:.3f}",
         f"{record.peak_mb:.0f}",
         f"{record.reason}: {last_words[-100:]}" if last_words else record.reason,

@@ -42,7 +42,7 @@ Loader = Callable[[Sequence[Text]], Checker]
 
 def find_loader(task: SolverTask) -> Loader:
     name = task.grader or task.id
-    if name.endswith(".py"):
+    if task.has_own_grader:
         from ._plugin import plugin_loader
 
         return plugin_loader(task, name)

@@ -18,11 +18,11 @@ from .._construction.task import ConstructionTask
 from .._errors import InputError, JudgeError, require_positive
 from .._files import PathLike
 from .._json import as_number
-from .._native import Cancellation, Rejection
+from .._native import Cancellation
 from .._proof.task import FIXED_END
 from .._solver import scores
 from .._solver.anchors import Anchors
-from .._solver.checking import instance_sources
+from .._solver.checking import read_instance
 from .._solver.feedback import verdict_feedback
 from .._solver.grade_many import grade_many
 from .._solver.results import judge_fault
@@ -218,11 +218,7 @@ class AnswerJudge(ObjectJudge):
         if source is None:
             texts = options["instance_text"]
             source = tuple(map(_encoded, [texts] if isinstance(texts, str) else texts))
-        try:
-            files = instance_sources(task, source)
-            self._inputs = tuple(bytes(_files.read(file, "instance")) for file in files)
-        except Rejection as error:
-            raise JudgeError(f"broken instance: {error}") from None
+        self._inputs = tuple(map(bytes, read_instance(task, source)))
         self._instance = load_instance(address, self._inputs)
 
     @property

@@ -1,6 +1,8 @@
 """Loads instances and checks answers, and decides whose fault each failure is."""
 
+import os
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from .. import _files, _native
@@ -49,7 +51,7 @@ class Instance:
 def _unpickle(task_name: str, contents: list[tuple[str, bytes]]) -> Instance:
     task = find_solver_task(task_name)
     files = [Text(name, content) for name, content in contents]
-    return Instance(task, parse(task, lambda: files), task_name, files)
+    return Instance(task, parse(task, files), task_name, files)
 
 
 def instance_sources(task: SolverTask, source: Sources) -> Sequence[Source]:
@@ -60,7 +62,7 @@ def instance_sources(task: SolverTask, source: Sources) -> Sequence[Source]:
             return source
     elif len(patterns) == 1:
         return (source,)
-    elif not isinstance(source, bytes | bytearray | memoryview):
+    elif isinstance(source, str | os.PathLike):
         path = Path(source)
         if name := names.name_of_file(task.instance, path.name):
             return (path, *names.companions(task.instance, path.parent, name))
@@ -72,33 +74,38 @@ def instance_sources(task: SolverTask, source: Sources) -> Sequence[Source]:
 
 def load(task: SolverTask, source: Sources) -> Checker:
     """Raises InputError if a file cannot be read, and JudgeError if it is broken."""
-    sources = instance_sources(task, source)
-    return parse(task, lambda: [_files.read(file, "instance") for file in sources])
+    return parse(task, read_instance(task, source))
 
 
 def load_for_keeping(task_name: PathLike, source: Sources) -> Instance:
     """Like `load`, but the content stays at hand for pickling."""
     task = find_solver_task(task_name)
+    files = read_instance(task, source)
+    return Instance(task, parse(task, files), task_name, files)
+
+
+def read_instance(task: SolverTask, source: Sources) -> list[Text]:
     sources = instance_sources(task, source)
-    files: list[Text] = []
-
-    def read_files() -> list[Text]:
-        files.extend(_files.read(file, "instance") for file in sources)
-        return files
-
-    return Instance(task, parse(task, read_files), task_name, files)
+    try:
+        return [_files.read(f, "instance", may_be_binary=task.has_own_grader) for f in sources]
+    except (Rejection, MemoryError) as error:
+        raise _instance_fault(error) from None
 
 
-def parse(task: SolverTask, read_files: Callable[[], Sequence[Text]]) -> Checker:
+def parse(task: SolverTask, files: Sequence[Text]) -> Checker:
     loader = find_loader(task)
     try:
-        return loader(read_files())
+        return loader(files)
     except (InputError, JudgeError, Cancelled):
         raise
-    except Rejection as error:
-        raise JudgeError(f"{BROKEN_INSTANCE}: {error}") from None
     except Exception as error:
-        raise JudgeError(f"the instance could not be loaded: {error!r}") from error
+        raise _instance_fault(error) from error
+
+
+def _instance_fault(error: Exception) -> JudgeError:
+    if isinstance(error, Rejection):
+        return JudgeError(f"{BROKEN_INSTANCE}: {error}")
+    return JudgeError(f"the instance could not be loaded: {error!r}")
 
 
 def answer_limit_bytes(task: SolverTask) -> int:
@@ -110,7 +117,8 @@ def read_answer(task: SolverTask, answer: Sources) -> list[Text]:
     most = 1 + len(task.run.attachments)
     if not 1 <= len(sources) <= most:
         raise InputError(f"an answer to {task.id} has at most {most} file(s), not {len(sources)}")
-    return [_files.read(source, "answer", answer_limit_bytes(task)) for source in sources]
+    limit = answer_limit_bytes(task)
+    return [_files.read(f, "answer", limit, may_be_binary=task.has_own_grader) for f in sources]
 
 
 def judge(
@@ -166,6 +174,8 @@ def _verdict(task: SolverTask, params: Mapping[str, str], check: Callable[[], Ou
 
 def _number(name: str, text: str) -> int | float:
     try:
+        with suppress(ValueError):  # A double would round a long integer.
+            return int(text)
         number = float(text)
         return int(number) if number == int(number) else number
     except (ValueError, OverflowError):

@@ -60,13 +60,8 @@ class Runner:
 
     def _stage(self, sandbox: Sandbox, member: Member) -> Checker:
         """Parse the instance, so that a broken one costs no run, and lay it out as plain text."""
-        texts: list[Text] = []
-
-        def read_files() -> list[Text]:
-            texts.extend(_files.read(self.folder / file, "instance") for file in member.files)
-            return texts
-
-        checker = checking.parse(self.task, read_files)
+        texts = checking.read_instance(self.task, tuple(self.folder / f for f in member.files))
+        checker = checking.parse(self.task, texts)
         contents = [checker.for_solver() or texts[0], *texts[1:]]
         for pattern, content in zip(self.task.instance.files, contents, strict=True):
             (sandbox.input_dir / pattern.format(name=member.name)).write_bytes(content)
@@ -169,7 +164,7 @@ def check_outputs(
     verdict = checking.judge(
         task,
         checker,
-        lambda: [_files.decode(text, limit) for text in left],
+        lambda: [_files.decode(text, limit, may_be_binary=task.has_own_grader) for text in left],
         params,
         control,
         allow_customary=False,

@@ -125,6 +125,11 @@ class SolverTask(Task, frozen=True, kw_only=True):
             paths | {"name", "label", "limit", "whole_limit"},
         )
 
+    @property
+    def has_own_grader(self) -> bool:
+        """Whether that is a Python file in the folder. Its formats may be binary."""
+        return self.grader is not None and self.grader.endswith(".py")
+
     def limit_in_force_s(self, time_limit: float | None) -> float:
         require_positive("time_limit", time_limit)
         if time_limit and time_limit > LONGEST_S:

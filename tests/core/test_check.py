@@ -187,3 +187,12 @@ def test_a_check_imports_nothing_heavy():
     code += "print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"numpy", "pysat", "tqdm", "sqlite3"} & set(modules)
+
+
+def test_a_long_target_is_not_rounded(toy):
+    toy.rules(params=["K"], scoring={"kind": "solve", "solved_at_k": "min"})
+    target = 2**53 + 3
+    verdicts = check_many(
+        toy.task, b"1", [b"%d" % (target + d) for d in (0, 1)], params={"K": target}
+    )
+    assert [verdict.status for verdict in verdicts] == ["ok", "unsolved"]

@@ -62,3 +62,18 @@ def test_ctrl_c_tells_where_the_run_is(tmp_path, monkeypatch, capsys, is_named):
     (run,) = (path for path in tmp_path.iterdir() if not path.is_symlink())
     message = f"error: interrupted; the same command carries on the run {run}\n"
     assert capsys.readouterr().err.endswith(message)
+
+
+def test_swapped_files(capsys):
+    instance, answer = (str(TASK / "samples" / name) for name in ("sample.txt", "valid.txt"))
+    assert main(["check", TASK.name, answer, instance]) == 3
+    assert capsys.readouterr().out.endswith("the instance and the answer are swapped\n")
+    wire = b"aag 1 1 0 1 0\n2\n2\n"
+    broken = tf.check("aig-minimize", wire[:-3], wire)
+    assert broken.status == "judge_failed" and "swapped" not in broken.reason
+
+
+def test_a_request_with_no_path_for_its_instance_does_not_end_a_batch():
+    requests = [{"task": "mr-roadef2012", "instance": odd, "answer": b""} for odd in (5, {})]
+    reasons = [verdict.reason for _, verdict in tf.check_batch(requests)]
+    assert len(reasons) == 2 and all("give the path of the first" in each for each in reasons)

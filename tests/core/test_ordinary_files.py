@@ -27,6 +27,10 @@ FORMS = {
     "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
     "utf-16, big-endian": lambda text: f"\ufeff{text}".encode("utf-16-be"),
     "utf-32": lambda text: text.encode("utf-32"),
+    "utf-16, unmarked": lambda text: text.encode("utf-16-le"),
+    "utf-16, unmarked, big-endian": lambda text: text.encode("utf-16-be"),
+    "utf-32, unmarked": lambda text: text.encode("utf-32-le"),
+    "utf-32, unmarked, big-endian, gzip": lambda text: gzip.compress(text.encode("utf-32-be")),
     "gzip": lambda text: gzip.compress(text.encode("utf-16")),
 }
 TASK_FILE = 'title = "Zoë"\ntrack = "construction"\nfamily = "ramsey"\n[params]\ns = 3\nt = 3\n'
@@ -126,3 +130,16 @@ def test_a_saved_batch_on_standard_input(tmp_path, form):
     with saved(tmp_path / "batch", f"{json.dumps(request)}\n" * 2, FORMS[form]).open() as batch:
         done = run_command("check", "--batch", "-", stdin=batch, cwd=BUNDLED / "bpp-bpplib/samples")
     assert [json.loads(line)["value"] for line in done.stdout.splitlines()] == [3, 3]
+
+
+def test_cut_off_wide_text_names_its_encoding():
+    verdict = check("bpp-bpplib", b"1 9 5", "1 1".encode("utf-16-le")[:-1])
+    assert verdict.status == "invalid" and "starts as UTF-16LE" in verdict.reason
+
+
+def test_binary_files_of_an_own_grader_are_not_taken_for_wide_text(toy):
+    toy.write("toy/grader.py", "load = len\ndef check(size, answer): return size + len(answer)")
+    numbers = b"A\0B\0"
+    assert check(toy.task, numbers, numbers).value == 8
+    (toy.instances / "a.in").write_bytes(numbers)
+    assert toy.outcome("cat").value == 8

@@ -22,6 +22,7 @@ TEXT_FORMS = {
     "cr, and a last lf": lambda content: b"\r".join(content.splitlines()) + b"\n",
     "utf-16": lambda content: content.decode().encode("utf-16"),
     "utf-16, big-endian": lambda content: f"\ufeff{content.decode()}".encode("utf-16-be"),
+    "utf-16, unmarked": lambda content: content.decode().encode("utf-16-le"),
     "utf-32": lambda content: content.decode().encode("utf-32"),
     "double blanks": lambda content: content.replace(b" ", b"  "),
     "byte-order mark": lambda content: b"\xef\xbb\xbf" + content,
@@ -49,6 +50,14 @@ def test_samples_get_their_verdicts(task):
     assert (verdict.status, verdict.value) == ("ok", found.sample_value), verdict
     verdict = check(task, instance, tuple(sorted(folder.glob("invalid*"))))
     assert verdict.status == "invalid" and "invalid" in verdict.reason, verdict
+
+
+def test_swapped_files_are_noticed(task):
+    made = small(task, 0)
+    if len(made.files) == 1 and task != "aig-minimize":  # There, either file can be the other.
+        (instance,), (answer, *attachments) = made.files, made.answer
+        verdict = check(task, answer, (instance, *attachments))
+        assert verdict.status == "judge_failed" and verdict.reason.endswith("swapped"), verdict
 
 
 def test_statement_gives_formats_and_limits(task):

@@ -27,6 +27,7 @@ SPELLINGS = {
     "Latin-1": declared("ISO-8859-1"),
     "undeclared Latin-1": with_extra("<By>%s</By>" % ("ë" * 9999)).encode("latin-1"),
     "UTF-16": declared("UTF-16"),
+    "unmarked UTF-16": declared("UTF-16LE"),
     "bare DOCTYPE": f"<!-- <!DOCTYPE a [ --><!DOCTYPE Solution>{ANSWER}<!-- end -->".encode(),
     "references": ANSWER.replace("sample", "s&#97;<![CDATA[mp]]>l<!-- -->&#x65;").encode(),
     "namespace": ANSWER.replace("<Solution>", '<Solution xmlns="urn:roster">').encode(),
@@ -44,7 +45,7 @@ REFUSALS = {
     "unknown entity": (with_extra("&name;"), "undefined entity"),
     "entity": (f'<?a?> <!-->--><!DOCTYPE a [<!ENTITY b "c">]>{ANSWER}', "DOCTYPE"),
     "external DTD": (f'<!DOCTYPE a SYSTEM "absent.dtd">{ANSWER}', "DOCTYPE"),
-    "unmarked UTF-16": (ANSWER.encode("utf-16-le").decode(), "wanted XML"),
+    "UTF-16 behind a blank": (" " * 4 + ANSWER.encode("utf-16-le").decode(), "wanted XML"),
     "depth": ("<a>" * 1000, "deeper than the limit of 256"),
     "long tag": (with_extra('<a b="%s"/>' % ("c" * 5_000_000)), "longer than the limit"),
 }
