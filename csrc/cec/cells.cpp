@@ -64,12 +64,12 @@ void CellFinder::absorb(uint32_t node) {
 void CellFinder::compute_function() {
   tables_.clear();
   for (const uint32_t leaf : shape_.leaves) {
-    tables_.emplace_back(leaf, sat::kVariableTables[tables_.size()]);
+    tables_.emplace_back(leaf, kWordInputs[tables_.size()]);
   }
   const auto table = [&](Literal literal) {
     auto entry = tables_.rbegin();
     while (entry->first != node_of(literal)) ++entry;
-    return sat::negated_if(is_negated(literal), entry->second);
+    return negated_if(is_negated(literal), entry->second);
   };
   for (auto node = shape_.gates.rbegin(); node != shape_.gates.rend(); ++node) {
     const auto [left, right] = graph_.gates[*node];

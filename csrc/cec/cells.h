@@ -6,14 +6,14 @@
 #include <vector>
 
 #include "cec/rewriter.h"
-#include "sat/truth_table.h"
+#include "circuit/word_table.h"
 
 namespace tcsexam::cec {
 
 struct CellShape {
-  std::vector<uint32_t> leaves;  // At most sat::kTableVariables, descending.
+  std::vector<uint32_t> leaves;  // At most kNumWordInputs, descending.
   std::vector<uint32_t> gates;   // Descending, so the root is first.
-  sat::TruthTable function = 0;  // Of the root over the leaves.
+  WordTable function = 0;        // Of the root over the leaves.
 };
 
 class CellFinder {
@@ -37,7 +37,7 @@ class CellFinder {
   const Graph& graph_;
   CellShape shape_;
   std::vector<Leaf> frontier_;
-  std::vector<std::pair<uint32_t, sat::TruthTable>> tables_;
+  std::vector<std::pair<uint32_t, WordTable>> tables_;
 };
 
 }  // namespace tcsexam::cec

@@ -73,12 +73,8 @@ void assume_constant(sat::Deriver& deriver) {
 
 void assume_gate(sat::Deriver& deriver, const Network& network, uint32_t node) {
   const auto& [name, clauses] = network.definitions[node];
-  const Literal gate = literal_of(name);
-  const Literal left = network.named(network.gates[node].left);
-  const Literal right = network.named(network.gates[node].right);
-  deriver.assume(clauses[0], {gate ^ 1, left});
-  deriver.assume(clauses[1], {gate ^ 1, right});
-  deriver.assume(clauses[2], {gate, left ^ 1, right ^ 1});
+  const auto [left, right] = network.gates[node];
+  deriver.assume_gate(clauses, literal_of(name), network.named(left), network.named(right));
 }
 
 void assume_link(sat::Deriver& deriver, Link link, Literal x, Literal y) {

@@ -18,6 +18,7 @@
 namespace tcsexam::cec {
 
 constexpr uint32_t kNumLanes = 8;
+static_assert(kNumLanes <= sat::Proof::kMaxLogs);
 
 struct Query {
   uint32_t node;  // These two are nodes of the source...

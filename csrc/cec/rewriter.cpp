@@ -49,6 +49,9 @@ void Rewriter::translate(uint32_t node) {
     images_[node] = high;
   } else if (uint32_t& slot = slot_of({low, high}); slot != 0) {
     images_[node] = literal_of(slot);
+    target_.sides[slot] |= source_.sides[node];
+    if (deriver_) link_twin(node);
+    return;
   } else {
     slot = add_gate(node, {low, high});
     images_[node] = literal_of(slot);
@@ -135,29 +138,61 @@ void Rewriter::assume_image(Literal literal) {
   assume_link(*deriver_, link, source_.named(positive), target_.named(image(positive)));
 }
 
+// The clause by which a source literal implies its image, or kNoStep if they have one name.
+sat::StepId Rewriter::implication(Literal literal) const {
+  const Link& link = links_[node_of(literal)];
+  return is_negated(literal) ? link.backward : link.forward;
+}
+
+// Most steps of a certificate have one of the few shapes below, whose hints need no search. Those
+// that are kNoStep are left out.
+sat::StepId Rewriter::log_step(std::initializer_list<Literal> clause,
+                               std::initializer_list<sat::StepId> hints) {
+  constexpr size_t kMaxHints = 5;
+  std::array<sat::StepId, kMaxHints> cited;
+  size_t size = 0;
+  for (const sat::StepId hint : hints) {
+    cited[size] = hint;
+    size += hint != sat::kNoStep;
+  }
+  return certificate_->log(0).add(clause, {cited.data(), size});
+}
+
 // The new gate keeps the name of its owner. Its clauses are restated where a fan-in has moved.
 void Rewriter::define_gate(uint32_t node) {
   const auto [left, right] = source_.gates[node];
-  Definition definition = source_.definitions[node];
-  const bool left_moved = links_[node_of(left)].forward != sat::kNoStep;
-  const bool right_moved = links_[node_of(right)].forward != sat::kNoStep;
+  auto [name, clauses] = source_.definitions[node];
+  const sat::StepId left_moved = implication(left);
+  const sat::StepId right_moved = implication(right);
   if (left_moved || right_moved) {
-    deriver_->clear();
-    assume_image(left);
-    assume_image(right);
-    assume_gate(*deriver_, source_, node);
-    const Literal gate = literal_of(definition.name);
+    const Literal gate = literal_of(name);
     const Literal new_left = target_.named(image(left));
     const Literal new_right = target_.named(image(right));
-    if (left_moved) definition.clauses[0] = deriver_->derive({gate ^ 1, new_left});
-    if (right_moved) definition.clauses[1] = deriver_->derive({gate ^ 1, new_right});
-    definition.clauses[2] = deriver_->derive({gate, new_left ^ 1, new_right ^ 1});
+    if (left_moved) clauses[0] = log_step({gate ^ 1, new_left}, {clauses[0], left_moved});
+    if (right_moved) clauses[1] = log_step({gate ^ 1, new_right}, {clauses[1], right_moved});
+    clauses[2] = log_step({gate, new_left ^ 1, new_right ^ 1},
+                          {implication(left ^ 1), implication(right ^ 1), clauses[2]});
   }
-  if (image(left) > image(right)) std::swap(definition.clauses[0], definition.clauses[1]);
-  target_.definitions.push_back(definition);
+  if (image(left) > image(right)) std::swap(clauses[0], clauses[1]);
+  target_.definitions.push_back({name, clauses});
 }
 
-// The image was there already: a constant, a fan-in, or a gate with the same fan-ins.
+// The image is a gate with the same fan-ins. It may have been made for one of the node's own.
+void Rewriter::link_twin(uint32_t node) {
+  const auto [left, right] = source_.gates[node];
+  const uint32_t twin = node_of(images_[node]);
+  if (owners_[twin] == node_of(left) || owners_[twin] == node_of(right)) return link_image(node);
+  const auto& [name, clauses] = source_.definitions[node];
+  const auto& [twin_name, twin_clauses] = target_.definitions[twin];
+  links_[node].forward =
+      log_step({literal_of(name, true), literal_of(twin_name)},
+               {clauses[0], implication(left), clauses[1], implication(right), twin_clauses[2]});
+  links_[node].backward = log_step({literal_of(name), literal_of(twin_name, true)},
+                                   {twin_clauses[0], twin_clauses[1], implication(left ^ 1),
+                                    implication(right ^ 1), clauses[2]});
+}
+
+// The image was there already: a constant, a fan-in, or a twin.
 void Rewriter::link_image(uint32_t node) {
   const Literal found = images_[node];
   deriver_->clear();

@@ -49,6 +49,10 @@ class Rewriter {
   uint32_t& slot_of(Gate gate);
   uint32_t add_gate(uint32_t node, Gate gate);
   void assume_image(Literal literal);
+  sat::StepId implication(Literal literal) const;
+  sat::StepId log_step(std::initializer_list<Literal> clause,
+                       std::initializer_list<sat::StepId> hints);
+  void link_twin(uint32_t node);
   void define_gate(uint32_t node);
   void link_image(uint32_t node);
   void restate_output(OutputPair& pair);

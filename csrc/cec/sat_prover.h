@@ -15,6 +15,7 @@
 #include "cec/certificate.h"
 #include "cec/comparison.h"
 #include "cec/rewriter.h"
+#include "sat/cubes.h"
 #include "sat/solver.h"
 
 namespace tcsexam::cec {
@@ -58,7 +59,7 @@ class SatProver {
   const std::function<void()>& poll_;
   std::optional<sat::Deriver> deriver_;
   CellFinder cell_finder_;
-  std::unordered_map<sat::TruthTable, Covers> covers_;
+  std::unordered_map<WordTable, Covers> covers_;
   sat::Effort effort_;
   std::optional<sat::Solver> solver_;
   std::vector<sat::Variable> variables_;  // By node.

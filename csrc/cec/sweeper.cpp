@@ -29,6 +29,7 @@ Sweeper::Sweeper(const Miter& source, SweepLimits limits, Context& context)
       windows_(rewriter_.target(), source_.num_nodes()),
       lanes_(source_, rewriter_.target(), context),
       is_built_(source_.num_nodes()) {
+  if (context.certificate) deriver_.emplace(context.certificate->log(0));
   for (const OutputPair& pair : source_.outputs) {
     other_outputs_.emplace(node_of(pair.a), node_of(pair.b));
     other_outputs_.emplace(node_of(pair.b), node_of(pair.a));
@@ -95,11 +96,8 @@ void Sweeper::attempt(uint32_t node) {
   if (merge_by_window(node, leader)) return;
   const bool is_crowded = classes_.size(node) > kCrowdedSize;
   uint32_t partner = classes_.size(node) > kPairSize ? find_neighbour(node) : kNone;
-  if (partner != kNone && !context_.certificate) {
-    ++context_.statistics.window_merges;
-    return merge(node, partner, {});
-  }
-  if (partner == kNone) partner = output_partner(node);
+  if (partner != kNone) return merge_in_window(node, partner);
+  partner = output_partner(node);
   if (partner == kNone) {
     if (is_crowded && !allowance_.has_credit()) return keep(node);
     partner = nearest_partner(node);
@@ -109,11 +107,17 @@ void Sweeper::attempt(uint32_t node) {
 }
 
 bool Sweeper::merge_by_window(uint32_t node, uint32_t partner) {
-  if (context_.certificate || !context_.options.methods.windows) return false;
+  if (!context_.options.methods.windows) return false;
   if (!windows_.proves(image_of(node), candidate(node, partner))) return false;
-  ++context_.statistics.window_merges;
-  merge(node, partner, {});
+  merge_in_window(node, partner);
   return true;
+}
+
+// The last window has shown the two equal.
+void Sweeper::merge_in_window(uint32_t node, uint32_t partner) {
+  ++context_.statistics.window_merges;
+  merge(node, partner,
+        deriver_ ? windows_.link(*deriver_, image_of(node), candidate(node, partner)) : Link{});
 }
 
 // A kept node nearby that truth tables prove equal.

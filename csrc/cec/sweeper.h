@@ -44,6 +44,7 @@ class Sweeper {
   void visit(uint32_t node);
   void attempt(uint32_t node);
   bool merge_by_window(uint32_t node, uint32_t partner);
+  void merge_in_window(uint32_t node, uint32_t partner);
   uint32_t find_neighbour(uint32_t node);
   uint32_t output_partner(uint32_t node) const;
   uint32_t nearest_partner(uint32_t node) const;
@@ -72,6 +73,7 @@ class Sweeper {
   Allowance allowance_;
   Refiner refiner_;
   WindowProver windows_;
+  std::optional<sat::Deriver> deriver_;  // For the windows, if certifying.
   Lanes lanes_;
   std::vector<uint8_t> is_built_;
   std::unordered_map<uint32_t, uint32_t> other_outputs_;   // Each node of a pair to the other.

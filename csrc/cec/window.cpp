@@ -4,7 +4,7 @@
 #include <bitset>
 #include <utility>
 
-#include "sat/truth_table.h"
+#include "circuit/word_table.h"
 
 namespace tcsexam::cec {
 namespace {
@@ -16,7 +16,7 @@ constexpr uint32_t kExtraLeaves = 4;
 constexpr uint32_t kMaxExpanded = 40;
 constexpr uint32_t kMaxSearchExpanded = 24;
 constexpr uint32_t kMaxSearchFanouts = 24;
-constexpr uint32_t kMaxMembers = 128;
+constexpr uint32_t kMaxMembers = sat::Deriver::kMaxVariables;
 
 constexpr uint8_t kFirstRoot = 1;
 constexpr uint8_t kSecondRoot = 2;
@@ -25,9 +25,9 @@ constexpr uint8_t kBothRoots = 3;
 Block variable_table(uint32_t variable) {
   Block block;
   for (uint32_t word = 0; word < Block::kWords; ++word) {
-    block.words[word] = variable < sat::kTableVariables
-                            ? sat::kVariableTables[variable]
-                            : sat::negated_if(word >> (variable - sat::kTableVariables) & 1, 0);
+    block.words[word] = variable < kNumWordInputs
+                            ? kWordInputs[variable]
+                            : constant_table(word >> (variable - kNumWordInputs) & 1);
   }
   return block;
 }
@@ -77,6 +77,29 @@ uint32_t WindowProver::find_equal(uint32_t gate, const std::function<bool(uint32
     add_fanouts(node);
   }
   return kNone;
+}
+
+Link WindowProver::link(sat::Deriver& deriver, Literal x, Literal y) const {
+  uint64_t done = 0;
+  for (const uint32_t place : cut_) done |= uint64_t{1} << place;
+  deriver.clear();
+  if (node_of(y) == 0) {
+    assume_constant(deriver);
+  } else {
+    assume_cone(deriver, node_of(y), done);
+  }
+  assume_cone(deriver, node_of(x), done);
+  return derive_link(deriver, graph_.named(x), graph_.named(y));
+}
+
+// `done` has a bit for each member's place.
+void WindowProver::assume_cone(sat::Deriver& deriver, uint32_t node, uint64_t& done) const {
+  const uint64_t bit = uint64_t{1} << places_[node];
+  if (done & bit) return;
+  done |= bit;
+  assume_cone(deriver, node_of(graph_.gates[node].left), done);
+  assume_cone(deriver, node_of(graph_.gates[node].right), done);
+  assume_gate(deriver, graph_, node);
 }
 
 // Adds the gates that read the node and another member.

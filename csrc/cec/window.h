@@ -26,6 +26,9 @@ class WindowProver {
   // negation, and that `is_eligible`. This needs no hint from simulation.
   uint32_t find_equal(uint32_t gate, const std::function<bool(uint32_t)>& is_eligible);
 
+  // The certificate's proof of what the last call found.
+  Link link(sat::Deriver& deriver, Literal x, Literal y) const;
+
  private:
   struct Member {
     uint32_t node;
@@ -54,6 +57,7 @@ class WindowProver {
   void compute_tables(uint32_t block);
   bool tables_agree(Literal x, Literal y, Stage stage);
   void add_fanouts(uint32_t node);
+  void assume_cone(sat::Deriver& deriver, uint32_t node, uint64_t& done) const;
 
   const Graph& graph_;
   std::vector<uint8_t> places_;  // By node: where it is in `members_`, if it is.

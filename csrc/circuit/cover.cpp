@@ -39,10 +39,10 @@ Literal add_sum_of_products(Aig& aig, std::span<const Literal> fan_ins,
   return sum;
 }
 
-uint64_t table_of(std::span<const std::string_view> cubes) {
-  uint64_t sum = 0;
+WordTable table_of(std::span<const std::string_view> cubes) {
+  WordTable sum = 0;
   for (const std::string_view cube : cubes) {
-    uint64_t product = kAllOnes;
+    WordTable product = kAllOnes;
     for (size_t column = 0; column < cube.size(); ++column) {
       if (cube[column] == '1') product &= kWordInputs[column];
       if (cube[column] == '0') product &= ~kWordInputs[column];
@@ -52,21 +52,9 @@ uint64_t table_of(std::span<const std::string_view> cubes) {
   return sum;
 }
 
-// A table with one input fixed to false, and to true.
-struct Cofactors {
-  Cofactors(uint64_t table, size_t input)
-      : low(table & ~kWordInputs[input]), high(table & kWordInputs[input]) {
-    low |= low << (1 << input);
-    high |= high >> (1 << input);
-  }
-
-  uint64_t low;
-  uint64_t high;
-};
-
-int support_size(uint64_t table) {
+int support_size(WordTable table) {
   int size = 0;
-  for (size_t input = 0; input < kWordInputs.size(); ++input) {
+  for (uint32_t input = 0; input < kNumWordInputs; ++input) {
     const Cofactors parts(table, input);
     size += parts.low != parts.high;
   }
@@ -74,10 +62,10 @@ int support_size(uint64_t table) {
 }
 
 // The input that leaves the least to build. Opposite cofactors are built only once.
-size_t best_split(uint64_t table) {
-  size_t best = 0;
+uint32_t best_split(WordTable table) {
+  uint32_t best = 0;
   int least = std::numeric_limits<int>::max();
-  for (size_t input = 0; input < kWordInputs.size(); ++input) {
+  for (uint32_t input = 0; input < kNumWordInputs; ++input) {
     const auto [low, high] = Cofactors(table, input);
     if (low == high) continue;
     const int left = support_size(low) + (low == ~high ? 0 : support_size(high));
@@ -94,7 +82,7 @@ class TableBuilder {
   TableBuilder(Aig& aig, std::span<const Literal> fan_ins) : aig_(aig), fan_ins_(fan_ins) {}
 
   // Each level of the recursion removes an input.
-  Literal build(uint64_t table) {
+  Literal build(WordTable table) {
     if (table & 1) return build(~table) ^ 1;
     if (table == 0) return kFalse;
     const auto [entry, is_new] = built_.try_emplace(table);
@@ -103,8 +91,8 @@ class TableBuilder {
   }
 
  private:
-  Literal split(uint64_t table) {
-    const size_t input = best_split(table);
+  Literal split(WordTable table) {
+    const uint32_t input = best_split(table);
     const auto [low, high] = Cofactors(table, input);
     const Literal if_false = build(low);
     const Literal if_true = build(high);
@@ -117,14 +105,14 @@ class TableBuilder {
 
   Aig& aig_;
   std::span<const Literal> fan_ins_;
-  std::map<uint64_t, Literal> built_;
+  std::map<WordTable, Literal> built_;
 };
 
 }  // namespace
 
 Literal add_cover(Aig& aig, std::span<const Literal> fan_ins,
                   std::span<const std::string_view> cubes) {
-  if (fan_ins.size() > kWordInputs.size()) return add_sum_of_products(aig, fan_ins, cubes);
+  if (fan_ins.size() > kNumWordInputs) return add_sum_of_products(aig, fan_ins, cubes);
   return TableBuilder(aig, fan_ins).build(table_of(cubes));
 }
 

@@ -12,10 +12,6 @@ namespace {
 // Well under a millisecond of work.
 constexpr size_t kStepsPerPoll = size_t{1} << 15;
 
-uint64_t all_bits(bool value) {
-  return value ? kAllOnes : 0;
-}
-
 uint64_t* aligned_start(BigVector<uint64_t>& storage) {
   void* start = storage.data();
   size_t room = storage.size() * sizeof(uint64_t);
@@ -33,13 +29,13 @@ ExhaustiveSimulator::ExhaustiveSimulator(const ExhaustivePlan& plan, const Contr
   std::fill_n(slots_, plan.slot_words_, 0);
   for (size_t bit = 0; bit < plan.input_at_bit_.size(); ++bit) {
     const std::span<uint64_t> slot = input_slot(bit);
-    if (bit < kWordInputs.size()) {
+    if (bit < kNumWordInputs) {
       std::ranges::fill(slot, kWordInputs[bit]);
       continue;
     }
     // This also leaves the high inputs as they are in block 0.
     for (size_t word = 0; word < slot.size(); ++word) {
-      slot[word] = all_bits(word >> (bit - kWordInputs.size()) & 1);
+      slot[word] = constant_table(word >> (bit - kNumWordInputs) & 1);
     }
   }
 }
@@ -55,7 +51,7 @@ void ExhaustiveSimulator::simulate(uint64_t block) {
   const size_t num_changed = last_block_ ? std::bit_width(block ^ *last_block_) : num_high;
   const size_t start = last_block_ ? plan_.tail_starts_[num_changed - 1] : 0;
   for (size_t high = 0; high < num_changed; ++high) {
-    std::ranges::fill(input_slot(num_low + high), all_bits(block >> high & 1));
+    std::ranges::fill(input_slot(num_low + high), constant_table(block >> high & 1));
   }
   last_block_.reset();  // A poll may throw and leave the slots half done.
   run(std::span(plan_.steps_).subspan(start));
@@ -78,7 +74,7 @@ void ExhaustiveSimulator::run(std::span<const SimulationStep> steps) {
 
 OutputBlock ExhaustiveSimulator::output(size_t index) const {
   const SlotLiteral literal = plan_.outputs_[index];
-  return {slots_ + node_of(literal) * plan_.slot_words_, all_bits(is_negated(literal))};
+  return {slots_ + node_of(literal) * plan_.slot_words_, constant_table(is_negated(literal))};
 }
 
 std::optional<TrueOutput> find_true_output(const ExhaustivePlan& plan, uint64_t first_block,

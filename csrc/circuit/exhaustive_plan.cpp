@@ -16,11 +16,10 @@
 
 #include "base/error.h"
 #include "circuit/exhaustive.h"
+#include "circuit/word_table.h"
 
 namespace tcsexam {
 namespace {
-
-constexpr size_t kBitsInWord = 6;  // So many inputs vary within one word.
 
 struct SlotSize {
   size_t words;
@@ -41,8 +40,8 @@ std::array<Literal, 3> operands_of(const SimulationStep& step) {
   return {step.first, step.second, step.third};
 }
 
-// The step for `node`, which may reach through its two fan-ins: !(s & t) & !(!s & e) is s ? !t :
-// !e.
+// The step for `node`, which may reach through its two fan-ins:
+// !(s & t) & !(!s & e) is s ? !t : !e.
 SimulationStep step_for(const Aig& aig, uint32_t node, const std::vector<uint32_t>& num_readers) {
   const auto [left, right] = aig.gates[node - aig.first_gate()];
   const SimulationStep plain{node, left, right, kFalse, StepKind::kAnd};
@@ -125,7 +124,7 @@ Program assign_slots(const Aig& aig, Steps steps, const std::vector<uint8_t>& ti
 }
 
 size_t choose_slot_words(uint32_t num_inputs, size_t num_slots) {
-  const uint64_t table_words = (uint64_t{1} << num_inputs) >> kBitsInWord;
+  const uint64_t table_words = (uint64_t{1} << num_inputs) >> kNumWordInputs;
   for (const auto [words, max_total_bytes] : kSlotSizes) {
     if (words <= table_words && num_slots * words * sizeof(uint64_t) <= max_total_bytes)
       return words;
@@ -216,9 +215,9 @@ ExhaustivePlan::ExhaustivePlan(const Aig& aig, InputOrder order) {
   Program program = assign_slots(aig, steps, std::vector<uint8_t>(aig.num_nodes()));
   slot_words_ = choose_slot_words(aig.num_inputs, program.num_slots);
   const size_t num_low =
-      std::min<size_t>(aig.num_inputs, kBitsInWord + std::countr_zero(slot_words_));
+      std::min<size_t>(aig.num_inputs, kNumWordInputs + std::countr_zero(slot_words_));
   const size_t num_high = aig.num_inputs - num_low;
-  block_words_ = size_t{1} << (std::max(num_low, kBitsInWord) - kBitsInWord);
+  block_words_ = size_t{1} << (std::max<size_t>(num_low, kNumWordInputs) - kNumWordInputs);
 
   input_at_bit_.resize(aig.num_inputs);
   std::iota(input_at_bit_.begin(), input_at_bit_.end(), 0);

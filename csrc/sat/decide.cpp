@@ -50,18 +50,19 @@ std::optional<Literal> Solver::justifying_decision() {
 }
 
 // The rows of the cell's table that agree with the assignment of its fan-ins.
-TruthTable Solver::open_rows(const Cell& cell) const {
-  TruthTable rows = kAllOnes;
+WordTable Solver::open_rows(const Cell& cell) const {
+  WordTable rows = kAllOnes;
   for (uint32_t index = 0; index < cell.size; ++index) {
     const Value value = values_[literal_of(cell.fanins[index])];
-    rows &= negated_if(value == kIsFalse, kVariableTables[index]) | negated_if(value == 0, 0);
+    rows &=
+        negated_if(value == kIsFalse, kWordInputs[index]) | constant_table(value == kUnassigned);
   }
   return rows;
 }
 
 bool Solver::is_justified(Variable variable) const {
   const Cell& cell = cells_[variable];
-  const TruthTable wrong_rows = negated_if(values_[literal_of(variable)] == kIsTrue, cell.function);
+  const WordTable wrong_rows = negated_if(values_[literal_of(variable)] == kIsTrue, cell.function);
   return (open_rows(cell) & wrong_rows) == 0;
 }
 
@@ -86,11 +87,11 @@ Literal Solver::choose_fanin(Variable variable) const {
       best_activity = variables_[fanin].activity;
     }
   }
-  const TruthTable wrong_rows =
+  const WordTable wrong_rows =
       open_rows(cell) & negated_if(values_[literal_of(variable)] == kIsTrue, cell.function);
   const Variable fanin = cell.fanins[best];
-  if ((wrong_rows & kVariableTables[best]) == 0) return literal_of(fanin);
-  if ((wrong_rows & ~kVariableTables[best]) == 0) return literal_of(fanin, true);
+  if ((wrong_rows & kWordInputs[best]) == 0) return literal_of(fanin);
+  if ((wrong_rows & ~kWordInputs[best]) == 0) return literal_of(fanin, true);
   return literal_of(fanin, variables_[fanin].saved_negated);
 }
 

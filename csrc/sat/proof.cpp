@@ -8,6 +8,7 @@ namespace tcsexam::sat {
 namespace {
 
 constexpr uint32_t kIndexMask = (1u << ProofLog::kIndexBits) - 1;
+constexpr uint32_t kNeeded = UINT32_MAX;  // In place of a number, until the step is written.
 
 bool is_derived(StepId id) {
   return id > kIndexMask;
@@ -21,9 +22,11 @@ uint32_t log_of(StepId id) {
 StepId ProofLog::add(std::span<const Literal> clause, std::span<const StepId> hints) {
   if (num_steps() == kIndexMask) throw std::bad_alloc();
   const StepId id = first_id_ + static_cast<uint32_t>(num_steps());
-  words_.push_back(static_cast<uint32_t>(clause.size()));
-  words_.insert(words_.end(), clause.begin(), clause.end());
-  words_.insert(words_.end(), hints.begin(), hints.end());
+  words_.resize(words_.size() + 1 + clause.size() + hints.size());
+  uint32_t* word = words_.data() + starts_.back();
+  *word++ = static_cast<uint32_t>(clause.size());
+  for (const Literal literal : clause) *word++ = literal;
+  for (const StepId hint : hints) *word++ = hint;
   starts_.push_back(words_.size());
   return id;
 }
@@ -53,10 +56,35 @@ size_t Proof::memory_bytes() const {
   return bytes;
 }
 
-// A depth-first walk writes each step after its hints, and numbers the steps consecutively.
+std::span<const StepId> Proof::hints_of(StepId id) const {
+  return logs_[log_of(id)].hints(id & kIndexMask);
+}
+
+// Log 0 has most steps as a rule, so it is read in order, and only the others are searched.
+Proof::Numbers Proof::mark_needed(StepId last) const {
+  Numbers numbers;
+  for (const ProofLog& log : logs_) numbers.emplace_back(log.num_steps(), 0);
+  numbers[0][last & kIndexMask] = kNeeded;
+  std::vector<StepId> waiting;
+  for (StepId id = last; is_derived(id); --id) {
+    if (numbers[0][id & kIndexMask] == kNeeded) waiting.push_back(id);
+    while (!waiting.empty()) {
+      const std::span<const StepId> hints = hints_of(waiting.back());
+      waiting.pop_back();
+      for (const StepId hint : hints) {
+        if (!is_derived(hint)) continue;
+        uint32_t& number = numbers[log_of(hint)][hint & kIndexMask];
+        if (log_of(hint) != 0 && number != kNeeded) waiting.push_back(hint);
+        number = kNeeded;
+      }
+    }
+  }
+  return numbers;
+}
+
+// Writes each step after its hints, and numbers the steps consecutively.
 size_t Proof::write_lrat(StepId last, const std::function<void(std::string_view)>& sink) const {
-  std::vector<std::vector<uint32_t>> numbers;
-  for (const ProofLog& log : logs_) numbers.emplace_back(log.num_steps());
+  Numbers numbers = mark_needed(last);
   const auto number_of = [&](StepId id) {
     return is_derived(id) ? numbers[log_of(id)][id & kIndexMask] : id;
   };
@@ -67,23 +95,26 @@ size_t Proof::write_lrat(StepId last, const std::function<void(std::string_view)
   };
   NumberWriter writer(sink);
   uint32_t num_clauses = num_formula_clauses_;
-  std::vector<Visit> stack{{last, 0}};
-  while (!stack.empty()) {
-    auto& [id, next_hint] = stack.back();
-    const ProofLog& log = logs_[log_of(id)];
-    const std::span<const StepId> hints = log.hints(id & kIndexMask);
-    while (next_hint < hints.size() && number_of(hints[next_hint]) != 0) ++next_hint;
-    if (next_hint < hints.size()) {
-      stack.push_back({hints[next_hint], 0});
-      continue;
+  std::vector<Visit> stack;
+  for (StepId root = last & ~kIndexMask; root <= last; ++root) {
+    if (number_of(root) == kNeeded) stack.push_back({root, 0});
+    while (!stack.empty()) {
+      auto& [id, next_hint] = stack.back();
+      const std::span<const StepId> hints = hints_of(id);
+      while (next_hint < hints.size() && number_of(hints[next_hint]) != kNeeded) ++next_hint;
+      if (next_hint < hints.size()) {
+        stack.push_back({hints[next_hint], 0});
+        continue;
+      }
+      numbers[log_of(id)][id & kIndexMask] = ++num_clauses;
+      writer.number(num_clauses);
+      for (const Literal literal : logs_[log_of(id)].clause(id & kIndexMask))
+        writer.number(dimacs_of(literal));
+      writer.number(0);
+      for (const StepId hint : hints) writer.number(number_of(hint));
+      writer.end_line();
+      stack.pop_back();
     }
-    numbers[log_of(id)][id & kIndexMask] = ++num_clauses;
-    writer.number(num_clauses);
-    for (const Literal literal : log.clause(id & kIndexMask)) writer.number(dimacs_of(literal));
-    writer.number(0);
-    for (const StepId hint : hints) writer.number(number_of(hint));
-    writer.end_line();
-    stack.pop_back();
   }
   writer.flush();
   return num_clauses - num_formula_clauses_;

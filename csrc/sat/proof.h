@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/big_vector.h"
 #include "circuit/aig.h"
 
 namespace tcsexam::sat {
@@ -40,8 +41,8 @@ class alignas(64) ProofLog {
 
  private:
   StepId first_id_;
-  std::vector<size_t> starts_{0};
-  std::vector<uint32_t> words_;  // For each step: the clause's size, its literals, the hints.
+  BigVector<size_t> starts_{0};
+  BigVector<uint32_t> words_;  // For each step: the clause's size, its literals, the hints.
 };
 
 class Proof {
@@ -54,11 +55,16 @@ class Proof {
   ProofLog& log(uint32_t number) { return logs_[number]; }
   size_t memory_bytes() const;
 
-  // Hands `sink` the LRAT text that leads up to `last`, piece by piece. Returns the number of
+  // Hands `sink` the LRAT text that leads up to `last`, a step of log 0. Returns the number of
   // steps.
   size_t write_lrat(StepId last, const std::function<void(std::string_view)>& sink) const;
 
  private:
+  using Numbers = std::vector<BigVector<uint32_t>>;  // By log and step.
+
+  std::span<const StepId> hints_of(StepId id) const;
+  Numbers mark_needed(StepId last) const;
+
   uint32_t num_formula_clauses_;
   std::vector<ProofLog> logs_;
 };

@@ -22,18 +22,18 @@
 #include <vector>
 
 #include "circuit/aig.h"
+#include "circuit/word_table.h"
 #include "sat/heap.h"
 #include "sat/proof.h"
-#include "sat/truth_table.h"
 
 namespace tcsexam::sat {
 
 using Variable = uint32_t;
 
 struct Cell {
-  TruthTable function = 0;
+  WordTable function = 0;
   uint32_t size = 0;  // Zero for a variable that no cell defines.
-  std::array<Variable, kTableVariables> fanins{};
+  std::array<Variable, kNumWordInputs> fanins{};
 };
 
 enum class Answer { kSatisfiable, kUnsatisfiable, kUnknown };
@@ -145,7 +145,7 @@ class Solver {
   std::optional<Literal> justifying_decision();
   std::optional<Literal> most_active_decision();
   void stop_justifying();
-  TruthTable open_rows(const Cell& cell) const;
+  WordTable open_rows(const Cell& cell) const;
   bool is_justified(Variable variable) const;
   void enqueue(Variable variable);
   Literal choose_fanin(Variable variable) const;

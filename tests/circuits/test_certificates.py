@@ -8,6 +8,7 @@ from random import Random
 import pytest
 
 from tcsexam_fast import cec, verify_proof
+from tests.cec.pairs import multipliers, rewritten
 from tests.circuits.plain import (
     Plain,
     binary,
@@ -43,7 +44,22 @@ def certify(a, b, folder, **options):
     _, *lines = (folder / "miter.cnf").read_text().splitlines()
     written = [[*map(int, line.split()[:-1])] for line in lines]
     assert written == miter_clauses(plain_of(read(a)), plain_of(read(b)))
+    assert_hints_are_strict(written, (folder / "proof.lrat").read_text())
     return folder
+
+
+def assert_hints_are_strict(clauses, proof):
+    """Some checkers refuse a hint that is satisfied already, or whose open literal is repeated."""
+    stored = dict(enumerate(clauses, 1))
+    for line in proof.splitlines():
+        number, *rest, _ = map(int, line.split())
+        stored[number], hints = rest[: rest.index(0)], rest[rest.index(0) + 1 :]
+        false = set(stored[number])
+        for hint in hints[:-1]:
+            (unit,) = (literal for literal in stored[hint] if literal not in false)
+            assert -unit not in false, line
+            false.add(-unit)
+        assert false.issuperset(stored[hints[-1]]), line
 
 
 def sum_of_minterms(circuit):
@@ -79,6 +95,17 @@ def test_generated_and_degenerate_pairs(tmp_path, lean_accepts):
         for index, (a, b) in enumerate(pairs)
     ]
     assert lean_accepts(folders) == [True] * len(pairs)
+
+
+def test_windows_leave_a_proof(tmp_path):
+    for seed in range(60):
+        random = Random(seed)
+        a = random_circuit(random, 2 + seed % 12, 60, 8)
+        certify(binary(a), binary(rewritten(random, rewritten(random, a))), tmp_path)
+    a, b = (binary(rewritten(Random(seed), multipliers(6, False), 0.2)) for seed in (1, 2))
+    statistics = cec(a, b, proof=tmp_path).statistics
+    assert statistics.window_merges > 10 * statistics.sat_merges
+    certify(a, b, tmp_path)
 
 
 def test_real_pairs(tmp_path, shared_data, lean_accepts):
