@@ -29,11 +29,6 @@ public structure Request where
   interface : Array Name
   deriving FromJson
 
-/-- Tells the caller that all is in place, so that any later failure is the submission's doing. -/
-public def announceReady : IO Unit := do
-  IO.println "ready"
-  (← IO.getStdout).flush
-
 public def importsOf (theory : Theory) : Array Import :=
   theory.imports.map ({ module := · })
 
@@ -144,11 +139,13 @@ def readSubmission (env : Environment) (reference : Theory) (path : System.FileP
   return theory
 
 /-- One outcome for each target, in order. -/
-public def judge (request : Request) (referencePath submissionPath : System.FilePath) :
-    IO Json := do
+public def judge (referencePath : System.FilePath) (awaitRequest : IO Request)
+    (submissionPath : System.FilePath) : IO Json := do
   let reference ← Theory.read referencePath
-  let env ← importModules (importsOf reference) {} (leakEnv := true)
-  announceReady
+  let env ← importModules (importsOf reference) {}
+  let request ← awaitRequest
+  -- Freeing the imports would take as long as the replay.
+  Runtime.forget env
   match ← (readSubmission env reference submissionPath).toBaseIO with
   | .error error =>
     return .arr (request.targets.map fun _ => Json.mkObj [("reason", toString error)])

@@ -2,8 +2,11 @@
 The judge program. Each stage is a process of its own, and writes its result as JSON.
 
     export SOURCE THEORY RESULT THEOREM...
-    judge REQUEST REFERENCE THEORY RESULT
-    evaluate CLAIMS THEORY RESULT
+    judge REFERENCE REQUEST THEORY RESULT
+    evaluate REFERENCE REQUEST THEORY RESULT
+
+The last two load the reference's imports, say that they are ready, and wait for a line of standard
+input. The request and the theory need not exist before then.
 -/
 module
 
@@ -13,16 +16,20 @@ import Native
 
 open Lean TcsExam
 
-def readJson [FromJson α] (path : String) : IO α := do
+/-- Once the caller has been told that all is in place, any failure is the submission's doing. -/
+def awaitRequest [FromJson α] (path : String) : IO α := do
+  IO.println "ready"
+  (← IO.getStdout).flush
+  discard (← IO.getStdin).getLine
   IO.ofExcept (Json.parse (← IO.FS.readFile path) >>= fromJson?)
 
 def run : List String → IO (String × Json)
   | "export" :: source :: theory :: result :: roots =>
     return (result, ← exportFile source theory (roots.map String.toName))
-  | ["judge", request, reference, theory, result] =>
-    return (result, ← judge (← readJson request) reference theory)
-  | ["evaluate", claims, theory, result] =>
-    return (result, ← evaluateClaims (← readJson claims) theory)
+  | ["judge", reference, request, theory, result] =>
+    return (result, ← judge reference (awaitRequest request) theory)
+  | ["evaluate", reference, request, theory, result] =>
+    return (result, ← evaluateClaims reference (awaitRequest request) theory)
   | _ => throw <| .userError "unknown arguments"
 
 public def main (arguments : List String) : IO Unit := do

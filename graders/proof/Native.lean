@@ -119,11 +119,13 @@ def faultsOf (theory : Theory) (places : Array Nat) : MetaM (Array (Option Strin
   return faults
 
 /-- The judge has accepted this theory, with the reference's imports. -/
-public def evaluateClaims (places : Array Nat) (path : System.FilePath) : IO Json := do
-  let theory ← Theory.read path
+public def evaluateClaims (referencePath : System.FilePath) (awaitPlaces : IO (Array Nat))
+    (path : System.FilePath) : IO Json := do
+  let reference ← Theory.read referencePath
   unsafe enableInitializersExecution
-  let env ← importModules (importsOf theory) {} (leakEnv := true) (loadExts := true)
-  announceReady
+  let env ← importModules (importsOf reference) {} (leakEnv := true) (loadExts := true)
+  let places ← awaitPlaces
+  let theory ← Theory.read path
   let options := maxRecDepth.set (Elab.async.set {} false) 100000
   let context := { fileName := "Basic.lean", fileMap := default, maxHeartbeats := 0, options }
   let (faults, _) ← (faultsOf theory places).run'.toIO context { env := dropUnsoundPass env }

@@ -119,11 +119,14 @@ class _Check:
         if len(failed) == len(names):
             return failed
         reference = self._restated_reference(attempt)
-        failed = _errors_by_slot(self._compile(source, names), attempt) | failed
-        if len(failed) == len(names):
-            return failed
-        judged = self._stages.judge(attempt.request, reference, self._checking_s)
-        return self._confirmed(dict(zip(names, judged, strict=True)) | failed)
+        all_s = self._compiling_s + 2 * self._checking_s
+        native = attempt.request.native and "native_decide" in source.code
+        with self._stages.started_early(reference, all_s, native=native):
+            failed = _errors_by_slot(self._compile(source, names), attempt) | failed
+            if len(failed) == len(names):
+                return failed
+            judged = self._stages.judge(attempt.request, reference, self._checking_s)
+            return self._confirmed(dict(zip(names, judged, strict=True)) | failed, reference)
 
     def _restated_reference(self, attempt: Attempt) -> Path:
         try:
@@ -148,9 +151,9 @@ class _Check:
         """For a failure that may be ours: if it is, the task's own file fails too."""
         self._stages.compile_reference(self._problem.reference)
 
-    def _confirmed(self, outcomes: dict[str, Outcome]) -> dict[str, Outcome]:
+    def _confirmed(self, outcomes: dict[str, Outcome], reference: Path) -> dict[str, Outcome]:
         claims = sorted({claim for outcome in outcomes.values() for claim in outcome.native})
-        results = self._stages.evaluate(claims, self._checking_s) if claims else []
+        results = self._stages.evaluate(claims, reference, self._checking_s) if claims else []
         fault_of = dict(zip(claims, results, strict=True))
         for name, outcome in outcomes.items():
             faults = [fault for claim in sorted(outcome.native) if (fault := fault_of[claim])]
