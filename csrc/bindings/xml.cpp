@@ -1,5 +1,6 @@
 // Lends the engine the Expat that Python ships. `pyexpat` publishes Expat's own C functions in a
 // capsule, for `xml.etree`; called through it, they touch no Python object and need no lock.
+#include <atomic>
 #include <cstring>
 #include <stdexcept>
 
@@ -38,7 +39,6 @@ struct Capsule {
 };
 
 Expat borrow_from_python() {
-  const py::gil_scoped_acquire gil;
   const auto* from = static_cast<const Capsule*>(PyCapsule_Import(kCapsuleName, 0));
   if (from == nullptr) throw py::error_already_set();
   if (std::strcmp(from->magic, kMagic) != 0 || from->size < static_cast<int>(sizeof(Capsule))) {
@@ -57,8 +57,17 @@ Expat borrow_from_python() {
 
 }  // namespace
 
+// The GIL guards the first call. The compiler's own guard would be held while a thread waits for
+// the GIL, and a fork at that moment would leave it held for good.
 const Expat& expat() {
-  static const Expat functions = borrow_from_python();
+  static constinit Expat functions{};
+  static constinit std::atomic<bool> is_borrowed = false;
+  if (!is_borrowed) {
+    const py::gil_scoped_acquire gil;
+    const Expat borrowed = borrow_from_python();  // An import lets other threads run.
+    if (!is_borrowed) functions = borrowed;
+    is_borrowed = true;
+  }
   return functions;
 }
 

@@ -21,7 +21,7 @@ struct Expat {
   unsigned long (*line)(Parser*);
 };
 
-// Defined in csrc/bindings/xml.cpp. The caller must not hold Python's interpreter lock.
+// Defined in csrc/bindings/xml.cpp.
 const Expat& expat();
 
 }  // namespace tcsexam::xml
