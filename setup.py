@@ -22,11 +22,6 @@ COMPILER = shlex.split(os.environ.get("CXX", "c++"))
 FLAGS = ["-std=c++20", "-O3", "-ffp-contract=off", "-fPIC", "-fvisibility=hidden", "-pthread"]
 FLAGS += ["-Wall", "-Wextra", "-Icsrc"]
 FLAGS += ["-Werror"] if os.environ.get("TCSEXAM_WERROR") else []
-# For `make fuzz`: it needs Clang, and the modules load only beside the runtime that Atheris ships.
-FOR_FUZZING = bool(os.environ.get("TCSEXAM_FUZZ"))
-FUZZING_FLAGS = ["-O1", "-gline-tables-only", "-D_GLIBCXX_ASSERTIONS", "-fno-sanitize-recover=all"]
-FUZZING_FLAGS += ["-fsanitize=address,undefined,fuzzer-no-link", "-fno-sanitize=function,vptr"]
-FLAGS += FUZZING_FLAGS if FOR_FUZZING else []
 FLAGS += shlex.split(os.environ.get("CXXFLAGS", ""))
 BINDING_FLAGS = ["-Os", "-isystem", pybind11.get_include()]
 BINDING_FLAGS += ["-isystem", sysconfig.get_path("include")]
@@ -42,6 +37,8 @@ STANDARD_HEADERS = "algorithm array atomic bit charconv chrono cmath cstdint cst
 STANDARD_HEADERS += " limits map memory numeric optional span stdexcept string string_view"
 STANDARD_HEADERS += " unordered_map utility vector"
 BINDING_HEADERS = "pybind11/pybind11.h pybind11/stl.h"
+# `make fuzz` has a runtime for its sanitizers only within Python, so it can link no launcher.
+FOR_FUZZING = bool(os.environ.get("TCSEXAM_FUZZ"))
 LINK_FLAGS = ["-pthread", *shlex.split(os.environ.get("LDFLAGS", ""))]
 # pip puts these tools in a new place for each build. What counts is their version.
 RECORDED_AS = {

@@ -1,6 +1,6 @@
 """Every reader, in families of like formats. Each family is fuzzed with a corpus of its own."""
 
-from tests.fuzz import circuits, lean, settings, sources, witnesses
+from tests.fuzz import circuits, lean, programs, settings, sources, witnesses
 from tests.fuzz.answers import SYNTHESIS, of_tasks
 from tests.solver.kit import SOLVER_TASKS
 
@@ -15,6 +15,7 @@ _SPECIAL = {
     ),
     "logic": [*of_tasks("qbf-qbfeval maxsat-mse"), SYNTHESIS],
     "circuits": [*of_tasks("aig-minimize logic-syn-iwls2023"), *circuits.TARGETS],
+    "programs": programs.TARGETS,
     "witnesses": witnesses.TARGETS,
     "sources": [*lean.TARGETS, *sources.TARGETS],
     "settings": settings.TARGETS,

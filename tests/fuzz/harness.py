@@ -38,6 +38,7 @@ class Harness:
         for name, target in self._targets.items():
             for number, files in enumerate(target.seeds()):
                 (corpus / f"seed-{name}-{number}").write_bytes(pack(name, files))
+            target.run(*files)  # What is built on first use must take none of the time.
 
     def run(self, data):
         name, files = unpack(data)
