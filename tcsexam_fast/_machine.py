@@ -116,9 +116,11 @@ class Machine:
         return tuple(reasons)
 
     def require_free_space(self, least_bytes: int = 1) -> None:
-        """On a full disk a program fails through no fault of its own: nothing may be recorded."""
-        status = os.statvfs(self.scratch)
-        if status.f_blocks and status.f_bavail * status.f_frsize < least_bytes:
+        """On a full disk a program fails through no fault of its own: nothing may be recorded.
+
+        One that takes much of the room itself is stopped earlier, and ends as "disk_limit".
+        """
+        if _sandbox.free_bytes(self.scratch) < least_bytes:
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(self.scratch))
 
     @contextmanager

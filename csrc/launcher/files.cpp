@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -23,6 +24,12 @@ enum class Tidying { kNone, kModes, kModesAndSpecialFiles };
 
 int64_t add_sizes(int64_t left, int64_t right) {
   return std::min(left + std::min(right, kEndlessBytes), kEndlessBytes);
+}
+
+int64_t free_bytes(const std::string& folder) {
+  struct statvfs status;
+  if (statvfs(folder.c_str(), &status) < 0 || status.f_blocks == 0) return kEndlessBytes;
+  return static_cast<int64_t>(std::min<uint64_t>(status.f_bavail * status.f_frsize, kEndlessBytes));
 }
 
 class Walk {
@@ -109,7 +116,10 @@ int64_t nameless_bytes(const std::vector<Member>& members, const std::string& fo
 }  // namespace
 
 FileMeter::FileMeter(const Setup& setup, const Job& job, const Descriptor& standard_output)
-    : setup_(setup), job_(job), standard_output_(standard_output) {
+    : setup_(setup),
+      job_(job),
+      standard_output_(standard_output),
+      last_free_bytes_(free_bytes(setup.output)) {
   if (job.app_use == AppUse::kOverlay) return;
   const double start_cpu_s = own_cpu_s();
   const int64_t bytes = Walk(Tidying::kNone, INFINITY).size_of(job.app);
@@ -118,12 +128,20 @@ FileMeter::FileMeter(const Setup& setup, const Job& job, const Descriptor& stand
 }
 
 void FileMeter::sample(const std::vector<Member>& members, double deadline_s) {
-  if (monotonic_s() < next_sample_s_) return;
+  const bool disk_fills_fast = free_bytes(setup_.output) < last_free_bytes_ / 8 * 7;
+  if (monotonic_s() < next_sample_s_ && !disk_fills_fast) return;
   const double start_cpu_s = own_cpu_s();
   measure(false, deadline_s);
   temporary_bytes_ =
       add_sizes(temporary_bytes_, nameless_bytes(members, setup_.output, deadline_s));
+  check_room();
   pause_after_work(start_cpu_s);
+}
+
+void FileMeter::check_room() {
+  last_free_bytes_ = free_bytes(setup_.output);
+  crowds_disk_ |= output_bytes_ + temporary_bytes_ >
+                  std::max(job_.limits.disk_allowance_bytes, last_free_bytes_);
 }
 
 void FileMeter::pause_after_work(double start_cpu_s) {
@@ -133,6 +151,7 @@ void FileMeter::pause_after_work(double start_cpu_s) {
 
 void FileMeter::settle() {
   measure(true, INFINITY);
+  check_room();
   if (!standard_output_.is_open()) return;
   struct stat status;
   if (fstat(standard_output_.get(), &status) < 0 || !S_ISREG(status.st_mode)) return;
@@ -146,16 +165,16 @@ void FileMeter::measure(bool settling, double deadline_s) {
   struct stat stream{};
   if (standard_output_.is_open()) fstat(standard_output_.get(), &stream);
   const Tidying tidying = settling ? Tidying::kModes : Tidying::kNone;
-  int64_t output_bytes =
+  output_bytes_ =
       add_sizes(Walk(tidying, deadline_s, &stream).size_of(setup_.output), stream.st_size);
   const auto app_growth = [&](Tidying app_tidying) {
     return std::max<int64_t>(Walk(app_tidying, deadline_s).size_of(job_.app) - app_bytes_before_,
                              0);
   };
   if (job_.app_use == AppUse::kKeep) {
-    output_bytes += app_growth(settling ? Tidying::kModesAndSpecialFiles : Tidying::kNone);
+    output_bytes_ += app_growth(settling ? Tidying::kModesAndSpecialFiles : Tidying::kNone);
   }
-  output_is_too_large_ |= output_bytes > job_.limits.output_bytes;
+  output_is_too_large_ |= output_bytes_ > job_.limits.output_bytes;
 
   temporary_bytes_ = job_.app_use == AppUse::kCopy ? app_growth(Tidying::kNone) : 0;
   if (setup_.mode != Mode::kNamespaces) {

@@ -27,19 +27,26 @@ class FileMeter {
 
   // The output folder, standard output and the growth of a kept app.
   bool output_is_too_large() const { return output_is_too_large_; }
+  // The program has held more than its allowance, and more than was still free. Stopping it then
+  // leaves room for its neighbours.
+  bool crowds_disk() const { return crowds_disk_; }
   // Files on disk that are thrown away after the run; they count as memory.
   int64_t temporary_bytes() const { return temporary_bytes_; }
 
  private:
   void measure(bool settling, double deadline_s);
+  void check_room();
   void pause_after_work(double start_cpu_s);
 
   const Setup& setup_;
   const Job& job_;
   const Descriptor& standard_output_;
   int64_t app_bytes_before_ = 0;
+  int64_t output_bytes_ = 0;
   int64_t temporary_bytes_ = 0;
+  int64_t last_free_bytes_;
   bool output_is_too_large_ = false;
+  bool crowds_disk_ = false;
   double next_sample_s_ = 0;
 };
 

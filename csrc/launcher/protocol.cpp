@@ -62,9 +62,9 @@ AppUse parse_app_use(const std::string& name) {
 void set_limit(Limits& limits, const std::string& key, const std::string& value) {
   if (key == "wall_s") limits.wall_s = std::stod(value);
   if (key == "term_s") limits.term_s = std::stod(value);
-  if (key == "cpu_s") limits.cpu_s = std::stod(value);
   if (key == "memory_bytes") limits.memory_bytes = std::stoll(value);
   if (key == "output_bytes") limits.output_bytes = std::stoll(value);
+  if (key == "disk_allowance_bytes") limits.disk_allowance_bytes = std::stoll(value);
   if (key == "processes") limits.processes = std::stoll(value);
 }
 
@@ -125,6 +125,7 @@ void send_report(const Report& report) {
       {"wait_status", std::to_string(report.wait_status)},
       {"terminated", std::to_string(report.terminated)},
       {"copy_is_suspect", std::to_string(report.copy_is_suspect)},
+      {"crowds_disk", std::to_string(report.crowds_disk)},
       {"wall_s", std::to_string(report.wall_s)},
       {"cpu_s", std::to_string(report.cpu_s)},
       {"peak_bytes", std::to_string(report.peak_bytes)},

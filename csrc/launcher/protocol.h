@@ -48,10 +48,10 @@ enum class AppUse {
 
 struct Limits {
   double wall_s = 0;
-  double term_s = 0;  // Infinite if there is none, as is cpu_s.
-  double cpu_s = 0;
+  double term_s = 0;  // Infinite if there is none.
   int64_t memory_bytes = 0;
   int64_t output_bytes = 0;
+  int64_t disk_allowance_bytes = 0;  // So much may lie on disk, however little is free.
   int64_t processes = 0;
 };
 
@@ -72,6 +72,7 @@ struct Report {
   int wait_status = 0;
   bool terminated = false;
   bool copy_is_suspect = false;  // The app's files may have changed with no new time stamp.
+  bool crowds_disk = false;      // Whatever the ending, its files must go at once.
   double wall_s = 0;
   double cpu_s = 0;
   int64_t peak_bytes = 0;

@@ -95,6 +95,7 @@ class Run {
     report_.peak_bytes = memory_.peak_bytes();
     report_.wait_status = tree_.first_status().value_or(SIGKILL);
     report_.ending = ending(ended_by_itself);
+    report_.crowds_disk = files_.crowds_disk();
     // On a tmpfs, writing through a mapping leaves no time stamp.
     const bool watched = launcher_.setup.mode == Mode::kLandlock && !broker_.opened_for_update();
     report_.copy_is_suspect = job_.app_use == AppUse::kCopy && !watched && is_in_memory(job_.app);
@@ -148,7 +149,6 @@ class Run {
     files_.sample(members, next_deadline_s());
     memory_.sample_unmapped(broker_.unnamed_shared_bytes());
     memory_.sample(members, stored_bytes(), next_deadline_s());
-    report_.cpu_s = tree_.cpu_s();
     const double pause_s = kPausePerSampleCost * (own_cpu_s() - start_cpu_s);
     return monotonic_s() + std::clamp(pause_s, kSampleIntervalS, kLongestSampleIntervalS);
   }
@@ -164,7 +164,7 @@ class Run {
     // A cgroup holds memory itself, but not files on disk.
     const int64_t bytes = job_.cgroup.empty() ? memory_.peak_bytes() : files_.temporary_bytes();
     if (bytes > job_.limits.memory_bytes) return "memory_limit";
-    if (report_.cpu_s > job_.limits.cpu_s) return "timeout";
+    if (files_.crowds_disk()) return "disk_limit";
     return nullptr;
   }
 

@@ -277,12 +277,4 @@ std::vector<Member> ProcessTree::address_spaces() const {
   return members;
 }
 
-double ProcessTree::cpu_s() const {
-  double total_s = buried_cpu_s_;
-  for (const auto& [id, task] : tasks_) {
-    if (task.process == id) total_s += process_cpu_s(id);
-  }
-  return std::max(total_s, 0.0);
-}
-
 }  // namespace tcsexam

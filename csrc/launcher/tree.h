@@ -9,6 +9,7 @@
 // /proc at each sample instead.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -48,7 +49,8 @@ class ProcessTree {
   // Time counts from the moment at which the program was executed. Until then that moment is put
   // in the future, so that setting up has an allowance of its own.
   double start_s() const { return start_s_; }
-  double cpu_s() const;
+  // Of the processes that are gone.
+  double cpu_s() const { return std::max(buried_cpu_s_, 0.0); }
   // The first process's wait status, once it has ended.
   std::optional<int> first_status() const { return first_status_; }
 

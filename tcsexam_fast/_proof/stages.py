@@ -41,6 +41,7 @@ _STATUS_OF_LIMIT: dict[str, Status] = {
     "timeout": "timeout",
     "memory_limit": "memory_limit",
     "output_limit": "output_limit",
+    "disk_limit": "undecided",
 }
 
 

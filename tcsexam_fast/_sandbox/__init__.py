@@ -3,9 +3,10 @@
 The confinement itself is the launcher's (csrc/launcher/main.cpp); docs/sandbox.md says what holds.
 """
 
-from ._files import FOLDER_FLAGS, NotAFile, open_answer, remove_tree
+from ._files import FOLDER_FLAGS, NotAFile, empty_folder, open_answer, remove_tree
 from ._model import Ending, Inside, Job, Limits, Protection, SandboxError, Usage
 from ._probe import CONFINING_MODES, choose_protection, probe
+from ._room import Copier, NoRoom, free_bytes
 from ._session import Sandbox
 from ._view import SYSTEM_PATH, exposes, python_runtime, require_hidden
 
@@ -13,17 +14,21 @@ __all__ = [
     "CONFINING_MODES",
     "FOLDER_FLAGS",
     "SYSTEM_PATH",
+    "Copier",
     "Ending",
     "Inside",
     "Job",
     "Limits",
+    "NoRoom",
     "NotAFile",
     "Protection",
     "Sandbox",
     "SandboxError",
     "Usage",
     "choose_protection",
+    "empty_folder",
     "exposes",
+    "free_bytes",
     "open_answer",
     "probe",
     "python_runtime",

@@ -14,10 +14,10 @@ from pathlib import Path
 
 from .. import _forks
 from ._files import FOLDER_FLAGS, open_own_folder, remove_tree
+from ._room import Copier
 
 _DEEPEST_NESTING = 128  # As in the launcher, which takes a deeper tree for too large.
 _PERMISSION_BITS = 0o777
-_CHUNK_BYTES = 1 << 30
 _TICK_PAUSE_S = 0.001
 
 _Signature = tuple[int, ...]
@@ -53,7 +53,11 @@ class WorkingCopy:
         self._known = {}
 
     def restore(self, source: str) -> None:
-        """Make the copy equal to `source` in names, contents, modes and modification times."""
+        """Make the copy equal to `source` in names, contents, modes and modification times.
+
+        Raises NoRoom.
+        """
+        self._copier = Copier(self._path)
         before, self._known = self._known, {}
         self._newest_change_ns = 0
         with (
@@ -81,6 +85,7 @@ class WorkingCopy:
             if stat.S_ISDIR(status.st_mode):
                 if found is None or not stat.S_ISDIR(found.st_mode):
                     remove_tree(name, dir_fd=copy)
+                    self._copier.count_entry()
                     os.mkdir(name, dir_fd=copy)
                 with (
                     _closing(os.open(name, FOLDER_FLAGS, dir_fd=original)) as inner_original,
@@ -91,7 +96,7 @@ class WorkingCopy:
                 self._known[inner] = before[inner]
             else:
                 remove_tree(name, dir_fd=copy)
-                if _copy_entry(name, status, original, copy):
+                if _copy_entry(name, status, original, copy, self._copier):
                     made = os.lstat(name, dir_fd=copy)
                     self._known[inner] = (_signature(status), _signature(made))
                     self._newest_change_ns = max(self._newest_change_ns, made.st_ctime_ns)
@@ -106,8 +111,11 @@ class WorkingCopy:
             time.sleep(_TICK_PAUSE_S)
 
 
-def _copy_entry(name: str, status: os.stat_result, original: int, copy: int) -> bool:
+def _copy_entry(
+    name: str, status: os.stat_result, original: int, copy: int, copier: Copier
+) -> bool:
     """Copy a file or a link; return False for anything else, which is left out."""
+    copier.count_entry()
     if stat.S_ISLNK(status.st_mode):
         os.symlink(os.readlink(name, dir_fd=original), name, dir_fd=copy)
         times = (status.st_atime_ns, status.st_mtime_ns)
@@ -120,8 +128,7 @@ def _copy_entry(name: str, status: os.stat_result, original: int, copy: int) -> 
         _closing(os.open(name, os.O_RDONLY | os.O_NOFOLLOW, dir_fd=original)) as reader,
         _closing(os.open(name, os.O_WRONLY | os.O_CREAT | os.O_EXCL, dir_fd=copy)) as writer,
     ):
-        while os.sendfile(writer, reader, None, _CHUNK_BYTES):
-            pass
+        copier.copy(reader, writer)
         _copy_attributes(status, writer)
     return True
 

@@ -16,6 +16,7 @@ Ending = Literal[
     "memory_limit",
     "output_limit",
     "process_limit",
+    "disk_limit",
     "not_executable",
 ]
 
@@ -49,10 +50,9 @@ class Limits:
     output_bytes: int
     processes: int
     term_s: float | None = None
-    cpu_s: float | None = None
 
     def __post_init__(self) -> None:
-        for name in ("wall_s", "memory_mb", "processes", "term_s", "cpu_s"):
+        for name in ("wall_s", "memory_mb", "processes", "term_s"):
             value = getattr(self, name)
             if value is not None and not value > 0:
                 raise ValueError(f"the limit {name} must be above 0, not {value}")
@@ -84,8 +84,9 @@ class Job:
 class Usage:
     """How a run ended and what it used.
 
-    `exit_code` and `signal` are the first process's: one of them is set, unless the ending is
-    "not_executable". `terminated` says that SIGTERM was sent.
+    `exit_code` and `signal` are the first process's: one of them is set, if the program started.
+    `terminated` says that SIGTERM was sent. "disk_limit" is the host's limit and not the job's: the
+    program took too much of the disk's room (_room.py), and its files are gone.
     """
 
     ending: Ending

@@ -26,6 +26,7 @@ from ._model import (
     SandboxError,
     Usage,
 )
+from ._room import ALLOWANCE_BYTES, NoRoom
 from ._view import View, lies_within
 
 _NAMESPACE_PATHS = Inside(Path("/app"), Path("/sandbox/in"), Path("/sandbox/out"), Path("/tmp"))
@@ -120,7 +121,11 @@ class Sandbox:
 
     def _launch(self, job: Job, cgroup: Path | None) -> Usage:
         view, variables = self._view_for(tuple(job.readable))
-        fields = [*self._app_fields(job), *self._stream_fields(job), *_limit_fields(job.limits)]
+        try:
+            fields = [*self._app_fields(job), *self._stream_fields(job), *_limit_fields(job.limits)]
+        except NoRoom:
+            self._give_room_back(job)
+            return Usage("disk_limit", None, None, False, 0.0, 0.0, 0.0, "")
         fields += [("argument", os.fspath(argument)) for argument in job.argv]
         fields += [("variable", f"{k}={v}") for k, v in {**variables, **job.environment}.items()]
         fields.append(("cgroup", cgroup or ""))
@@ -137,7 +142,17 @@ class Sandbox:
                 empty_folder(self._folder / "shm")
         if report["copy_is_suspect"] == "1":
             self._copy.distrust()
+        if report["crowds_disk"] == "1":
+            self._give_room_back(job)
         return _usage(report)
+
+    def _give_room_back(self, job: Job) -> None:
+        """Standard output stays, as an empty file."""
+        self._copy.distrust()
+        for folder in (self.output_dir, job.app if job.keep_app else self._on_host.app):
+            empty_folder(folder)
+        if job.stdout is not None:
+            Path(job.stdout).write_bytes(b"")
 
     def _view_for(self, readable: tuple[PathLike, ...]) -> tuple[bytes, dict[str, str]]:
         """The encoded view of the host's files, and the environment that goes with it."""
@@ -221,9 +236,9 @@ def _limit_fields(limits: Limits) -> list[tuple[str, object]]:
     return [
         ("wall_s", float(limits.wall_s)),
         ("term_s", float(limits.term_s or math.inf)),
-        ("cpu_s", float(limits.cpu_s or math.inf)),
         ("memory_bytes", _memory_bytes(limits)),
         ("output_bytes", int(min(limits.output_bytes, _LARGEST_BYTES))),
+        ("disk_allowance_bytes", ALLOWANCE_BYTES),
         ("processes", limits.processes),
     ]
 

@@ -11,6 +11,7 @@ from .._machine import Machine
 from .._sandbox import SYSTEM_PATH, Job, Limits, Usage
 from .._verdict import Verdict
 from .compiler import COMPILERS
+from .endings import NO_ROOM
 from .includes import Headers
 from .quick_build import QuickBuild
 from .submission import FILE_OF_KIND, PROGRAM, Submission, copy_into, relocate
@@ -88,6 +89,8 @@ def build(
     except _sandbox.SandboxError as error:
         return Build(Verdict("judge_failed", reason=str(error)))
 
+    if usage.ending == "disk_limit":
+        return Build(NO_ROOM, usage.stderr_tail)
     ending = _ending(limit_s, usage)
     if ending:
         machine.require_free_space(_BUILD_ROOM_BYTES)
@@ -120,6 +123,9 @@ def _copy(submission: Submission, app: Path, is_relocated: bool) -> None:
         copy_into(submission, app)
     except Unfit as error:
         raise _CannotStart(Verdict("build_failed", reason=str(error))) from None
+    except _sandbox.NoRoom:
+        _sandbox.empty_folder(app)
+        raise _CannotStart(NO_ROOM) from None
     if is_relocated:
         relocate(app)
 

@@ -10,6 +10,12 @@ from .._verdict import Verdict
 from .anchors import Anchors
 from .task import SolverTask, gain
 
+NO_ROOM = Verdict(
+    "undecided",
+    reason="the submission's files took over half of the room on the scratch disk; "
+    "to decide it, grade it afresh with TMPDIR on a larger one",
+)
+
 
 @dataclass(frozen=True, slots=True)
 class PassResult:
@@ -32,6 +38,8 @@ def pass_verdict(
     best_known: float | None,
     check_answer: Callable[[], Verdict],
 ) -> Verdict:
+    if usage.ending == "disk_limit":
+        return NO_ROOM
     failure = _failure(task, usage, limit_s)
     if failure is None:
         return check_answer()

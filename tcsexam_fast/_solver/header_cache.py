@@ -16,7 +16,7 @@ import msgspec
 
 from .. import _digests, _forks, _host
 from .._machine import Machine
-from .._sandbox import remove_tree
+from .._sandbox import free_bytes, remove_tree
 from .._writing import replace_file
 from .compiler import LIST_DEPENDENCIES, Compiler, stamp
 from .includes import Headers, common_part, serves
@@ -123,10 +123,7 @@ class HeaderCache:
     def _make(self, headers: Headers, succeeds: Succeeds) -> None:
         compiler, draft = self._compiler, self.folder / _DRAFT
         remove_tree(draft)
-        if (
-            min(shutil.disk_usage(f).free for f in (self.folder, self._machine.scratch))
-            < _SPARED_BYTES
-        ):
+        if min(free_bytes(self.folder), free_bytes(self._machine.scratch)) < _SPARED_BYTES:
             return
         work = self._machine.new_folder("header")
         try:

@@ -60,7 +60,7 @@ class QuickBuild:
         with suppress(SandboxError):  # If it lasts, the plain build meets it again.
             if precompiled := cache.find(self._digest, headers, coming, precompile):
                 usage = self._compile(compiler, sandbox, job, precompiled)
-                if _succeeded(usage) or usage.ending == "timeout":
+                if _succeeded(usage) or usage.ending in ("timeout", "disk_limit"):
                     return usage
         # Only the plain command may fail a source: another process may have evicted the header.
         usage = self._compile(compiler, sandbox, job, None)

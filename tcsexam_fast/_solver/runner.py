@@ -15,7 +15,7 @@ from .._sandbox import Job, Limits, Sandbox
 from .._verdict import Verdict
 from . import checking
 from .build import Program
-from .endings import PassResult, combined_verdict, pass_verdict
+from .endings import NO_ROOM, PassResult, combined_verdict, pass_verdict
 from .instances import Member
 from .invocation import answers_on_stdout, deadlines, invocation
 from .task import Pass, SolverTask
@@ -104,7 +104,7 @@ class Runner:
         usage = dataclasses.replace(usage, stderr_tail=usage.stderr_tail[-_STDERR_LETTERS:])
 
         self.machine.require_free_space()
-        left = read_outputs(task, outputs)
+        left = NO_ROOM if usage.ending == "disk_limit" else read_outputs(task, outputs)
         control = Control(self.budget, len(sandbox.cores), None, self.machine.stop)
         verdict = pass_verdict(
             task,

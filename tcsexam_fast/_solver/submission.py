@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import stat
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,6 +10,7 @@ from typing import Literal
 from .. import _digests, _forks
 from .._errors import InputError
 from .._files import PathLike
+from .._sandbox import Copier
 from . import tree
 from .task import SolverTask
 
@@ -65,15 +65,14 @@ def baseline_of(task: SolverTask) -> Submission:
 
 
 def copy_into(submission: Submission, app: Path) -> None:
-    """Raises tree.Unfit."""
+    """Raises tree.Unfit or NoRoom."""
     if submission.refusal:
         raise tree.Unfit(submission.refusal)
     if submission.kind == "folder":
         tree.copy_folder(submission.path, app)
     else:
         target = app / FILE_OF_KIND[submission.kind]
-        with _forks.held_off():
-            shutil.copyfile(submission.path, target)
+        tree.copy_file(submission.path, target, Copier(app))
         target.chmod(0o755)
 
 

@@ -6,13 +6,13 @@ stops nothing else.
 """
 
 import os
-import shutil
 import stat
 from collections.abc import Iterator
 from pathlib import Path
 
 from .. import _digests, _forks
 from .._errors import InputError
+from .._sandbox import Copier
 
 _MOST_BYTES = 8 << 30
 _MOST_ENTRIES = 1_000_000
@@ -52,18 +52,23 @@ def digest(root: Path) -> str:
 
 def copy_folder(root: Path, target: Path) -> None:
     """`target` is an empty folder. Modification times are kept, since `make` decides by them."""
-    entries = listed(root)
+    entries, copier = listed(root), Copier(target)
     for name, status in entries:
+        copier.count_entry()
         if stat.S_ISDIR(status.st_mode):
             (target / name).mkdir(exist_ok=True)
         elif stat.S_ISLNK(status.st_mode):
             os.symlink(os.readlink(root / name), target / name)
         else:
-            with _forks.held_off():
-                shutil.copyfile(root / name, target / name)
+            copy_file(root / name, target / name, copier)
             (target / name).chmod(status.st_mode & 0o777 | stat.S_IRUSR | stat.S_IWUSR)
     for name, status in entries:
         copy_times(status, target / name)
+
+
+def copy_file(source: Path, target: Path, copier: Copier) -> None:
+    with _forks.held_off(), open(source, "rb", 0) as reader, open(target, "wb", 0) as writer:
+        copier.copy(reader.fileno(), writer.fileno())
 
 
 def copy_times(status: os.stat_result, target: Path) -> None:
@@ -77,8 +82,10 @@ def listed(root: Path) -> list[_Entry]:
     for name, status in _walk(root, ".", root.stat()):
         entries.append((name, status))
         total_bytes += status.st_size
-        if total_bytes > _MOST_BYTES or len(entries) > _MOST_ENTRIES:
-            raise Unfit(f"the submission passes {_MOST_BYTES >> 30} GB or {_MOST_ENTRIES} files")
+        if total_bytes > _MOST_BYTES:
+            raise Unfit(f"the submission passes {_MOST_BYTES >> 30} GB")
+        if len(entries) - 1 > _MOST_ENTRIES:
+            raise Unfit(f"the submission has more than {_MOST_ENTRIES:,} files and folders")
     return entries
 
 

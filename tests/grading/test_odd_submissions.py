@@ -2,6 +2,8 @@
 
 import json
 import os
+import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -10,7 +12,9 @@ import pytest
 from tcsexam_fast import InputError, exam, recheck
 from tcsexam_fast._exam.folders import files_in, find_attempts, solver_in
 from tcsexam_fast._sandbox import remove_tree
+from tcsexam_fast._solver import tree
 from tcsexam_fast._solver.submission import find_submission
+from tests.cli import environment
 from tests.sandbox.kit import NOBODY, acting_as
 
 MAKE_SOLVER = "printf '#!/bin/sh\\nexec cat\\n' > solver; chmod +x solver"
@@ -57,6 +61,46 @@ def test_an_unfit_tree_costs_only_its_own_score(toy, request, spoil, reason):
         instances=toy.root / "sets",
     )
     assert [model.solver for model in result.models] == [0.75, 0]
+
+
+def test_the_limit_on_files_is_exact(toy, monkeypatch):
+    monkeypatch.setattr(tree, "_MOST_ENTRIES", 3)
+    toy.write("app/inner/data", "")
+    app = toy.write("app/build.sh", MAKE_SOLVER).parent
+    assert find_submission(None, app).refusal is None
+    (app / "link").symlink_to("inner")
+    assert "more than 3 files" in find_submission(None, app).refusal
+
+
+@pytest.mark.parametrize("mode", ["namespaces", "landlock"])
+def test_filling_the_scratch_disk_costs_only_its_own_score(toy, need_program, mode):
+    toy.anchors(a={"B": 20, "K": 10})
+    toy.write("large/build.sh", MAKE_SOLVER)
+    with open(toy.root / "large/data", "wb") as sparse:
+        sparse.truncate(1 << 30)
+    submissions = [
+        toy.write("prints", "#!/bin/sh\ncat /dev/zero"),
+        toy.write("builds/build.sh", "cat /dev/zero > data").parent,
+        toy.write("sparse/build.sh", f"{MAKE_SOLVER}; truncate -s 1G data").parent,
+        toy.root / "large",
+        toy.script("cat"),
+    ]
+    scratch = toy.root / "scratch"
+    scratch.mkdir()
+    program = (
+        "import sys, tcsexam_fast as tf\n"
+        "for each in sys.argv[3:]: print(tf.grade_many(sys.argv[1], [each], "
+        "instances=sys.argv[2], relocate=True)[0].records[0].status)"
+    )
+    small_disk = [need_program("bwrap"), "--dev-bind", "/", "/", "--size", str(100 << 20)]
+    python = ["env", f"TMPDIR={scratch}", sys.executable, "-c", program]
+    statuses = subprocess.check_output(
+        [*small_disk, "--tmpfs", scratch, *python, toy.task, toy.instances, *submissions],
+        env=environment() | {"TCSEXAM_SANDBOX": mode},
+        text=True,
+        timeout=300,
+    )
+    assert statuses.split() == ["undecided"] * 4 + ["ok"]
 
 
 def test_a_huge_single_file_is_not_read(toy):

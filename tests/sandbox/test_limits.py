@@ -88,11 +88,9 @@ def test_cpu_time_of_orphans_counts_once(bench, ignores_children):
 
 
 @under(*EVERY_MODE)
-def test_cpu_time_is_limited(bench):
-    usage = bench.shell(f"{bench.subject} spin 50000 & wait", cpu_s=0.05)
-    assert usage.ending == "timeout"
-    assert usage.cpu_s > 0.05
-    assert usage.wall_s < PATIENCE_S
+def test_cpu_time_of_a_killed_tree_counts(bench):
+    usage = bench.shell(f"{bench.subject} spin 60; {bench.subject} spin 50000 & exit")
+    assert usage.ending == "exited" and usage.cpu_s > 0.05
 
 
 @under(*EVERY_MODE, also_as_root=True)
