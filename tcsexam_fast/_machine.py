@@ -62,6 +62,7 @@ class Machine:
         self._shares_host = times_solvers and not getattr(_this_thread, "has_lease", False)
         self._leases = threading.Semaphore(jobs or self.num_cores)
         self._sandboxes: dict[tuple[int, ...], Sandbox] = {}
+        self._view: _sandbox.View | None = None
         self._first_error: BaseException | None = None
         self._turn = threading.Lock()
         self._lock = threading.Lock()
@@ -83,7 +84,8 @@ class Machine:
 
     def require_hidden(self, role: str, path: PathLike) -> None:
         if self.protection.mode != "none":
-            _sandbox.require_hidden(role, path, self.readable)
+            self._view = self._view or _sandbox.View(self.readable)
+            self._view.require_hidden(role, path)
 
     def cores_for(self, wanted: int) -> int:
         return min(wanted, self.num_cores)

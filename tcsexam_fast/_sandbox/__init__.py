@@ -8,7 +8,7 @@ from ._model import Ending, Inside, Job, Limits, Protection, SandboxError, Usage
 from ._probe import CONFINING_MODES, choose_protection, probe
 from ._room import Copier, NoRoom, free_bytes
 from ._session import Sandbox
-from ._view import SYSTEM_PATH, exposes, python_runtime, require_hidden
+from ._view import SYSTEM_PATH, View, exposes, python_runtime
 
 __all__ = [
     "CONFINING_MODES",
@@ -25,6 +25,7 @@ __all__ = [
     "Sandbox",
     "SandboxError",
     "Usage",
+    "View",
     "choose_protection",
     "empty_folder",
     "exposes",
@@ -33,5 +34,4 @@ __all__ = [
     "probe",
     "python_runtime",
     "remove_tree",
-    "require_hidden",
 ]

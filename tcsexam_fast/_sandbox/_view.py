@@ -74,22 +74,11 @@ def python_runtime() -> tuple[str, tuple[str, ...]]:
 
 def exposes(path: PathLike, readable: Iterable[PathLike] = ()) -> bool:
     """Whether a sandboxed program could read the host's `path`, or anything under it."""
-    view = View(readable)
-    real = os.path.realpath(path)
-    return view.shows(real) or any(lies_within(tree, real) for tree in view.shown)
-
-
-def require_hidden(role: str, path: PathLike, readable: Iterable[PathLike]) -> None:
-    """Refuse data that lies where every sandboxed program could read it."""
-    if exposes(path, readable):
-        raise InputError(
-            f"a solver could read the {role} at {path}, since it sees the system's programs "
-            "and libraries and this Python; move them elsewhere"
-        )
+    return View(readable).exposes(path)
 
 
 class View:
-    """The trees that are shown and hidden, and the links that lead to them."""
+    """The trees that are shown and hidden, and the links that lead to them. Slow to make."""
 
     def __init__(self, readable: Iterable[PathLike]) -> None:
         wanted = [path for pattern in _SYSTEM_PATTERNS for path in glob.glob(pattern)]
@@ -118,6 +107,18 @@ class View:
             if lies_within(real_path, tree):
                 return shown
         return False
+
+    def exposes(self, path: PathLike) -> bool:
+        real = os.path.realpath(path)
+        return self.shows(real) or any(lies_within(tree, real) for tree in self.shown)
+
+    def require_hidden(self, role: str, path: PathLike) -> None:
+        """Refuse data that lies where every sandboxed program could read it."""
+        if self.exposes(path):
+            raise InputError(
+                f"a solver could read the {role} at {path}, since it sees the system's programs "
+                "and libraries and this Python; move them elsewhere"
+            )
 
     def environment(self) -> dict[str, str]:
         """The variables by which programs find what is shown."""

@@ -139,6 +139,6 @@ def _url(listener: socket.socket) -> str:
 
 def _require_out_of_reach(role: str, places: Iterable[PathLike]) -> None:
     """A grading guards only the data that it uses itself, and a contestant may come first."""
-    _, readable = _sandbox.python_runtime()
+    view = _sandbox.View(_sandbox.python_runtime()[1])
     for place in places:
-        _sandbox.require_hidden(role, place, readable)
+        view.require_hidden(role, place)

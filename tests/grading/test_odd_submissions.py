@@ -87,12 +87,13 @@ def test_filling_the_scratch_disk_costs_only_its_own_score(toy, need_program, mo
     ]
     scratch = toy.root / "scratch"
     scratch.mkdir()
+    # One at a time, since a disk this small can be filled between two samples.
     program = (
         "import sys, tcsexam_fast as tf\n"
         "for each in sys.argv[3:]: print(tf.grade_many(sys.argv[1], [each], "
         "instances=sys.argv[2], relocate=True)[0].records[0].status)"
     )
-    small_disk = [need_program("bwrap"), "--dev-bind", "/", "/", "--size", str(100 << 20)]
+    small_disk = [need_program("bwrap"), "--dev-bind", "/", "/", "--size", str(40 << 20)]
     python = ["env", f"TMPDIR={scratch}", sys.executable, "-c", program]
     statuses = subprocess.check_output(
         [*small_disk, "--tmpfs", scratch, *python, toy.task, toy.instances, *submissions],
