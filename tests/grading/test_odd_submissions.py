@@ -77,7 +77,7 @@ def test_filling_the_scratch_disk_costs_only_its_own_score(toy, need_program, mo
     toy.anchors(a={"B": 20, "K": 10})
     toy.write("large/build.sh", MAKE_SOLVER)
     with open(toy.root / "large/data", "wb") as sparse:
-        sparse.truncate(1 << 30)
+        sparse.truncate(50 << 20)
     submissions = [
         toy.write("prints", "#!/bin/sh\ncat /dev/zero"),
         toy.write("builds/build.sh", "cat /dev/zero > data").parent,
