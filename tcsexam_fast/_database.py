@@ -49,7 +49,15 @@ class Database:
 
     def execute(self, query: str, *values: object) -> list[Any]:
         with self.connection() as connection:
-            return connection.execute(query, values).fetchall()
+            try:
+                return connection.execute(query, values).fetchall()
+            except UnicodeDecodeError as error:  # SQLite's message quotes a damaged schema.
+                raise sqlite3.DatabaseError(error.object.decode(errors="replace")) from None
+
+    def check_integrity(self) -> None:
+        """Reads the whole file. Damage could otherwise pass for rows that are not there."""
+        if (found := self.execute("PRAGMA integrity_check(1)")[0][0]) != "ok":
+            raise sqlite3.DatabaseError(str(found).splitlines()[-1])
 
     def configure(self, *statements: str) -> None:
         """Execute these now, and whenever the connection is opened again."""

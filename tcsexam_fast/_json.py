@@ -3,6 +3,7 @@
 import dataclasses
 import json
 import math
+import re
 from typing import Any, TypeVar
 
 import msgspec
@@ -15,13 +16,19 @@ Layout = TypeVar("Layout")
 
 _MAX_BYTES = 1 << 30
 _SHOWN_LETTERS = 30
+_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 
 
 def read_json(path: PathLike, role: str) -> Any:
     """A repeated key is an error, since one of its values would be lost in silence."""
     content = read_string(path, role, _MAX_BYTES)
     try:
-        return json.loads(content, object_pairs_hook=_without_repeats)
+        value = json.loads(content, object_pairs_hook=_without_repeats)
+        if _SURROGATE.search(content):
+            json.dumps(value, ensure_ascii=False).encode()
+        return value
+    except UnicodeEncodeError as error:
+        raise InputError(f"{path}: {error.object[error.start]!a} is half a character") from None
     except json.JSONDecodeError as error:
         rest = content[error.pos : error.pos + _SHOWN_LETTERS].partition("\n")[0]
         found = repr(rest) if error.pos < len(content) else "the end of the file"

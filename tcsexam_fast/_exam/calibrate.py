@@ -14,8 +14,8 @@ from .._runs.entries import Record
 from .._runs.store import Run, StoredGrading
 from .._solver.generate import REFERENCE_FILE
 from .._solver.instances import Member
-from .._solver.results import Evidence
 from .._solver.scores import scored_value
+from .._solver.stored import stored_evidence
 from .._solver.task import ScoringRules, SolverTask
 
 FIXED_REFERENCE_FILE = "fixed-reference.json"
@@ -103,9 +103,7 @@ def _add(tasks: dict[str, _TaskOutcomes], run: Run, stored: StoredGrading) -> No
             f"{run.folder} ran {task_id} with {setup.limit_s} s, "
             f"and an earlier run with {outcomes.limit_s} s"
         )
-    for record, evidence in zip(
-        run.records(stored.id), run.evidence(stored.id, Evidence), strict=True
-    ):
+    for record, evidence in stored_evidence(run, stored):
         known = outcomes.instances.setdefault(record.instance, _Outcomes(evidence.member))
         if known.member.digest != evidence.member.digest:
             raise InputError(

@@ -8,9 +8,9 @@ import msgspec
 from .._errors import InputError
 from .._files import PathLike
 from .._json import read_json_as
+from .._runs.entries import Track
 from .._task import BUNDLED
 
-Track = Literal["theorem", "solver", "construction", "open"]
 Protocol = Literal["online", "offline"]
 
 

@@ -56,7 +56,7 @@ class HarborReward:
 
 
 @dataclass(frozen=True, slots=True)
-class _Trial:
+class Trial:
     task: Task
     instances: Path | None = None
     anchors: Path | None = None
@@ -86,7 +86,7 @@ def harbor_reward(
     logs, app = Path(out), Path(app).absolute()
     _clear(logs)
     require_positive("time_limit", time_limit)
-    trial = _find_trial(Path(task).resolve(), instances, upstream)
+    trial = find_trial(Path(task).resolve(), instances, upstream)
     found, time_limit = trial.task, time_limit or trial.time_limit
     if isinstance(found, SolverTask):
         assert trial.instances is not None
@@ -149,23 +149,23 @@ def _write(result: HarborReward, logs: Path) -> None:
         (logs / _REWARD_FILE).write_text(json.dumps(rewards, allow_nan=False) + "\n")
 
 
-def _find_trial(folder: Path, instances: PathLike | None, upstream: PathLike | None) -> _Trial:
+def find_trial(folder: Path, instances: PathLike | None, upstream: PathLike | None) -> Trial:
     for tests in (folder, folder / "tests"):
         if settings := layout.read_settings(tests):
             own = tests / layout.OWN_TASKS / settings.task
-            task = find_task(own if own.is_dir() else settings.task)
+            task = find_task(own if os.path.isdir(own) else settings.task)
             options = (settings.time_limit, settings.lean_project, settings.jobs)
-            return _Trial(task, tests / layout.HIDDEN, None, *options)
+            return Trial(task, tests / layout.HIDDEN, None, *options)
     if is_lean_folder(folder):
-        return _Trial(find_task(folder))
+        return Trial(find_task(folder))
     task = find_solver_task(_upstream_solver_id(folder))
     if instances is None or not (hidden := Path(instances, task.id).absolute()).is_dir():
         raise InputError(f"{task.id} needs its hidden set in ROOT/{task.id}, with --instances ROOT")
     try:
-        return _Trial(task, hidden, hidden_anchors(_checkout(folder, upstream), task, hidden))
+        return Trial(task, hidden, hidden_anchors(_checkout(folder, upstream), task, hidden))
     except InputError as mismatch:
         if (hidden / REFERENCE_FILE).exists():
-            return _Trial(task, hidden)
+            return Trial(task, hidden)
         raise InputError(
             f"{hidden} is not known to be the hidden set of {task.id}: {mismatch}; "
             f"a set of your own needs a {REFERENCE_FILE}"

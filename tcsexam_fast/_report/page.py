@@ -5,6 +5,7 @@ value passes through `_as_text` and then Jinja's escaping. Every list that grows
 is cut, and says so.
 """
 
+import functools
 from collections import Counter
 from collections.abc import Sequence
 from urllib.parse import quote
@@ -30,6 +31,21 @@ _FULL_SCALE = {"index": 100, "track_mean": 100, "relative_score": 1, "baseline_s
 def render_page(
     report: Report, boards: Sequence[Board], compared: Sequence[Compared], seed: int
 ) -> str:
+    gallery = Gallery()
+    return _template(seed).render(
+        boards=[_view(*each, gallery) for each in zip(boards, report.leaderboards, strict=True)],
+        compared=compared,
+        notes=report.notes,
+        runs={run.name: findings.circumstances(run) for board in boards for run in board.runs},
+        num_records=sum(len(graded.records) for each in boards for _, graded in each.gradings()),
+        exports={path.name: quote(bytes(path).rpartition(b"/")[2]) for path in report.exports},
+        version=__version__,
+    )
+
+
+@functools.lru_cache(maxsize=1)
+def _template(seed: int) -> jinja2.Template:
+    """Compiling takes longer than most reports. Macros see only globals, so the seed is one."""
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__),
         autoescape=True,
@@ -52,16 +68,7 @@ def render_page(
         "resamples": RESAMPLES,
         "seed": seed,
     }
-    gallery = Gallery()
-    return environment.get_template("page.html").render(
-        boards=[_view(*each, gallery) for each in zip(boards, report.leaderboards, strict=True)],
-        compared=compared,
-        notes=report.notes,
-        runs={run.name: findings.circumstances(run) for board in boards for run in board.runs},
-        num_records=sum(len(graded.records) for each in boards for _, graded in each.gradings()),
-        exports={path.name: quote(bytes(path).rpartition(b"/")[2]) for path in report.exports},
-        version=__version__,
-    )
+    return environment.get_template("page.html")
 
 
 def _view(board: Board, leaderboard: Leaderboard, gallery: Gallery) -> dict[str, object]:

@@ -5,6 +5,7 @@ in which a browser runs and loads nothing.
 """
 
 import base64
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import chain, zip_longest
@@ -66,7 +67,7 @@ class Gallery:
         if not self._drawings_left:
             raise _NoPicture("the page has no room for more")
         path = graded.answers / record.instance
-        if Path(record.instance).name != record.instance or not path.is_file():
+        if Path(record.instance).name != record.instance or not os.path.isfile(path):
             raise _NoPicture("the run no longer holds the witness")
         if path.stat().st_size > _MOST_WITNESS_BYTES:
             raise _NoPicture("the file is too large")

@@ -11,6 +11,7 @@ from .._files import PathLike
 from .._runs.entries import ExamPlan, Record, path_text
 from .._runs.store import Run, StoredGrading
 from .._solver.fixed_reference import FixedReference
+from .._solver.stored import stored_records, stored_reference
 from .._verdict import Verdict
 
 
@@ -82,16 +83,17 @@ def _read_run(folder: Path, name: str) -> Snapshot:
 
 
 def _read_grading(run: Run, stored: StoredGrading) -> Graded:
-    reference = run.reference(stored.id, FixedReference)
+    is_solver = stored.setup.track == "solver"
+    records = stored_records(run, stored) if is_solver else run.records(stored.id)
+    reference = stored_reference(run, stored, records)
     digests = {}
-    if stored.setup.track == "solver":
+    if is_solver:
         digests = run.identity(stored.id)
         digests.pop("the submission", None)
         if stored.summary is not None:  # Until then, the run does not know its reference.
             spreads = sorted(reference.spreads.items()) if reference else []
             digests["the fixed reference"] = _digests.of_each(spreads)
     conditions = {f"{name} ({stored.label.task})": digest for name, digest in digests.items()}
-    records = run.records(stored.id)
     witness = _best_witness(run, stored, records) if stored.setup.track == "construction" else None
     return Graded(stored, records, reference, conditions, run.answer_folder(stored.id), witness)
 

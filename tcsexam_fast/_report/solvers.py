@@ -165,6 +165,6 @@ def _bars(records: Iterable[Record | None], scale: float) -> dict[Outcome, str]:
 def _meter(uses: Sequence[tuple[float, float]]) -> Meter | None:
     if not uses:
         return None
-    steps = {min(round(_METER_STEPS * used / limit), _METER_STEPS) for used, limit in uses}
+    steps = {round(_METER_STEPS * min(used / limit, 1)) for used, limit in uses}
     used, limit = max(uses, key=lambda use: use[0] / use[1])
     return Meter(used, limit, "".join(f"M{step} 0v1" for step in sorted(steps)))

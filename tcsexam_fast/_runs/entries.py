@@ -10,6 +10,7 @@ from .. import __version__, _host
 from .._sandbox import Protection
 from .._verdict import Status
 
+Track = Literal["theorem", "solver", "construction", "open"]
 ScoreType = Literal["fixed_reference_relative", "half_baseline_score", "original_task_score"]
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from itertools import chain, repeat
 
 from .._writing import replacing
+from . import damage
 from .entries import Record
 from .store import Run, StoredGrading
 
@@ -12,6 +13,8 @@ from .store import Run, StoredGrading
 def export_records(run: Run, stored: StoredGrading) -> None:
     """The instance records of one solver, as `solver-score` takes them."""
     label = stored.label
+    for part in (label.model, label.task, f"{label.attempt}.json"):
+        run.require_intact(damage.of_name(part))
     name = f"records/{label}.json" if label.model else "records.json"
     is_solve = stored.setup.kind == "solve"
     lines = (json.dumps(_upstream_record(each, is_solve)) for each in run.records(stored.id))

@@ -8,7 +8,7 @@ import os
 import sqlite3
 import tempfile
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,6 +21,7 @@ from .._database import FOR_WRITING, Database
 from .._errors import InputError, JudgeError
 from .._files import PathLike
 from .._json import compact
+from . import damage
 from .entries import ExamPlan, Label, Record, Setup, Summary
 
 FORMAT = 1
@@ -83,7 +84,9 @@ class Run:
     def exam_plan(self) -> ExamPlan | None:
         """None in a run that `grade` made."""
         rows = self._execute("SELECT plan FROM exam")
-        return self._decode(rows[0][0], ExamPlan) if rows else None
+        plan = self._decode(rows[0][0], ExamPlan) if rows else None
+        self.require_intact(damage.of_plan(plan) if plan else None)
+        return plan
 
     def set_exam_plan(self, plan: ExamPlan) -> None:
         self._execute("REPLACE INTO exam VALUES (1, ?)", compact(plan))
@@ -113,7 +116,10 @@ class Run:
         return self._decode(stored, dict[str, str])
 
     def gradings(self) -> list[StoredGrading]:
-        return self._gradings("ORDER BY model, task, attempt")
+        gradings, plan = self._gradings("ORDER BY model, task, attempt"), self.exam_plan()
+        for position, stored in enumerate(gradings):
+            self.require_intact(damage.of_place(stored.label, stored.setup.track, plan, position))
+        return gradings
 
     def finish(self, grading: int, summary: Summary, reference: object = None) -> None:
         """`reference` is what the summary was scored against, kept for scoring it again."""
@@ -140,32 +146,51 @@ class Run:
 
     def records(self, grading: int) -> tuple[Record, ...]:
         """In key order."""
-        return self._column("record", grading, Record)
+        return self._column("record", grading, Record, damage.of_record)
 
     def evidence(self, grading: int, kind: type[Stored]) -> tuple[Stored, ...]:
         """In the order of the records."""
         return self._column("evidence", grading, kind)
 
     def answer_folder(self, grading: int, instance: str = "") -> Path:
+        self.require_intact(damage.of_name(instance))
         return self.folder / "answers" / str(grading) / instance
 
-    def _gradings(self, clause: str, *values: object) -> list[StoredGrading]:
-        query = f"SELECT id, task, model, attempt, setup, summary FROM gradings {clause}"
-        return [
-            StoredGrading(
-                number,
-                Label(*label),
-                self._decode(setup, Setup),
-                None if summary is None else self._decode(summary, Summary),
-            )
-            for number, *label, setup, summary in self._execute(query, *values)
-        ]
+    def require_intact(self, fault: str | None) -> None:
+        """`fault` says what is wrong with the stored data, or is None."""
+        if fault is not None:
+            raise self.damaged(fault)
 
-    def _column(self, name: str, grading: int, kind: type[Stored]) -> tuple[Stored, ...]:
-        query = f"SELECT {name} FROM records WHERE grading = ? ORDER BY instance"
+    def damaged(self, fault: object) -> InputError:
+        return InputError(f"the run {self.folder} is damaged: {fault}")
+
+    def _gradings(self, clause: str, *values: object) -> list[StoredGrading]:
+        count = "SELECT count(*) FROM records WHERE grading = id"
+        query = f"SELECT id, task, model, attempt, setup, summary, ({count}) FROM gradings {clause}"
+        gradings = []
+        for number, *names, setup, summary, num_records in self._execute(query, *values):
+            if not (isinstance(number, int) and all(isinstance(name, str) for name in names)):
+                raise self.damaged(f"a grading has the keys {[number, *names]}")
+            label, setup = Label(*names), self._decode(setup, Setup)
+            summary = None if summary is None else self._decode(summary, Summary)
+            self.require_intact(damage.of_grading(label, setup, summary, num_records))
+            gradings.append(StoredGrading(number, label, setup, summary))
+        return gradings
+
+    def _column(
+        self,
+        name: str,
+        grading: int,
+        kind: type[Stored],
+        fault_of: Callable[[Stored, object], str | None] = lambda entry, key: None,
+    ) -> tuple[Stored, ...]:
+        query = f"SELECT instance, {name} FROM records WHERE grading = ? ORDER BY instance"
+        entries = []
         with self._faults(), self._database.connection() as connection:
-            rows = connection.execute(query, (grading,))
-            return tuple(self._decode(text, kind) for (text,) in rows)
+            for key, text in connection.execute(query, (grading,)):
+                entries.append(self._decode(text, kind))
+                self.require_intact(fault_of(entries[-1], key))
+        return tuple(entries)
 
     def _claim_folder(self, cleanup: ExitStack) -> None:
         try:
@@ -187,6 +212,7 @@ class Run:
             )
         if version == 0 and self._mode != "create":
             raise InputError(f"the run {self.folder} is empty")
+        self._database.check_integrity()
         if self._mode == "read":
             self._database.configure("BEGIN")  # One snapshot, while a writer may go on.
             return
@@ -212,8 +238,8 @@ class Run:
     def _decode(self, text: str, kind: type[Stored]) -> Stored:
         try:
             return msgspec.json.decode(text, type=kind)
-        except msgspec.DecodeError as error:
-            raise InputError(f"the run {self.folder} is damaged: {error}") from None
+        except (msgspec.DecodeError, TypeError, ValueError, RecursionError) as error:
+            raise self.damaged(error) from None
 
     @contextmanager
     def _faults(self) -> Iterator[None]:
@@ -222,7 +248,7 @@ class Run:
         except sqlite3.OperationalError as error:
             raise JudgeError(f"cannot use the run {self.folder}: {error}") from error
         except sqlite3.DatabaseError as error:
-            raise InputError(f"the run {self.folder} is damaged: {error}") from None
+            raise self.damaged(error) from None
 
 
 class UnstoredRun(Run):

@@ -74,4 +74,5 @@ class Gate:
         scope[CALLER] = self._access.caller(headers)
         if scope[CALLER] is None:
             raise Fault("unauthorized", "send a known token, as `Authorization: Bearer TOKEN`")
-        self._intake.require_small(int(headers.get(b"content-length", 0)))
+        # It may have any number of leading zeros, and `int` takes only so many digits.
+        self._intake.require_small(int(headers.get(b"content-length", b"").lstrip(b"0") or 0))

@@ -11,14 +11,15 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import msgspec
 
 from .. import _forks
 from .._database import FOR_WRITING, Database
-from .._errors import InputError
+from .._errors import InputError, JudgeError
 from .._json import compact
+from .._runs import damage
 from .._sandbox import remove_tree
 from .faults import Error, Fault
 from .messages import Grading, Job, JobSummary, SetName, State
@@ -68,7 +69,6 @@ class JobStore:
         self._state = state
         self._folders = state / "jobs"
         self._database = Database(state / DATABASE)
-        self._execute = self._database.execute
 
     def __enter__(self) -> Self:
         with ExitStack() as cleanup:
@@ -106,7 +106,7 @@ class JobStore:
         """Another owner's job cannot be told from one that does not exist."""
         query = f"SELECT {_SUMMARY}, result FROM jobs WHERE id = ? AND owner = coalesce(?, owner)"
         for *row, result in self._execute(query, job, owner):
-            grading = msgspec.json.decode(result, type=Grading | None)
+            grading = _decode(job, result, Grading | None)
             return Job(**msgspec.structs.asdict(_summary(*row)), result=grading)
         raise Fault("not_found", "there is no such job")
 
@@ -137,7 +137,7 @@ class JobStore:
     def start(self, job: str) -> Started:
         self._execute("UPDATE jobs SET state = 'running', starts = starts + 1 WHERE id = ?", job)
         ((request, starts),) = self._execute("SELECT request, starts FROM jobs WHERE id = ?", job)
-        return Started(job, msgspec.json.decode(request, type=Request), starts)
+        return Started(job, _decode(job, request, Request), starts)
 
     def set_graded(self, job: str, graded: int) -> None:
         starts = "CASE WHEN ?1 > graded THEN 1 ELSE starts END"
@@ -165,6 +165,12 @@ class JobStore:
     def forget(self, job: str) -> None:
         self._execute("DELETE FROM jobs WHERE id = ?", job)
 
+    def _execute(self, query: str, *values: object) -> list[Any]:
+        try:
+            return self._database.execute(query, *values)
+        except sqlite3.Error as error:
+            raise JudgeError(str(error)) from error
+
     def _claim_folder(self, cleanup: ExitStack) -> None:
         state = self._state
         try:
@@ -186,30 +192,49 @@ class JobStore:
                     f"the jobs in {self._state} have format {version}, and this release reads up "
                     f"to {FORMAT}; upgrade tcsexam-fast"
                 )
+            if version == 0 and self._folders.is_dir() and os.listdir(self._folders):
+                raise JudgeError(f"{DATABASE} is empty, and yet there are folders of jobs")
+            self._database.check_integrity()
             self._database.configure(*FOR_WRITING)
             if version == 0:
                 with self._database.connection() as connection:
                     connection.executescript(_SCHEMA)
-            known = {job for (job,) in self._execute("SELECT id FROM jobs")}
-        except sqlite3.Error as error:
+            # A damaged row would otherwise hold up the queue, and spoil every list of jobs.
+            rows = self._execute(f"SELECT {_SUMMARY}, typeof(starts) FROM jobs")
+            known = {_intact_id(*row) for row in rows}
+        except (sqlite3.Error, JudgeError) as error:
             raise InputError(f"cannot use the jobs in {self._state}: {error}") from None
         self._folders.mkdir(exist_ok=True)
         for name in set(os.listdir(self._folders)) - known:
             remove_tree(self._folders / name)
 
 
+def _intact_id(*row: Any) -> str:
+    job, _, request, *_, type_of_starts = row
+    summary = _summary(*row[:-1])
+    names = (summary.id, _decode(job, request, Request).submission)
+    if not all(names) or any(map(damage.of_name, names)) or type_of_starts != "integer":
+        raise _damaged(job, "its id, its submission's name or its count of starts is wrong")
+    return summary.id
+
+
 def _summary(
     job: str, owner: str, request: str, created: str, state: State, graded: int, error: str
 ) -> JobSummary:
-    asked = msgspec.json.decode(request, type=Request)
-    return JobSummary(
-        id=job,
-        owner=owner,
-        task=asked.task,
-        set=asked.set,
-        time_limit=asked.time_limit,
-        created=datetime.fromisoformat(created),
-        state=state,
-        graded=graded,
-        error=msgspec.json.decode(error, type=Error | None),
-    )
+    asked = msgspec.to_builtins(_decode(job, request, Request))
+    cells = {"id": job, "owner": owner, "created": created, "state": state, "graded": graded}
+    try:
+        return msgspec.convert(asked | cells | {"error": _decode(job, error, Any)}, JobSummary)
+    except msgspec.ValidationError as fault:
+        raise _damaged(job, fault) from None
+
+
+def _decode(job: str, text: str, kind: Any) -> Any:
+    try:
+        return msgspec.json.decode(text, type=kind)
+    except (msgspec.DecodeError, TypeError, ValueError, RecursionError) as fault:
+        raise _damaged(job, fault) from None
+
+
+def _damaged(job: str, fault: object) -> JudgeError:
+    return JudgeError(f"the job {job!r} is damaged in {DATABASE}: {fault}")

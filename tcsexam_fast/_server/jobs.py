@@ -94,7 +94,8 @@ class JobQueue:
     def delete(self, caller: str, job: str) -> None:
         require_judge(caller, "delete jobs")
         with self._changed:
-            self.get(caller, job)
+            if not self._store.has(job):  # One whose result is damaged can go too.
+                raise Fault("not_found", "there is no such job")
             self._stop(job)
             self._store.forget(job)
             if job in self._running:

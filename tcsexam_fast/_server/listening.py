@@ -63,15 +63,8 @@ class _Connection(HttpToolsProtocol):
         self._next_look = self.loop.call_later(_LONGEST_SILENCE_S, self._close_if_stalled)
 
 
-def listen(
-    app: ASGIApp,
-    listener: socket.socket,
-    cores: Sequence[int],
-    ready: Callable[[], object],
-    cancel: Cancellation,
-) -> None:
-    """Returns once `cancel` is raised and the requests in progress have had a moment to end."""
-    config = uvicorn.Config(
+def configuration(app: ASGIApp) -> uvicorn.Config:
+    return uvicorn.Config(
         app,
         http=_Connection,
         ws="none",
@@ -83,7 +76,17 @@ def listen(
         timeout_keep_alive=_KEEP_ALIVE_S,
         timeout_graceful_shutdown=_GRACE_S,
     )
-    server = uvicorn.Server(config)
+
+
+def listen(
+    app: ASGIApp,
+    listener: socket.socket,
+    cores: Sequence[int],
+    ready: Callable[[], object],
+    cancel: Cancellation,
+) -> None:
+    """Returns once `cancel` is raised and the requests in progress have had a moment to end."""
+    server = uvicorn.Server(configuration(app))
     ended = threading.Event()
 
     def run() -> None:

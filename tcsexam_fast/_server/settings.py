@@ -15,16 +15,16 @@ class Settings:
     """The keywords of `serve`. Every path is absolute."""
 
     state: Path
-    public: Path | None
-    hidden: Path | None
-    task_folders: tuple[Path, ...]
-    upstream: Path | None
-    lean_project: Path | None
-    cgroup: Path | None
-    time_limit: float | None
+    public: Path | None = None
+    hidden: Path | None = None
+    task_folders: tuple[Path, ...] = ()
+    upstream: Path | None = None
+    lean_project: Path | None = None
+    cgroup: Path | None = None
+    time_limit: float | None = None
     budget: float
-    relocate: bool
-    no_sandbox: bool
+    relocate: bool = False
+    no_sandbox: bool = False
     max_body_bytes: int
     max_queue: int
     check_cores: tuple[int, ...]

@@ -1,6 +1,7 @@
 """Judges a solver's stored answers again. How each run ended is taken from the store."""
 
 import dataclasses
+import os
 from pathlib import Path
 
 from .._catalogue import find_solver_task
@@ -12,12 +13,12 @@ from .._runs.store import Run, StoredGrading
 from .._verdict import Verdict
 from . import checking
 from .endings import PassResult, combined_verdict, pass_verdict
-from .fixed_reference import FixedReference
 from .instances import Member, instance_digest
 from .invocation import answer_files
 from .plan import public_set
 from .results import Evidence, make_record, scored
 from .runner import check_outputs, read_outputs
+from .stored import stored_evidence, stored_reference
 
 
 class SolverRecheck:
@@ -38,8 +39,13 @@ class SolverRecheck:
             self._folder = public_set(self._task, machine)
         else:
             self._folder = instances or Path(stored_folder)
-        self._judged = [each for each in run.evidence(stored.id, Evidence) if each.passes]
+        pairs = stored_evidence(run, stored)
+        self._reference = stored_reference(run, stored, [record for record, _ in pairs])
+        self._judged = [evidence for _, evidence in pairs if evidence.passes]
+        labels = [each.label for each in self._task.time.passes]
         for evidence in self._judged:
+            if [each.label for each in evidence.passes] != labels:
+                raise InputError(f"{self._task.id} no longer has the passes that the run graded")
             if instance_digest(self._paths(evidence.member)) != evidence.member.digest:
                 raise InputError(
                     f"{self._paths(evidence.member)[0]} is not the instance that the run graded"
@@ -47,9 +53,8 @@ class SolverRecheck:
 
     def complete(self) -> None:
         self._machine.each(self._recheck, self._judged, len(self._machine.cores))
-        run, stored = self._run, self._stored
+        run, stored, reference = self._run, self._stored, self._reference
         if stored.summary is not None:
-            reference = run.reference(stored.id, FixedReference)
             summary = dataclasses.replace(stored.summary, budget=self._budget)
             run.finish(
                 stored.id, scored(summary, self._task, run.records(stored.id), reference), reference
@@ -76,7 +81,7 @@ class SolverRecheck:
         task = self._task
         folder = self._run.answer_folder(self._stored.id, member.key) / earlier.label
         paths = [folder / name for name in answer_files(task, member.name, earlier.label)]
-        if lost := [path for path in paths if not path.is_file()]:
+        if lost := [path for path in paths if not os.path.isfile(path)]:
             raise InputError(f"the run has lost its answer {lost[0]}")
         left = read_outputs(task, paths)
         control = Control(self._budget, 1, None, self._machine.stop)

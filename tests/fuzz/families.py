@@ -1,6 +1,16 @@
 """Every reader, in families of like formats. Each family is fuzzed with a corpus of its own."""
 
-from tests.fuzz import circuits, lean, programs, settings, sources, witnesses
+from tests.fuzz import (
+    circuits,
+    lean,
+    programs,
+    server,
+    settings,
+    sources,
+    stores,
+    trials,
+    witnesses,
+)
 from tests.fuzz.answers import SYNTHESIS, of_tasks
 from tests.solver.kit import SOLVER_TASKS
 
@@ -19,6 +29,7 @@ _SPECIAL = {
     "witnesses": witnesses.TARGETS,
     "sources": [*lean.TARGETS, *sources.TARGETS],
     "settings": settings.TARGETS,
+    "services": [*server.TARGETS, *stores.TARGETS, *trials.TARGETS],
 }
 _PLACED = {target.name for targets in _SPECIAL.values() for target in targets}
 

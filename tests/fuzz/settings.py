@@ -7,25 +7,13 @@ import gzip
 import json
 import lzma
 
-from tcsexam_fast import InputError, _files, check, check_batch, score, solver_score, tasks
+from tcsexam_fast import _files, check, check_batch, score, solver_score, tasks
 from tcsexam_fast._catalogue import find_solver_task, find_task
 from tcsexam_fast._json import compact, indented
 from tcsexam_fast._solver.anchors import anchors_of, read_entries
 from tcsexam_fast._task import BUNDLED
 from tests.fuzz.scratch import scratch_folder, written
-from tests.fuzz.target import BUDGET, Target, accepted
-
-
-def _or_input_error(read):
-    @functools.wraps(read)
-    def run(*files):
-        try:
-            read(*files)
-        except InputError:
-            return False
-        return True
-
-    return run
+from tests.fuzz.target import BUDGET, Target, accepted, or_input_error
 
 
 def _as_json(*documents):
@@ -37,7 +25,7 @@ def _anchor_seeds():
     yield _as_json({"B": {"a": 0, "b": 1.0}, "K": {"a": 1}})
 
 
-@_or_input_error
+@or_input_error
 def read_anchors(content):
     path = written("reference.json", content)
     for task in map(find_solver_task, ("bpp-bpplib", "qbf-qbfeval")):
@@ -56,7 +44,7 @@ def _record_seeds():
         yield _as_json(floors | {"tasks": {"t": entry}}, records)
 
 
-@_or_input_error
+@or_input_error
 def score_records(reference, records):
     solver_score(
         task="t",
@@ -86,7 +74,7 @@ def _attempt_seeds():
         )
 
 
-@_or_input_error
+@or_input_error
 def score_attempts(suite, cohort, attempts):
     result = score(
         suite=written("suite.json", suite),
@@ -105,7 +93,7 @@ def _task_seeds():
         yield (BUNDLED / name / "task.toml").read_bytes(), witness
 
 
-@_or_input_error
+@or_input_error
 def read_task(content, witness):
     folder = written("task/task.toml", content).parent
     tasks(folder)
@@ -156,7 +144,7 @@ def _packed_seeds():
         yield from ((pack(content.encode(each)),) for each in ("utf-8-sig", "utf-16"))
 
 
-@_or_input_error
+@or_input_error
 def unpack(content):
     _files.read_string(content, "file", max_bytes=1 << 16)
 

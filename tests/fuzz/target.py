@@ -4,11 +4,14 @@ A target takes a few files. One input of the fuzzer is the target's name on a li
 files with a separator between them, so that a saved input says by itself how to run it.
 """
 
+import functools
 import json
 import math
 import zlib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+
+from tcsexam_fast import InputError
 
 SEPARATOR = b"\n====8<====\n"
 BUDGET = 0.002
@@ -35,6 +38,20 @@ def unpack(data):
 def one_in(count, content):
     """A choice of options that an input always makes in the same way."""
     return zlib.crc32(content) % count == 0
+
+
+def or_input_error(read):
+    """For a reader of the caller's own files, whose every fault is an InputError."""
+
+    @functools.wraps(read)
+    def run(*files):
+        try:
+            read(*files)
+        except InputError:
+            return False
+        return True
+
+    return run
 
 
 def accepted(verdict):

@@ -5,6 +5,8 @@ import json
 import pytest
 
 from tcsexam_fast import InputError, tasks
+from tcsexam_fast._json import read_json
+from tests.fuzz import server
 
 
 def scored_task(folder, **changes):
@@ -34,3 +36,15 @@ def test_each_number_of_a_scale_is_checked_when_the_task_is_read(tmp_path, key, 
 def test_a_scale_that_would_give_no_finite_reward_is_refused(tmp_path, changes, message):
     with pytest.raises(InputError, match=message):
         tasks(scored_task(tmp_path, **changes))
+
+
+@pytest.mark.parametrize("content", [rb'"\ud800"', rb'{"a": [{"\uDFFF": 1}]}'])
+def test_half_a_character_in_json_is_refused(content):
+    with pytest.raises(InputError, match="half a character"):
+        read_json(content, "file")
+    assert read_json(rb'"\ud83d\ude00"', "file") == "\U0001f600"
+
+
+def test_a_length_may_have_any_number_of_leading_zeros():
+    head = b"GET /v1/tasks HTTP/1.1\r\nHost: localhost\r\nContent-Length: " + b"0" * 5000
+    assert server.answer(False, head, b"")

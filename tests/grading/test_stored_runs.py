@@ -66,6 +66,7 @@ def test_only_what_is_missing_runs_again_and_the_pool_stays_charged(toy):
     first = toy.grade(solver, out=run)
     with closing(sqlite3.connect(run / "run.sqlite")) as database, database:
         database.execute("DELETE FROM records WHERE instance = 'b'")
+        database.execute("UPDATE gradings SET summary = NULL")
     second = toy.grade(solver, out=run)
     assert second.records[0] == first.records[0] and second.records[1] != first.records[1]
     assert second.records[1].limit_s == pytest.approx(40 - first.records[0].wall_s)

@@ -100,10 +100,38 @@ def test_a_stopped_job_begins_again_if_its_instances_changed(site):
         assert [record["value"] for record in client.ended(path)["result"]["records"]] == [11, 21]
 
 
-def test_format_1_opens_and_a_later_one_is_refused(site):
+def store_format_1(site, change=""):
     site.state.mkdir()
     with closing(sqlite3.connect(site.state / "jobs.sqlite")) as database:
-        database.executescript((ROOT / "tests/server/format-1.sql").read_text())
+        database.executescript((ROOT / "tests/server/format-1.sql").read_text() + change)
+
+
+@pytest.mark.parametrize(
+    "cell", ["request = '{}'", "created = 'today'", "state = 'lost'", "starts = 'x'", "id = '..'"]
+)
+def test_a_damaged_job_is_named_at_the_start(site, cell):
+    store_format_1(site, f"UPDATE jobs SET {cell} WHERE position = 2")
+    with pytest.raises(InputError, match=r"the job '.*' is damaged"), site.in_thread():
+        pass
+
+
+def test_a_job_with_a_damaged_result_can_be_deleted(site):
+    store_format_1(site, "UPDATE jobs SET result = '{'")
+    with site.in_thread() as client:
+        assert "is damaged" in error(client.get("/v1/jobs/done"), 500, "judge_failed")
+        assert client.delete("/v1/jobs/done").status_code == 204
+
+
+def test_an_emptied_database_costs_no_folder(site):
+    (site.state / "jobs/kept").mkdir(parents=True)
+    (site.state / "jobs.sqlite").touch()
+    with pytest.raises(InputError, match="is empty"), site.in_thread():
+        pass
+    assert (site.state / "jobs/kept").exists()
+
+
+def test_format_1_opens_and_a_later_one_is_refused(site):
+    store_format_1(site)
     with site.in_thread() as client:
         done = client.get("/v1/jobs/done").json()
         assert (done["owner"], done["result"]["records"][0]["value"]) == ("ann", 10)
