@@ -51,17 +51,15 @@ def keep_freed_memory() -> None: ...
 # bindings/cec.cpp
 _OutsideSolver: TypeAlias = Callable[[bytes, int], tuple[bool | None, list[int]]]
 
-class CircuitPair:
-    def __init__(self, a: Text, b: Text, by_name: bool = False) -> None: ...
-    def compare(
-        self,
-        control: Control,
-        memory_bytes: int | None,
-        solve: _OutsideSolver | None,
-        certificate: Sequence[int],
-        without: set[str] = ...,
-    ) -> dict[str, Any]: ...
-
+def compare_circuits(
+    a: Circuit,
+    b: Circuit,
+    control: Control,
+    memory_bytes: int | None,
+    solve: _OutsideSolver | None,
+    certificate: Sequence[int],
+    without: set[str] = ...,
+) -> dict[str, Any]: ...
 def check_circuit_answer(
     instance: Instance, answer: Text, control: Control, solve: _OutsideSolver | None, /
 ) -> int: ...
@@ -102,10 +100,16 @@ class Circuit:
     def evaluate(self, inputs: Sequence[bool], /) -> list[bool]: ...
     def find_true_output(self, control: Control, /) -> tuple[int, list[bool]] | None: ...
 
+def read_pair(a: Text, b: Text, by_name: bool, /) -> tuple[Circuit, Circuit]: ...
+
 # bindings/proof.cpp
-def match_ports(a: Circuit, a_file: str, b: Circuit, b_file: str, by_name: bool, /) -> Circuit: ...
 def check_proof(
-    a: Circuit, b: Circuit, name: bytes, read: Callable[[int], bytes], control: Control, /
+    a: Circuit,
+    b: Circuit,
+    name: bytes,
+    read: Callable[[int], bytes],
+    control: Control,
+    max_live_bytes: int = ...,
 ) -> int: ...
 
 # bindings/sygus.cpp

@@ -9,23 +9,11 @@
 #include "cec/circuit_instance.h"
 #include "cec/describe.h"
 #include "cec/engine.h"
-#include "circuit/ports.h"
-#include "circuit/read.h"
 
 namespace tcsexam {
 namespace {
 
 using namespace py::literals;
-
-struct CircuitPair {
-  CircuitPair(const Text& text_a, const Text& text_b, bool by_name)
-      : a(read_circuit(text_a)),
-        b(match_ports(a, text_a.name(), read_circuit(text_b), text_b.name(),
-                      by_name ? PortMatch::kName : PortMatch::kPosition)) {}
-
-  Aig a;
-  Aig b;
-};
 
 cec::TextSink sink_to(int descriptor) {
   return [descriptor](std::string_view text) {
@@ -83,7 +71,7 @@ py::dict result_to_python(const cec::Result& result, const Aig& a) {
       "statistics"_a = statistics_to_python(result.statistics));
 }
 
-py::dict compare(const CircuitPair& pair, const Control& control,
+py::dict compare(const Aig& a, const Aig& b, const Control& control,
                  std::optional<uint64_t> memory_bytes, const py::object& solve,
                  const std::vector<int>& certificate, const std::set<std::string>& without) {
   cec::Options options;
@@ -99,9 +87,9 @@ py::dict compare(const CircuitPair& pair, const Control& control,
   }
   const cec::Result result = [&] {
     const py::gil_scoped_release released;
-    return cec::check_equivalence(pair.a, pair.b, options, control);
+    return cec::check_equivalence(a, b, options, control);
   }();
-  return result_to_python(result, pair.a);
+  return result_to_python(result, a);
 }
 
 uint64_t check_circuit_answer(const Instance& instance, const Text& answer, const Control& control,
@@ -112,14 +100,8 @@ uint64_t check_circuit_answer(const Instance& instance, const Text& answer, cons
 }
 
 const Binding binding([](py::module_& module) {
-  py::class_<CircuitPair>(module, "CircuitPair")
-      .def(py::init([](const Text& a, const Text& b, bool by_name) {
-             const py::gil_scoped_release released;
-             return std::make_unique<CircuitPair>(a, b, by_name);
-           }),
-           "a"_a, "b"_a, "by_name"_a = false)
-      .def("compare", &compare, "control"_a, "memory_bytes"_a, "solve"_a, "certificate"_a,
-           "without"_a = std::set<std::string>());
+  module.def("compare_circuits", &compare, "a"_a, "b"_a, "control"_a, "memory_bytes"_a, "solve"_a,
+             "certificate"_a, "without"_a = std::set<std::string>());
   module.def("check_circuit_answer", &check_circuit_answer);
 });
 

@@ -5,6 +5,7 @@
 #include "circuit/aiger.h"
 #include "circuit/evaluate.h"
 #include "circuit/exhaustive.h"
+#include "circuit/ports.h"
 #include "circuit/read.h"
 
 namespace tcsexam {
@@ -30,6 +31,13 @@ std::optional<std::pair<size_t, std::vector<bool>>> search_all_inputs(const Aig&
   return std::pair(found->output, found->inputs);
 }
 
+std::pair<Aig, Aig> read_pair(const Text& text_a, const Text& text_b, bool by_name) {
+  Aig a = read_circuit(text_a);
+  Aig b = match_ports(a, text_a.name(), read_circuit(text_b), text_b.name(),
+                      by_name ? PortMatch::kName : PortMatch::kPosition);
+  return {std::move(a), std::move(b)};
+}
+
 const Binding binding([](py::module_& module) {
   py::class_<Aig>(module, "Circuit")
       .def_static("read", &read_circuit, WithoutGil())
@@ -43,6 +51,7 @@ const Binding binding([](py::module_& module) {
       .def("to_aiger", [](const Aig& aig) { return py::bytes(write_aiger(aig)); })
       .def("evaluate", &evaluate, WithoutGil())
       .def("find_true_output", &search_all_inputs, WithoutGil());
+  module.def("read_pair", &read_pair, WithoutGil());
 });
 
 }  // namespace

@@ -2,20 +2,16 @@
 #include <utility>
 
 #include "bindings/binding.h"
-#include "circuit/ports.h"
 #include "proof/lrat.h"
 
 namespace tcsexam {
 namespace {
 
-Aig matched(const Aig& a, std::string_view a_file, const Aig& b, std::string_view b_file,
-            bool by_name) {
-  return match_ports(a, a_file, b, b_file, by_name ? PortMatch::kName : PortMatch::kPosition);
-}
+using namespace py::literals;
 
 // `read(count)` returns at most `count` further bytes of the proof.
 uint64_t check_proof(const Aig& a, const Aig& b, std::string name, const py::function& read,
-                     const Control& control) {
+                     const Control& control, size_t max_live_bytes) {
   const auto source = [&](std::span<char> buffer) {
     const py::gil_scoped_acquire gil;
     const py::bytes chunk = read(buffer.size());
@@ -23,12 +19,12 @@ uint64_t check_proof(const Aig& a, const Aig& b, std::string name, const py::fun
   };
   const py::gil_scoped_release released;
   ProofReader proof(std::move(name), source, control);
-  return check_refutation(miter_formula(a, b), proof, control);
+  return check_refutation(miter_formula(a, b, max_live_bytes), proof, control);
 }
 
 const Binding binding([](py::module_& module) {
-  module.def("match_ports", &matched, WithoutGil());
-  module.def("check_proof", &check_proof);
+  module.def("check_proof", &check_proof, "a"_a, "b"_a, "name"_a, "read"_a, "control"_a,
+             "max_live_bytes"_a = ClauseStore::kMaxLiveBytes);
 });
 
 }  // namespace

@@ -9,16 +9,14 @@ namespace {
 
 // Compaction leaves gaps in the ids, which slow the look-up, so small amounts of waste stay.
 constexpr size_t kMinCompactionBytes = size_t{16} << 20;
-// With the waste, the literals can still be counted in 32 bits.
-constexpr size_t kMaxLiveBytes = size_t{4} << 30;
 
 }  // namespace
 
 void ClauseStore::add(int64_t id, Clause literals) {
   if (deleted_bytes_ > std::max(kMinCompactionBytes, used_bytes() / 2)) compact();
-  if (used_bytes() - deleted_bytes_ + literals.size_bytes() > kMaxLiveBytes) {
+  if (used_bytes() - deleted_bytes_ + literals.size_bytes() > max_live_bytes_) {
     throw Undecided(concat("the clauses that the proof keeps at one time pass the limit of ",
-                           kMaxLiveBytes >> 30, " GiB"));
+                           max_live_bytes_, " bytes"));
   }
   entries_.push_back(
       {id, static_cast<uint32_t>(literals_.size()), static_cast<uint32_t>(literals.size())});

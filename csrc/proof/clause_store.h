@@ -1,6 +1,7 @@
 // Clauses under rising ids, in memory proportional to those that are not yet deleted.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -12,6 +13,13 @@ namespace tcsexam {
 class ClauseStore {
  public:
   using Clause = std::span<const int32_t>;
+
+  // With the waste, the literals can still be counted in 32 bits.
+  static constexpr size_t kMaxLiveBytes = size_t{4} << 30;
+
+  // Tests lower the limit.
+  explicit ClauseStore(size_t max_live_bytes)
+      : max_live_bytes_(std::min(max_live_bytes, kMaxLiveBytes)) {}
 
   // 0 while there is no clause.
   int64_t last_id() const { return last_id_; }
@@ -49,6 +57,7 @@ class ClauseStore {
   size_t used_bytes() const;
   void compact();
 
+  size_t max_live_bytes_;
   std::vector<Entry> entries_;  // Sorted by id.
   std::vector<int32_t> literals_;
   int64_t last_id_ = 0;

@@ -39,7 +39,7 @@ void add_gates(ClauseStore& clauses, const Numbering& number) {
 
 }  // namespace
 
-MiterFormula miter_formula(const Aig& a, const Aig& b) {
+MiterFormula miter_formula(const Aig& a, const Aig& b, size_t max_live_bytes) {
   const size_t num_nodes = a.num_nodes() + b.gates.size();
   if (a.num_inputs != b.num_inputs || a.outputs.size() != b.outputs.size() ||
       num_nodes + a.outputs.size() >= std::numeric_limits<int32_t>::max()) {
@@ -47,7 +47,7 @@ MiterFormula miter_formula(const Aig& a, const Aig& b) {
   }
   const Numbering in_a{a, 0};
   const Numbering in_b{b, a.gates.size()};
-  MiterFormula formula{static_cast<int32_t>(num_nodes), {}};
+  MiterFormula formula{static_cast<int32_t>(num_nodes), ClauseStore(max_live_bytes)};
   ClauseStore& clauses = formula.clauses;
 
   add(clauses, {-in_a(kFalse)});

@@ -22,6 +22,6 @@ struct MiterFormula {
 };
 
 // The circuits have equal numbers of inputs and of outputs.
-MiterFormula miter_formula(const Aig& a, const Aig& b);
+MiterFormula miter_formula(const Aig& a, const Aig& b, size_t max_live_bytes);
 
 }  // namespace tcsexam

@@ -4,14 +4,16 @@ import contextlib
 import functools
 import os
 import time
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from .. import _host, _native
 from .._errors import InputError, require_positive
 from .._files import PathLike, Source
-from .._native import Cancellation, Control, Rejection
+from .._native import Cancellation, Control
 from .outside import solve_in_child
-from .pairs import PortMatch, read_texts, require_match
+from .pairs import PortMatch, read_pair
 from .result import CecResult, CecStatistics
 from .verify_proof import PROOF_FILE
 
@@ -38,42 +40,35 @@ def cec(
     """
     for name, value in {"timeout": timeout, "budget": budget, "memory_mb": memory_mb}.items():
         require_positive(name, value)
-    require_match(match)
     control = Control(budget, _host.thread_count(threads), timeout, cancel)
     memory_bytes = int(min(memory_mb or _host.memory_mb(), _host.memory_mb()) * _host.MEGABYTE)
 
     started = time.perf_counter()
-    try:
-        texts = read_texts(a, b)
-        pair = _native.CircuitPair(*texts, by_name=match == "name")
-    except Rejection as error:
-        raise InputError(str(error)) from None
-    del texts
+    first, second = read_pair(a, b, match)
     reading_s = time.perf_counter() - started
 
     outside = functools.partial(solve_in_child, control=control, memory_bytes=memory_bytes)
-    if proof is None:
-        found = pair.compare(control, memory_bytes, outside, [])
-    else:
-        with contextlib.ExitStack() as closing, contextlib.ExitStack() as removal:
-            descriptors = _open_certificate(proof, closing, removal)
-            found = pair.compare(control, memory_bytes, outside, descriptors)
-            if found["status"] == "equivalent":
-                removal.pop_all()
+    compare = functools.partial(
+        _native.compare_circuits, first, second, control, memory_bytes, outside
+    )
+    found = compare([]) if proof is None else _certify(compare, proof)
     statistics = CecStatistics(reading_s=reading_s, **found.pop("statistics"))
     return CecResult(match=match, statistics=statistics, **found)
 
 
-def _open_certificate(
-    folder: PathLike, closing: contextlib.ExitStack, removal: contextlib.ExitStack
-) -> list[int]:
-    descriptors = []
-    try:
-        os.makedirs(folder, exist_ok=True)
-        for name in _CERTIFICATE_FILES:
-            path = Path(folder, name)
-            descriptors.append(closing.enter_context(path.open("wb")).fileno())
-            removal.callback(path.unlink, missing_ok=True)
-    except (OSError, TypeError, ValueError) as error:
-        raise InputError(f"cannot write a certificate to {folder}: {error}") from None
-    return descriptors
+def _certify(compare: Callable[[list[int]], dict[str, Any]], folder: PathLike) -> dict[str, Any]:
+    """Lets `compare` write to the certificate's files, which stay only after an equivalence."""
+    with contextlib.ExitStack() as closing, contextlib.ExitStack() as removal:
+        descriptors = []
+        try:
+            os.makedirs(folder, exist_ok=True)
+            for name in _CERTIFICATE_FILES:
+                path = Path(folder, name)
+                descriptors.append(closing.enter_context(path.open("wb")).fileno())
+                removal.callback(path.unlink, missing_ok=True)
+            found = compare(descriptors)
+        except (OSError, TypeError, ValueError) as error:
+            raise InputError(f"cannot write a certificate to {folder}: {error}") from None
+        if found["status"] == "equivalent":
+            removal.pop_all()
+    return found

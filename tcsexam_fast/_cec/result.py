@@ -8,7 +8,7 @@ from .pairs import PortMatch
 
 @dataclass(frozen=True, slots=True)
 class CecStatistics:
-    """Where the work went. Counts are the same on any number of threads; times are wall seconds."""
+    """Where the work went. Times are wall seconds. Counts vary only where two attempts race."""
 
     gates: int
     gates_after_hashing: int

@@ -5,7 +5,7 @@ from pysat.solvers import Cadical195
 from tcsexam_fast import _native
 from tcsexam_fast._generating import arithmetic
 from tcsexam_fast._generating.circuit import Builder
-from tests.circuits.plain import Plain, binary, miter_clauses, parse_binary, simulate
+from tests.circuits.plain import Plain, binary, miter_clauses, parse_binary, read, simulate
 
 
 class Copy:
@@ -134,8 +134,8 @@ def assert_counterexample(a, b, output, counterexample):
 
 def compare(a, b, *, without=(), outside=None, threads=1, budget=1.0):
     """The engine's fields, with some of its methods switched off."""
-    pair = _native.CircuitPair(_native.Text("a", binary(a)), _native.Text("b", binary(b)))
-    found = pair.compare(_native.Control(budget, threads), None, outside, [], set(without))
+    pair, control = (read(binary(a)), read(binary(b))), _native.Control(budget, threads)
+    found = _native.compare_circuits(*pair, control, None, outside, [], set(without))
     if found["status"] == "different":
         assert_counterexample(a, b, found["output"], found["counterexample"])
     return found

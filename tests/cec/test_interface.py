@@ -63,6 +63,14 @@ def test_bad_input(b, options, message):
         cec(AND_NOT, b, **options)
 
 
+def test_a_full_disk_leaves_no_half_certificate(tmp_path):
+    (tmp_path / "proof.lrat").symlink_to("/dev/full")
+    circuit = b"aag 1 1 0 1 0\n2\n2\n"
+    with pytest.raises(InputError, match=r"cannot write a certificate.*No space"):
+        cec(circuit, circuit, proof=tmp_path)
+    assert list(tmp_path.iterdir()) == []
+
+
 def test_the_largest_budget_changes_nothing():
     assert cec(*map(binary, commuted(5, copies=5)), budget=1e300).equivalent
 
