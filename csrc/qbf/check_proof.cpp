@@ -35,7 +35,7 @@ class CubeBatch {
       for (const Literal literal : formula_.clause(index)) satisfying |= cubes_with_[literal];
       if (satisfying != all) {
         trace_.fail(steps_[std::countr_one(satisfying)], "the initial cube does not satisfy the ",
-                    "clause ", describe(formula_.clause(index)));
+                    "clause ", formula_.numbering().describe(formula_.clause(index)));
       }
     }
     for (const Literal literal : touched_) cubes_with_[literal] = 0;
@@ -61,6 +61,7 @@ class ProofChecker {
  public:
   ProofChecker(const Formula& formula, Trace& trace, const Control& control)
       : formula_(formula),
+        numbering_(formula.numbering()),
         trace_(trace),
         control_(control),
         allowed_work_(control.scaled(kBaseWork + kWorkPerByte * trace.num_bytes())),
@@ -99,12 +100,12 @@ class ProofChecker {
   bool is_gate(Literal literal) const { return literal >= formula_.literal_bound(); }
 
   void read_step() {
-    const uint32_t last = trace_.verdict() ? formula_.last_gate() : formula_.last_variable();
-    trace_.read(step_, last, stated_, parents_);
+    trace_.read(step_, formula_, stated_, parents_);
     has_gate_ = std::ranges::any_of(stated_, [&](Literal literal) { return is_gate(literal); });
     if (has_gate_) {
-      stated_set_.set_bound(2 * (size_t{last} + 1));
-      resolvent_.set_bound(2 * (size_t{last} + 1));
+      const size_t bound = size_t{numbering_.find(formula_.last_gate())} + 2;
+      stated_set_.set_bound(bound);
+      resolvent_.set_bound(bound);
     }
     stated_set_.clear();
     size_t num_distinct = 0;
@@ -119,7 +120,8 @@ class ProofChecker {
     const auto is_stated = [&](Literal literal) { return stated_set_.contains(literal); };
     for (const Literal literal : stated_) {
       if (is_stated(negation(literal))) {
-        trace_.fail(step_, "it has no parents, but both signs of the variable ", literal / 2);
+        trace_.fail(step_, "it has no parents, but both signs of the variable ",
+                    numbering_.variable_of(literal));
       }
     }
     if (has_gate_) {
@@ -127,7 +129,8 @@ class ProofChecker {
     } else if (trace_.verdict()) {
       cubes_.add(step_, stated_);
     } else if (!formula_.has_clause(stated_, is_stated)) {
-      trace_.fail(step_, describe(stated_), " has no parents and is no clause of the formula");
+      trace_.fail(step_, numbering_.describe(stated_),
+                  " has no parents and is no clause of the formula");
     }
   }
 
@@ -142,7 +145,7 @@ class ProofChecker {
     for (const Literal literal : stated_) {
       const std::optional<uint32_t> index = formula_.clause_of_gate(literal);
       if (!index) continue;
-      if (to_number(literal) > 0) {
+      if (literal % 2 == 0) {
         asserted.push_back(*index);
       } else if (satisfies(*index)) {
         return;
@@ -152,7 +155,7 @@ class ProofChecker {
     for (uint32_t index = 0; index < formula_.num_clauses(); ++index) {
       if (std::ranges::binary_search(asserted, index) || satisfies(index)) continue;
       trace_.fail(step_, "the initial cube has neither a literal nor the gate of the clause ",
-                  describe(formula_.clause(index)));
+                  numbering_.describe(formula_.clause(index)));
     }
   }
 
@@ -176,7 +179,8 @@ class ProofChecker {
     if (num_derived != resolvent_.size()) {
       std::vector<Literal> missing = resolvent_.literals();
       std::erase_if(missing, [&](Literal literal) { return stated_set_.contains(literal); });
-      trace_.fail(step_, "it drops ", describe(missing), ", which reduction does not allow");
+      trace_.fail(step_, "it drops ", numbering_.describe(missing),
+                  ", which reduction does not allow");
     }
     if (num_derived != stated_.size()) check_kept_literals();
   }
@@ -190,7 +194,8 @@ class ProofChecker {
     for (const Literal literal : stated_) {
       if (resolvent_.contains(literal)) continue;
       if (resolvent_.is_primary(literal) || stated_set_.contains(literal)) {
-        trace_.fail(step_, "the literal ", to_number(literal), " is not in the resolvent");
+        trace_.fail(step_, "the literal ", numbering_.number_of(literal),
+                    " is not in the resolvent");
       }
     }
   }
@@ -224,6 +229,7 @@ class ProofChecker {
   }
 
   const Formula& formula_;
+  const Numbering& numbering_;
   Trace& trace_;
   const Control& control_;
   const uint64_t allowed_work_;

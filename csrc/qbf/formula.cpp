@@ -8,25 +8,14 @@
 namespace tcsexam::qbf {
 namespace {
 
-// Tables are indexed by variable, so a small file may not name a huge one.
-constexpr int64_t kUnusedVariables = 1 << 24;
-constexpr int64_t kMostVariables = 1 << 30;
+constexpr int64_t kMostNumber = Numbering::kMostNumber;
 constexpr size_t kMostBytes = size_t{1} << 32;
 
 }  // namespace
 
-std::string describe(std::span<const Literal> literals) {
-  constexpr size_t kShown = 12;
-  std::string text = "(";
-  for (const Literal literal : literals.first(std::min(literals.size(), kShown))) {
-    text += concat(text.size() > 1 ? " " : "", to_number(literal));
-  }
-  return text + (literals.size() > kShown ? " ...)" : ")");
-}
-
-Formula::Formula(const Text& text) {
+Formula::Formula(const Text& text) : numbering_(text.bytes().size()) {
   const size_t size = text.bytes().size();
-  if (size >= kMostBytes) reject(text.name(), ": larger than the limit of ", kMostBytes, " bytes");
+  if (size > kMostBytes) reject(text.name(), ": larger than the limit of ", kMostBytes, " bytes");
   Scanner in(text, Layout::kLines);
   in.next_line('c');
   in.expect("p");
@@ -34,31 +23,32 @@ Formula::Formula(const Text& text) {
   const int64_t num_declared = in.integer("the number of variables", 0, kMaxInt64);
   in.integer("the number of clauses", 0, kMaxInt64);
   in.end_line();
-  const int64_t most = std::min<int64_t>(kUnusedVariables + size, kMostVariables);
-  read_prefix(in, most);
+  read_prefix(in);
   last_variable_ = levels_.size() - 1;
-  read_matrix(in, most);
+  read_matrix(in);
   place_gates(num_declared, size);
   index_clauses();
 }
 
-void Formula::read_prefix(Scanner& in, int64_t most) {
+void Formula::read_prefix(Scanner& in) {
   Level level = 2;  // Above the free variables, so that 0 can mean "not yet bound".
   while (in.next_line('c')) {
     const bool universal = in.accept("a");
     if (!universal && !in.accept("e")) return;
     if (level % 2 != universal) ++level;
-    while (const size_t variable = in.has_token() ? in.integer("a variable", 0, most) : 0) {
+    while (const int64_t number = in.has_token() ? in.integer("a variable", 0, kMostNumber) : 0) {
+      const size_t variable = numbering_.add(number) / 2;
       if (variable >= levels_.size()) levels_.resize(variable + 1, 0);
-      if (levels_[variable] != 0) in.fail("the variable ", variable, " is quantified twice");
+      if (levels_[variable] != 0) in.fail("the variable ", number, " is quantified twice");
       levels_[variable] = level;
     }
     in.end_line();
   }
 }
 
-void Formula::read_matrix(Scanner& in, int64_t most) {
-  literals_.reserve(in.room_for(kMaxInt64));
+void Formula::read_matrix(Scanner& in) {
+  constexpr size_t kMostReserved = 1 << 26;  // The guess is several times too large as a rule.
+  literals_.reserve(in.room_for(kMostReserved));
   LiteralSet seen;
   seen.set_bound(literal_bound());
   bool tautology = false;
@@ -74,8 +64,8 @@ void Formula::read_matrix(Scanner& in, int64_t most) {
   };
   while (in.next_line('c') && in.peek() != '%') {
     do {
-      const Literal literal = to_literal(in.integer("a literal", -most, most));
-      if (literal == 0) {
+      const Literal literal = numbering_.add(in.integer("a literal", -kMostNumber, kMostNumber));
+      if (literal == kNoLiteral) {
         close_clause();
         continue;
       }
@@ -93,17 +83,17 @@ void Formula::read_matrix(Scanner& in, int64_t most) {
 
 // A header that is too small is passed over, and so is one that far outgrows the file.
 void Formula::place_gates(int64_t num_declared, size_t num_bytes) {
-  const int64_t num_unused = num_declared - last_variable_;
+  const int64_t num_unused = num_declared - numbering_.last_number();
   const bool is_credible = num_unused >= 0 && std::cmp_less_equal(num_unused, num_bytes);
-  before_gates_ = is_credible ? std::min(num_declared, kMostVariables) : last_variable_;
-  last_gate_ =
-      std::min<int64_t>(before_gates_ + num_clauses() + tautologies_.size(), kMostVariables);
+  before_gates_ = is_credible ? std::min(num_declared, kMostNumber) : numbering_.last_number();
+  last_gate_ = std::min<int64_t>(before_gates_ + num_clauses() + tautologies_.size(), kMostNumber);
   levels_.push_back(std::ranges::max(levels_) | 1);
 }
 
 std::optional<uint32_t> Formula::clause_of_gate(Literal literal) const {
-  if (literal / 2 <= before_gates_) return std::nullopt;
-  const uint32_t position = literal / 2 - before_gates_ - 1;
+  const uint32_t variable = numbering_.variable_of(literal);
+  if (variable <= before_gates_) return std::nullopt;
+  const uint32_t position = variable - before_gates_ - 1;
   const auto next = std::ranges::lower_bound(tautologies_, position);
   if (next != tautologies_.end() && *next == position) return std::nullopt;
   return position - (next - tautologies_.begin());

@@ -9,43 +9,28 @@
 #include <cstdint>
 #include <optional>
 #include <span>
-#include <string>
 
 #include "base/big_vector.h"
 #include "base/scanner.h"
+#include "qbf/numbering.h"
 
 namespace tcsexam::qbf {
-
-// Twice the variable, plus 1 if it is negated.
-using Literal = uint32_t;
 
 // A place in the prefix, rising inwards. Existential levels are even and universal ones odd.
 // Variables that the prefix leaves out are at level 0.
 using Level = uint32_t;
-
-inline Literal to_literal(int64_t number) {
-  return static_cast<Literal>(2 * std::abs(number) + (number < 0));
-}
-inline Literal negation(Literal literal) {
-  return literal ^ 1;
-}
-inline int64_t to_number(Literal literal) {
-  return literal % 2 ? -int64_t{literal / 2} : literal / 2;
-}
-// The first few literals in parentheses, for a message.
-std::string describe(std::span<const Literal> literals);
 
 class Formula {
  public:
   // Throws Rejection. The header's counts need not be right.
   explicit Formula(const Text& text);
 
-  // The largest variable that occurs in the prefix or the matrix.
-  uint32_t last_variable() const { return last_variable_; }
-  // Above the literals of all those variables, but not above the gates'.
+  const Numbering& numbering() const { return numbering_; }
+  // Above the literals of the prefix and the matrix, but not above the gates'.
   size_t literal_bound() const { return 2 * (size_t{last_variable_} + 1); }
   Level level(Literal literal) const { return levels_[std::min(literal / 2, last_variable_ + 1)]; }
 
+  // As files number it.
   uint32_t last_gate() const { return last_gate_; }
   // The index of the clause whose gate this is a literal of. Empty for a tautology's.
   std::optional<uint32_t> clause_of_gate(Literal literal) const;
@@ -71,8 +56,8 @@ class Formula {
     uint32_t clause;
   };
 
-  void read_prefix(Scanner& in, int64_t most);
-  void read_matrix(Scanner& in, int64_t most);
+  void read_prefix(Scanner& in);
+  void read_matrix(Scanner& in);
   void place_gates(int64_t num_declared, size_t num_bytes);
   void index_clauses();
   static uint32_t hash(std::span<const Literal> literals);
@@ -89,7 +74,8 @@ class Formula {
     }
   }
 
-  uint32_t last_variable_ = 0;
+  Numbering numbering_;
+  uint32_t last_variable_ = 0;    // A place, unlike the numbers of the gates below.
   std::vector<Level> levels_{0};  // By variable, and then once for all gates.
   uint32_t before_gates_ = 0;
   uint32_t last_gate_ = 0;

@@ -40,12 +40,13 @@ void Resolvent::start(std::span<const Literal> literals) {
 
 // The pivot as the new constraint has it.
 Literal Resolvent::find_pivot(std::span<const Literal> literals) const {
+  const auto name = [&](Literal literal) { return formula_.numbering().variable_of(literal); };
   Literal pivot = 0;
   Literal outermost_merged = 0;
   for (const Literal literal : literals) {
     if (!contains(negation(literal))) continue;
     if (is_primary(literal)) {
-      if (pivot != 0) reject("two pivots, ", pivot / 2, " and ", literal / 2);
+      if (pivot != 0) reject("two pivots, ", name(pivot), " and ", name(literal));
       pivot = literal;
     } else if (outermost_merged == 0 ||
                formula_.level(literal) < formula_.level(outermost_merged)) {
@@ -56,8 +57,8 @@ Literal Resolvent::find_pivot(std::span<const Literal> literals) const {
     reject("no ", of_cubes_ ? "universal" : "existential", " variable has opposite signs");
   }
   if (outermost_merged != 0 && formula_.level(outermost_merged) < formula_.level(pivot)) {
-    reject("the variable ", outermost_merged / 2, " has opposite signs, but is quantified before ",
-           "the pivot ", pivot / 2);
+    reject("the variable ", name(outermost_merged),
+           " has opposite signs, but is quantified before ", "the pivot ", name(pivot));
   }
   return pivot;
 }

@@ -22,7 +22,8 @@ Trace::Trace(const Text& text, const Control& control)
 
 void Trace::index_lines(const Control& control) {
   constexpr size_t kShortestStep = sizeof "1 0 0";
-  lines_.reserve(in_.room_for(kMaxInt64, kShortestStep));
+  constexpr size_t kMostReserved = 1 << 24;  // The guess is many times too large as a rule.
+  lines_.reserve(in_.room_for(kMostReserved, kShortestStep));
   for (uint32_t count = 0; in_.next_line(); ++count) {
     if (count % kStepsBetweenPolls == 0) control.poll();
     if (is_letter(in_.peek())) {
@@ -118,15 +119,22 @@ uint32_t Trace::find_parent(uint32_t step, int64_t parent_id) const {
   fail(step, "its parent ", parent_id, " is no earlier step");
 }
 
-void Trace::read(uint32_t step, int64_t last_variable, std::vector<Literal>& literals,
+// A cube may assign a variable that the formula skips. One without a place is left out of every
+// step, and what is checked is the proof without it.
+void Trace::read(uint32_t step, const Formula& formula, std::vector<Literal>& literals,
                  std::vector<uint32_t>& parents) {
   in_.seek(start_ + lines_[step].begin);
   if (!classic_ && read_flag() != verdict_) {
     fail(step, verdict_ ? "a clause is used among cubes" : "a cube is used among clauses");
   }
   literals.clear();
-  while (const int64_t number = in_.integer("a literal", -last_variable, last_variable)) {
-    literals.push_back(to_literal(number));
+  const int64_t last = verdict_ ? formula.last_gate() : formula.numbering().last_number();
+  while (const int64_t number = in_.integer("a literal", -last, last)) {
+    if (const Literal literal = formula.numbering().find(number); literal != kNoLiteral) {
+      literals.push_back(literal);
+    } else if (!verdict_) {
+      fail(step, "the variable ", std::abs(number), " is not in the formula");
+    }
   }
   parents.clear();
   while (const int64_t parent_id = in_.integer("a parent", 0, kMaxInt64)) {

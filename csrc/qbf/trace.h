@@ -31,8 +31,8 @@ class Trace {
   int64_t id(uint32_t step) const { return lines_[step].id; }
   size_t num_bytes() const { return in_.text().bytes().size(); }
 
-  // Reads a step whose variables go up to `last_variable`. Its parents are earlier steps.
-  void read(uint32_t step, int64_t last_variable, std::vector<Literal>& literals,
+  // Reads a step of a proof about `formula`. Its parents are earlier steps.
+  void read(uint32_t step, const Formula& formula, std::vector<Literal>& literals,
             std::vector<uint32_t>& parents);
 
   template <typename... Parts>

@@ -82,7 +82,7 @@ INSTANCES = [
         "1e+15",
     ),
     ("maxsat-mse", f"p wcnf {2**30} 0 1", str(2**30 - 1)),
-    ("qbf-qbfeval", f"p cnf 1 1 / e {2**24 + 100} 0 / 1 0", "167772"),
+    ("qbf-qbfeval", f"p cnf 1 1 / e {2**30 + 1} 0 / 1 0", str(2**30)),
     ("aig-minimize", "aig 2000000000 2000000000 0 0 0", "100000000"),
     ("aig-minimize", f"aig {2**20 + 1} {2**20 + 1} 0 0 0", str(2**20)),
     ("aig-minimize", f"aag {2**31} 0 0 0 0", str(2**31 - 1)),

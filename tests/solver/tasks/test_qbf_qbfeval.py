@@ -162,7 +162,7 @@ def test_formulas_as_people_have_them():
         ("p cnf 2 1 / a 1 0 / e 1 0", "line 3: the variable 1 is quantified twice"),
         ("p cnf 2 1 / 1 x 0", "found 'x', wanted a literal"),
         ("p cnf 2 1 / 1 0 / a 1 0", "found 'a', wanted a literal"),
-        ("p cnf 2000000000 1 / 2000000000 0", "wanted a literal (-16777"),
+        ("p cnf 2000000000 1 / 2000000000 0", "wanted a literal (-1073741824 to"),
     ],
 )
 def test_broken_instance(formula, reason):
@@ -297,6 +297,50 @@ def test_gates_follow_a_credible_header(declared, first):
     header = f"p cnf {declared} 2"
     assert value_of(TASK, text(COPY.replace("p cnf 2 2", header)), classic(steps, "SAT")) == 1
     assert_invalid(TASK, text(GUESS.replace("p cnf 2 2", header)), classic(steps, "SAT"), "drops")
+
+
+def spread(lines, renumber):
+    """Renumbers the literals of a formula, or of a compact trace's steps."""
+    rows = []
+    for line in lines.decode().splitlines():
+        words = line.split()
+        if words[0] != "p":
+            first = 1 if words[0] in "ae" else 2 * (words.count("0") > 1)
+            for place in range(first, words.index("0", first)):
+                number = int(words[place])
+                words[place] = str(renumber(abs(number)) * (-1 if number < 0 else 1))
+        rows.append(" ".join(words))
+    return text(" / ".join(rows))
+
+
+def test_large_variable_numbers_change_no_verdict():
+    random, outcomes = Random(2), set()
+    for formula, proof in compact_traces(random):
+        last = len(formula[0])
+        numbers = [random.choice((x, 10**6 * (last - x) + 70_000)) for x in range(last)] + [10**9]
+
+        def renumber(variable, numbers=numbers, last=last):
+            return numbers[variable] if variable < last else 10**9 + variable - last
+
+        gated = is_true(*formula) and through_gates(*formula, proof)
+        forged = forge(random, *formula, random.random() < 0.5)[:3]
+        for trace in filter(None, [proof, gated, *forged]):
+            near = check(TASK, qdimacs(*formula), trace)
+            far = check(TASK, spread(qdimacs(*formula), renumber), spread(trace, renumber))
+            assert far.status == near.status, (far, near)
+            outcomes.add((trace is gated, far.status))
+    assert outcomes == {(True, "ok"), (False, "ok"), (False, "invalid")}
+
+
+def test_large_variable_numbers_in_messages_and_gaps():
+    formula = text("p cnf 0 1 / e 900000 0 / a 800000 0 / 900000 -800000 0")
+    assert value_of(TASK, formula, classic("1 900000 700000 0 0 / 2 0 1 0", "SAT")) == 1
+    for steps, result, reason in [
+        ("1 700000 0 0 / 2 0 1 0", "SAT", "not satisfy the clause (900000 -800000)"),
+        ("1 900001 -900001 0 0 / 2 0 1 0", "SAT", "both signs of the variable 900001"),
+        ("1 900000 -800000 700000 0 0 / 2 0 1 0", "UNSAT", "700000 is not in the formula"),
+    ]:
+        assert reason in check(TASK, formula, classic(steps, result)).reason
 
 
 def forge(random, prefix, clauses, claim):
