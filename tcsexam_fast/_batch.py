@@ -14,9 +14,9 @@ import msgspec
 
 from . import _digests, _host
 from ._catalogue import find_solver_task
-from ._check import check
+from ._check import check, check_answer
 from ._errors import InputError, JudgeError, require_positive
-from ._files import PathLike
+from ._files import PathLike, is_path
 from ._native import Cancellation
 from ._parallel import ordered_map
 from ._solver.checking import Instance, Sources, instance_sources, load
@@ -28,6 +28,7 @@ Request = Mapping[str, Any] | str | bytes
 
 BAD_REQUEST = "bad request: "
 _FIELDS = ("task", "instance", "answer", "params", "id")
+_LINE_TYPES = (str, bytes)
 _DECODER = msgspec.json.Decoder(dict[str, Any])
 
 
@@ -82,19 +83,21 @@ class Answerer:
         self._instances = _RecentInstances(num_threads)
 
     def verdict(self, options: Options, fields: Mapping[str, Any], stop: Cancellation) -> Verdict:
-        task = fields["task"]
-        files = [fields["answer"]]
+        task, source = fields["task"], fields.get("instance")
+        answer, params = fields["answer"], fields.get("params")
         try:
-            if fields.get("instance") is not None:
-                files.insert(0, self._instances.load(task, fields["instance"]))
+            if source is not None:
+                found = find_solver_task(task)
+                instance = self._instances.load(found, source)
+                return check_answer(found, instance, answer, params, options.budget, 1, stop)
             return check(
                 task,
-                *files,
-                params=fields.get("params"),
+                answer,
+                params=params,
                 budget=options.budget,
                 threads=1,
                 cancel=stop,
-                count_violations=options.count_violations if len(files) == 1 else None,
+                count_violations=options.count_violations,
                 upstream=options.upstream,
                 lean_project=options.lean_project,
                 time_limit=options.time_limit,
@@ -122,7 +125,7 @@ def answered(
             verdict = _failed(error)
         return fields.get("id"), verdict
 
-    filled = (each for each in requests if isinstance(each, Mapping) or each.strip())
+    filled = (each for each in requests if not isinstance(each, _LINE_TYPES) or each.strip())
     return ordered_map(answer, filled, num_threads, cancel)
 
 
@@ -132,7 +135,9 @@ def _failed(error: InputError | JudgeError) -> Verdict:
 
 
 def _as_mapping(request: Request) -> Mapping[str, Any]:
-    if isinstance(request, Mapping):
+    if not isinstance(request, _LINE_TYPES):
+        if not isinstance(request, Mapping):
+            raise InputError(f"found {type(request).__name__}, wanted a mapping or a line of JSON")
         return request
     try:
         line = request.decode() if isinstance(request, bytes) else request
@@ -145,11 +150,11 @@ def _require_fields(fields: Mapping[str, Any]) -> None:
     for name in fields:
         if name not in _FIELDS:
             raise InputError(f"unknown field {name!r}; the fields are {', '.join(_FIELDS)}")
-    if not isinstance(fields.get("task"), str | os.PathLike):
+    if not is_path(fields.get("task")):
         raise InputError("`task` must be an id or the path of a task folder")
     if fields.get("answer") is None:
         raise InputError("`answer` is missing")
-    if not isinstance(fields.get("params") or {}, Mapping):
+    if (params := fields.get("params")) and not isinstance(params, Mapping):
         raise InputError("`params` must be an object")
 
 
@@ -167,20 +172,19 @@ class _RecentInstances:
         self._lock = threading.Lock()
         self._entries: OrderedDict[Hashable, _Entry] = OrderedDict()
 
-    def load(self, task: str, source: Instance | Sources) -> Instance:
+    def load(self, task: SolverTask, source: Instance | Sources) -> Instance:
         if isinstance(source, Instance):
             return source
-        found = find_solver_task(task)
-        identity = _identity(found, source)
+        identity = _identity(task, source)
         if identity is None:
-            return Instance(found, load(found, source), task)
+            return Instance(task, load(task, source), task.id)
         with self._lock:
             entry = self._entries.setdefault(identity, _Entry())
             self._entries.move_to_end(identity)
             if len(self._entries) > self._capacity:
                 self._entries.popitem(last=False)
         with entry.lock:
-            entry.instance = entry.instance or Instance(found, load(found, source), task)
+            entry.instance = entry.instance or Instance(task, load(task, source), task.id)
             return entry.instance
 
 
@@ -188,7 +192,7 @@ def _identity(task: SolverTask, source: Sources) -> Hashable | None:
     identity: list[Hashable] = [id(task)]  # Its instance keeps the task alive, and so this unique.
     now_ns = time.time_ns()
     for file in instance_sources(task, source):
-        if not isinstance(file, str | os.PathLike):
+        if not is_path(file):
             return None
         try:
             status = os.stat(file)

@@ -14,7 +14,7 @@ from ._graders import Checker
 from ._native import Cancellation, Control
 from ._proof import task as lean
 from ._solver import checking
-from ._solver.checking import Instance, Sources
+from ._solver.checking import SEVERAL, Instance, Sources
 from ._solver.task import SolverTask
 from ._task import Task
 from ._verdict import Verdict
@@ -69,7 +69,7 @@ def check(
         _refuse_construction_options(found, count_violations, plot)
         num_threads = _host.thread_count(threads)
         given = cast(Sources, instance)
-        return _check_answer(found, given, answer, params, budget, num_threads, cancel)
+        return check_answer(found, given, answer, params, budget, num_threads, cancel)
     if lean_task := lean.for_submission(found, instance, upstream):
         from ._proof import checking as proofs
 
@@ -138,7 +138,7 @@ def check_many(
         return [Verdict("judge_failed", reason=str(error)) for _ in answers]
 
     def check_one(answer: Sources, stop: Cancellation) -> Verdict:
-        return _check_answer(solver_task, loaded, answer, params, budget, 1, stop)
+        return check_answer(solver_task, loaded, answer, params, budget, 1, stop)
 
     return _in_parallel(check_one, answers, num_threads, cancel)
 
@@ -190,7 +190,7 @@ def _refuse_construction_options(task: Task, count: int | None, plot: PathLike |
         raise InputError(f"{task.id} is no construction, so it has no violation count and no plot")
 
 
-def _check_answer(
+def check_answer(
     task: SolverTask,
     instance: Instance | Sources,
     answer: Sources | None,
@@ -226,8 +226,8 @@ def _are_swapped(
     task: SolverTask, instance: Sources, answer: Sources, cancel: Cancellation | None
 ) -> bool:
     """Whether a short check finds no fault with the first file of each in the other's place."""
-    first, *attachments = answer if isinstance(answer, tuple | list) and answer else (answer,)
-    if any(isinstance(f, str | os.PathLike) and not os.path.isfile(f) for f in (instance, first)):
+    first, *attachments = answer if isinstance(answer, SEVERAL) and answer else (answer,)
+    if any(is_path(f) and not os.path.isfile(f) for f in (instance, first)):
         return False  # A pipe cannot be read twice.
     try:
         verdict = checking.judge(

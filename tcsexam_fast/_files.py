@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Callable, Iterator
 from importlib import import_module
-from typing import TypeAlias
+from typing import TypeAlias, TypeGuard
 
 from ._errors import InputError
 from ._native import Rejection, Text
@@ -17,6 +17,8 @@ Source: TypeAlias = PathLike | bytes | bytearray | memoryview
 MAX_FILE_BYTES = 16 << 30
 COMPRESSED_SUFFIXES = (".gz", ".xz", ".bz2")
 
+_PATH_TYPES = (str, os.PathLike)
+_CONTENT_TYPES = (bytes, bytearray, memoryview)
 _MODULE_OF_MAGIC = {b"\x1f\x8b\x08": "gzip", b"\xfd7zXZ\x00": "lzma"} | {
     b"BZh%d1AY&SY" % level: "bz2" for level in range(1, 10)
 }
@@ -38,8 +40,8 @@ _SMALL_BYTES = 16 << 20
 _PLAUSIBLE_RATIO = 50
 
 
-def is_path(source: object) -> bool:
-    return isinstance(source, str | os.PathLike)
+def is_path(source: object) -> TypeGuard[PathLike]:
+    return isinstance(source, _PATH_TYPES)
 
 
 def is_compressed(content: bytes) -> bool:
@@ -62,12 +64,12 @@ def read(
 
 
 def _read_raw(source: Source, role: str, max_bytes: int) -> Text:
-    if isinstance(source, bytes | bytearray | memoryview):
+    if isinstance(source, _CONTENT_TYPES):
         content = bytes(source)
         if len(content) > max_bytes:
             raise Rejection(f"{role}: larger than the limit of {max_bytes} bytes")
         return Text(role, content)
-    if not is_path(source):
+    if not isinstance(source, _PATH_TYPES):
         raise InputError(f"the {role} must be a path or bytes, not {type(source).__name__}")
     try:
         return Text.read_path(os.fsencode(source), max_bytes)
@@ -84,7 +86,7 @@ def decode(text: Text, max_bytes: int, *, may_be_binary: bool) -> Text:
     `may_be_binary` is for formats that we do not know. Only a mark then shows that it is text.
     """
     head = text.head(_HEAD_BYTES)
-    if not needs_decoding(head):
+    if not _ENCODED.match(head):
         return text
     if is_compressed(head):
         text = Text(text.name, _unpack(text, max_bytes))

@@ -63,4 +63,4 @@ def _plain(value: object) -> object:
     return os.fspath(value) if isinstance(value, os.PathLike) else json_fields(value)
 
 
-_ENCODER = json.JSONEncoder(default=_plain, allow_nan=False)
+_ENCODER = json.JSONEncoder(default=_plain, allow_nan=False, check_circular=False)

@@ -1,14 +1,15 @@
 """How commands print a verdict."""
 
+import dataclasses
 import json
 import sys
 from collections.abc import Sequence
 from typing import Any
 
 from .._verdict import Verdict
-from ._output import Exit, json_fields, print_json, printable
+from ._output import Exit, print_json, printable
 
-_ALWAYS_SHOWN = ("status", "value", "reason")
+_OPTIONAL_FIELDS = tuple(field.name for field in dataclasses.fields(Verdict)[3:])
 
 
 def print_verdict(verdict: Verdict, *, as_json: bool) -> Exit:
@@ -34,8 +35,11 @@ def print_verdicts(verdicts: Sequence[Verdict], *, as_json: bool) -> Exit:
 
 
 def shown_fields(verdict: Verdict) -> dict[str, Any]:
-    fields = json_fields(verdict).items()
-    return {name: value for name, value in fields if value is not None or name in _ALWAYS_SHOWN}
+    fields = {"status": verdict.status, "value": verdict.value, "reason": verdict.reason}
+    for name in _OPTIONAL_FIELDS:
+        if (value := getattr(verdict, name)) is not None:
+            fields[name] = value
+    return fields
 
 
 def _sentence(verdict: Verdict) -> str:

@@ -1,6 +1,5 @@
 """Loads instances and checks answers, and decides whose fault each failure is."""
 
-import os
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -18,6 +17,9 @@ from .task import SolverTask, gain
 
 Sources = Source | tuple[Source, ...]
 """One file, or all the files of an instance or an answer that has several."""
+
+SEVERAL = (tuple, list)
+"""The types in which several files are given."""
 
 BROKEN_INSTANCE = "broken instance"
 """Begins the message when the fault lies in the instance's content, and not with its grader."""
@@ -57,12 +59,12 @@ def _unpickle(task_name: str, contents: list[tuple[str, bytes]]) -> Instance:
 def instance_sources(task: SolverTask, source: Sources) -> Sequence[Source]:
     """All the files of an instance, found beside the first where only that is given."""
     patterns = task.instance.files
-    if isinstance(source, tuple | list):
+    if isinstance(source, SEVERAL):
         if len(source) == len(patterns):
             return source
     elif len(patterns) == 1:
         return (source,)
-    elif isinstance(source, str | os.PathLike):
+    elif _files.is_path(source):
         path = Path(source)
         if name := names.name_of_file(task.instance, path.name):
             return (path, *names.companions(task.instance, path.parent, name))
@@ -113,7 +115,7 @@ def answer_limit_bytes(task: SolverTask) -> int:
 
 
 def read_answer(task: SolverTask, answer: Sources) -> list[Text]:
-    sources = answer if isinstance(answer, tuple | list) else (answer,)
+    sources = answer if isinstance(answer, SEVERAL) else (answer,)
     most = 1 + len(task.run.attachments)
     if not 1 <= len(sources) <= most:
         raise InputError(f"an answer to {task.id} has at most {most} file(s), not {len(sources)}")

@@ -95,7 +95,7 @@ def test_generate_and_grade(tmp_path):
     grading = json.loads(done.stdout)
     assert done.returncode == 0 and 0 < grading["baseline_score"] < 1
     assert [(r["value"], r["best_known"]) for r in grading["records"]] == [(9, 3)] * 2
-    assert "2/2" in done.stderr
+    assert "\r" not in done.stderr and "%" not in done.stderr
 
     solver.write_text("import sys\nsys.exit('\\x1b[2Jboom')")
     done = run_command("grade", TASK, solver, "--instances", hidden)
