@@ -23,11 +23,14 @@ _JUDGE = _ROOT / "graders/proof"
 _MODULES = (_JUDGE / "Declarations.lean", _JUDGE / "Format.lean", _SHIMS / "Shim.lean")
 
 
-def _compiled(name, *arguments):
-    library = scratch_folder() / f"{name}.so"
-    compiler = shlex.split(f"{os.environ.get('CXX', 'c++')} {os.environ.get('CXXFLAGS', '')}")
-    subprocess.run([*compiler, "-shared", "-fPIC", *arguments, "-o", library], check=True)
-    return library
+def _compiled(name, sources, flags, link_flags=()):
+    """The link is a step of its own, so that it takes in no sanitizer's runtime."""
+    compiler = shlex.split(os.environ.get("CXX", "c++"))
+    flags = [*shlex.split(os.environ.get("CXXFLAGS", "")), "-fPIC", *flags]
+    objects = [f"{source.stem}.o" for source in sources]
+    for command in ([*flags, "-c", *sources], ["-shared", *objects, *link_flags, "-o", name]):
+        subprocess.run([*compiler, *command], cwd=scratch_folder(), check=True)
+    return scratch_folder() / name
 
 
 def _lean(*arguments):
@@ -50,15 +53,15 @@ def preloaded():
 def _build():
     """The paths of the launcher's library and of the judge's."""
     sources = (_SHIMS / "launcher.cpp", _ROOT / "csrc/launcher/protocol.cpp")
-    launcher = _compiled("launcher", "-std=c++20", f"-I{_ROOT / 'csrc'}", *sources)
+    launcher = _compiled("launcher.so", sources, ["-std=c++20", f"-I{_ROOT / 'csrc'}"])
     for module in _MODULES:
         shutil.copy(module, scratch_folder())
         _lean("-o", f"{module.stem}.olean", "-c", f"{module.stem}.c", module.name)
     prefix = _prefix()
-    arguments = ["-w", f"-I{prefix / 'include'}", "-x", "c"]
-    arguments += [scratch_folder() / f"{module.stem}.c" for module in _MODULES]
-    arguments += [f"-L{prefix / 'lib/lean'}", f"-Wl,-rpath,{prefix / 'lib/lean'}", "-lleanshared"]
-    return launcher, _compiled("judge", *arguments)
+    sources = [scratch_folder() / f"{module.stem}.c" for module in _MODULES]
+    flags = ["-w", f"-I{prefix / 'include'}", "-x", "c"]
+    link_flags = [f"-L{prefix / 'lib/lean'}", f"-Wl,-rpath,{prefix / 'lib/lean'}", "-lleanshared"]
+    return launcher, _compiled("judge.so", sources, flags, link_flags)
 
 
 @functools.cache
