@@ -9,6 +9,7 @@ from pathlib import Path
 from ._errors import InputError
 from ._files import PathLike
 
+_CHUNK_BYTES = 1 << 16
 _SECOND_NS = 10**9
 _TICK_NS = 20_000_000
 
@@ -28,7 +29,10 @@ def of_each(items: Iterable[object]) -> str:
 def of_file(path: PathLike) -> str:
     try:
         with open(path, "rb", buffering=0) as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
+            digest = hashlib.sha256()  # file_digest would clear a large buffer for each small file.
+            while chunk := file.read(_CHUNK_BYTES):
+                digest.update(chunk)
+            return digest.hexdigest()
     except OSError as error:
         raise InputError(f"cannot read {os.fspath(path)!r}: {error.strerror}") from None
 

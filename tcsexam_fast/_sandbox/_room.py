@@ -9,7 +9,7 @@ import os
 
 ALLOWANCE_BYTES = 16 << 20
 _ENTRY_BYTES = 4096
-_CHUNK_BYTES = 1 << 20
+_CHUNK_BYTES = 1 << 16
 
 
 class NoRoom(Exception):

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from .. import _digests, _forks
 from .._errors import InputError
+from .._files import PathLike
 from .._sandbox import Copier
 
 _MOST_BYTES = 8 << 30
@@ -27,7 +28,7 @@ class Unfit(Exception):
     """The submission's own fault."""
 
 
-def is_closed(path: Path, mode: int) -> bool:
+def is_closed(path: PathLike, mode: int) -> bool:
     """Whether it cannot be read even by its owner. Other denials are the caller's to mend."""
     if stat.S_ISDIR(mode):
         bits, access = stat.S_IRUSR | stat.S_IXUSR, os.R_OK | os.X_OK
@@ -43,7 +44,7 @@ def digest(root: Path) -> str:
         if not root.is_dir():
             return _digests.of_file(root)
         return _digests.of_each(
-            (name, _content(root / name, status.st_mode), status.st_mode & stat.S_IXUSR)
+            (name, _content(f"{root}/{name}", status.st_mode), status.st_mode & stat.S_IXUSR)
             for name, status in entries
         )
     except OSError as error:
@@ -55,23 +56,24 @@ def copy_folder(root: Path, target: Path) -> None:
     entries, copier = listed(root), Copier(target)
     for name, status in entries:
         copier.count_entry()
+        source, copy = f"{root}/{name}", f"{target}/{name}"
         if stat.S_ISDIR(status.st_mode):
-            (target / name).mkdir(exist_ok=True)
+            os.makedirs(copy, exist_ok=True)
         elif stat.S_ISLNK(status.st_mode):
-            os.symlink(os.readlink(root / name), target / name)
+            os.symlink(os.readlink(source), copy)
         else:
-            copy_file(root / name, target / name, copier)
-            (target / name).chmod(status.st_mode & 0o777 | stat.S_IRUSR | stat.S_IWUSR)
+            copy_file(source, copy, copier)
+            os.chmod(copy, status.st_mode & 0o777 | stat.S_IRUSR | stat.S_IWUSR)
     for name, status in entries:
-        copy_times(status, target / name)
+        copy_times(status, f"{target}/{name}")
 
 
-def copy_file(source: Path, target: Path, copier: Copier) -> None:
+def copy_file(source: PathLike, target: PathLike, copier: Copier) -> None:
     with _forks.held_off(), open(source, "rb", 0) as reader, open(target, "wb", 0) as writer:
         copier.copy(reader.fileno(), writer.fileno())
 
 
-def copy_times(status: os.stat_result, target: Path) -> None:
+def copy_times(status: os.stat_result, target: PathLike) -> None:
     os.utime(target, ns=(status.st_atime_ns, status.st_mtime_ns), follow_symlinks=False)
 
 
@@ -90,24 +92,25 @@ def listed(root: Path) -> list[_Entry]:
 
 
 def _walk(root: Path, name: str, status: os.stat_result) -> Iterator[_Entry]:
+    path = str(root) if name == "." else f"{root}/{name}"
     mode = status.st_mode
     shown = "the submission" if name == "." else name.removeprefix("./")
     if not (stat.S_ISDIR(mode) or stat.S_ISREG(mode) or stat.S_ISLNK(mode)):
         raise Unfit(f"{shown} is not a file or a folder")
-    if is_closed(root / name, mode):
+    if is_closed(path, mode):
         raise Unfit(f"{shown} cannot be read: its mode is {stat.filemode(mode)}")
     yield name, status
-    for child in sorted(os.listdir(root / name)) if stat.S_ISDIR(mode) else ():
+    for child in sorted(os.listdir(path)) if stat.S_ISDIR(mode) else ():
         inner = f"{name}/{child}"
         if inner.count("/") > _DEEPEST_NESTING or len(os.fsencode(inner)) > _LONGEST_PATH_BYTES:
             raise Unfit(
                 f"a path in the submission passes {_DEEPEST_NESTING} levels "
                 f"or {_LONGEST_PATH_BYTES} bytes"
             )
-        yield from _walk(root, inner, (root / inner).lstat())
+        yield from _walk(root, inner, os.lstat(f"{path}/{child}"))
 
 
-def _content(path: Path, mode: int) -> str:
+def _content(path: str, mode: int) -> str:
     if stat.S_ISLNK(mode):
         return f"link to {os.readlink(path)}"
     return _digests.of_file(path) if stat.S_ISREG(mode) else "folder"
