@@ -5,6 +5,7 @@
 #include "combinatorics/cycles.h"
 
 #include <array>
+#include <memory>
 #include <utility>
 
 #include "witness/kernels.h"
@@ -13,6 +14,7 @@ namespace tcsexam {
 namespace {
 
 constexpr size_t kNeighboursAtOnce = 8;
+constexpr size_t kAlwaysWideOrder = 1024;
 
 class LevelSearch {
  public:
@@ -90,22 +92,19 @@ class WideSearch {
   static constexpr size_t kRoots = kBitLaneWords * kWordBits;
 
   WideSearch(const SparseGraph& graph, Meter& meter)
-      : graph_(graph), meter_(meter), levels_(2 * graph.order * kBitLaneWords) {
-    size_t differences = 0;
-    for (size_t vertex = 0; vertex <= graph.order; ++vertex) {
-      differences |= graph.starts[vertex] ^ vertex * graph.degree(0);
-    }
-    if (differences == 0) degree_ = graph.degree(0);
-  }
+      : graph_(graph),
+        meter_(meter),
+        levels_(std::make_unique_for_overwrite<Roots[]>(2 * graph.order)),
+        degree_(graph.is_regular() ? graph.degree(0) : 0) {}
 
   // For the roots from `first` on. The vertices before them are removed.
   size_t shortest_from(size_t first, size_t limit) {
-    std::fill(levels_.begin(), levels_.end(), 0);
+    std::memset(levels_.get(), 0, 2 * graph_.order * sizeof(Roots));
     for (size_t root = first; root < std::min(first + kRoots, graph_.order); ++root) {
-      levels_[root * kBitLaneWords + (root - first) / kWordBits] = uint64_t{1} << root % kWordBits;
+      levels_[root].lanes[(root - first) / kWordBits] = uint64_t{1} << root % kWordBits;
     }
     return with_best_kernel(meter_, [&](auto) {
-      Roots* level = &Roots::at(levels_.data());
+      Roots* level = levels_.get();
       Roots* previous = level + graph_.order;
       for (size_t depth = 0; 2 * depth + 1 < limit; ++depth, std::swap(level, previous)) {
         const size_t extra = degree_ == 3   ? advance<3>(level, previous, first)
@@ -118,7 +117,7 @@ class WideSearch {
   }
 
  private:
-  using Roots = Unaligned<BitLanes>;
+  using Roots = AlignedBitLanes;
 
   // Puts the next level in place of the previous one. Returns 1 for an edge within the level, else
   // 2 for two edges to a new vertex, and else 0. kDegree is that of all vertices, or 0 for any.
@@ -130,6 +129,7 @@ class WideSearch {
     meter_.spend(starts[order] - starts[first]);
     BitLanes odd = {};
     BitLanes even = {};
+#pragma GCC unroll 2
     for (size_t vertex = first; vertex < order; ++vertex) {
       BitLanes once = {};
       BitLanes twice = {};
@@ -149,8 +149,8 @@ class WideSearch {
 
   const SparseGraph& graph_;
   Meter& meter_;
-  BigVector<uint64_t> levels_;
-  size_t degree_ = 0;  // Unless the graph is regular.
+  std::unique_ptr<Roots[]> levels_;
+  size_t degree_;  // 0 unless the graph is regular.
 };
 
 // Walks along paths from the root, and leaves one as soon as it is too far out to return in time.
@@ -285,18 +285,23 @@ bool walks_meet_along(const BitMatrix& graph, const BigVector<int64_t>& ends, Me
 
 size_t girth(const SparseGraph& graph, size_t least, Meter& meter) {
   const size_t none = graph.order + 1;
-  LevelSearch search(graph, meter);
-  size_t shortest = search.shortest_from(0, none);
   const size_t enough = std::min(least, none);
-  // The first root shows how much of the graph a search meets, and so which kind is cheaper.
-  if (graph.neighbours.size() * shortest < search.steps() * WideSearch::kRoots / 2) {
+  size_t shortest = none;
+  // With three neighbours on average there is a short cycle, so a small graph takes few wide steps.
+  bool goes_wide = graph.order <= kAlwaysWideOrder && graph.neighbours.size() >= 3 * graph.order;
+  if (!goes_wide) {
+    LevelSearch search(graph, meter);
+    shortest = search.shortest_from(0, none);
+    // The first root shows how much of the graph a search meets, and so which kind is cheaper.
+    goes_wide = graph.neighbours.size() * shortest < search.steps() * WideSearch::kRoots / 2;
+    for (uint32_t root = 1; !goes_wide && root < graph.order && shortest >= enough; ++root) {
+      shortest = search.shortest_from(root, shortest);
+    }
+  }
+  if (goes_wide) {
     WideSearch wide(graph, meter);
     for (size_t root = 0; root < graph.order && shortest >= enough; root += WideSearch::kRoots) {
       shortest = wide.shortest_from(root, shortest);
-    }
-  } else {
-    for (uint32_t root = 1; root < graph.order && shortest >= enough; ++root) {
-      shortest = search.shortest_from(root, shortest);
     }
   }
   return shortest == none ? 0 : shortest;

@@ -47,7 +47,9 @@ std::optional<EdgeList> read_edges(const Table& table, size_t order, size_t limi
   const int64_t last = found != 0 ? found - 1 : INT32_MAX;
   BigVector<int64_t> ends = integer_entries(table, last, "a vertex");
   if (found == 0) {
-    for (const int64_t end : ends) found = std::max<size_t>(found, end + 1);
+    int32_t largest = -1;
+    for (const int32_t end : ends) largest = std::max(largest, end);
+    found = int64_t{largest} + 1;
     require_order(found, order, limit);
   }
   return EdgeList{found, std::move(ends)};
@@ -105,7 +107,32 @@ void drop_repeated_neighbours(SparseGraph& graph) {
   graph.neighbours.resize(kept);
 }
 
+// Returns false, and leaves the graph unusable, unless all vertices have as many ends.
+bool fill_as_regular(SparseGraph& graph, const BigVector<int64_t>& ends) {
+  const uint32_t total = ends.size();
+  const uint32_t degree = total / graph.order;
+  if (degree * graph.order != total) return false;
+  uint32_t* const starts = graph.starts.data();
+  uint32_t* const neighbours = graph.neighbours.data();
+  for (uint32_t vertex = 0; vertex < graph.order; ++vertex) starts[vertex + 1] = vertex * degree;
+  for (auto end = ends.begin(); end != ends.end(); end += 2) {
+    const uint32_t one = starts[end[0] + 1]++;
+    const uint32_t other = starts[end[1] + 1]++;
+    if (std::max(one, other) >= total) return false;
+    neighbours[one] = end[1];
+    neighbours[other] = end[0];
+  }
+  return graph.degree(0) == degree && graph.is_regular();
+}
+
 }  // namespace
+
+bool SparseGraph::is_regular() const {
+  const uint32_t first = degree(0);
+  uint32_t differences = 0;
+  for (size_t vertex = 1; vertex < order; ++vertex) differences |= first ^ degree(vertex);
+  return differences == 0;
+}
 
 bool is_edge_list(const Table& table) {
   if (table.element == Element::kGraphLine) return false;
@@ -150,19 +177,25 @@ SparseGraph read_sparse_graph(const Table& table, size_t order, const Meter& met
                     BigVector<uint32_t>(ends.size())};
   uint32_t* const starts = graph.starts.data();
   // Edges that rise, each with its lower end first, cannot repeat.
-  bool is_sorted = true;
-  int64_t previous = -1;
-  for (auto end = ends.begin(); end != ends.end(); end += 2) {
-    if (end[0] == end[1]) reject_loop(end[0]);
-    const int64_t key = end[0] << 32 | end[1];
-    is_sorted &= (end[0] < end[1]) & (std::exchange(previous, key) < key);
-    ++starts[end[0] + 2];
-    ++starts[end[1] + 2];
+  const bool is_sorted = with_best_kernel(meter, [&](auto) {
+    int64_t signs = ends.empty() ? -1 : ends[0] - ends[1];
+    for (size_t at = 2; at < ends.size(); at += 2) {
+      signs &= (ends[at] - ends[at + 1]) &
+               ((ends[at - 2] << 32 | ends[at - 1]) - (ends[at] << 32 | ends[at + 1]));
+    }
+    return signs < 0;
+  });
+  for (size_t at = 0; !is_sorted && at < ends.size(); at += 2) {
+    if (ends[at] == ends[at + 1]) reject_loop(ends[at]);
   }
-  std::partial_sum(graph.starts.begin(), graph.starts.end(), graph.starts.begin());
-  for (auto end = ends.begin(); end != ends.end(); end += 2) {
-    graph.neighbours[starts[end[0] + 1]++] = end[1];
-    graph.neighbours[starts[end[1] + 1]++] = end[0];
+  if (!fill_as_regular(graph, ends)) {
+    std::fill(graph.starts.begin(), graph.starts.end(), 0);
+    for (const int64_t end : ends) ++starts[end + 2];
+    std::partial_sum(graph.starts.begin(), graph.starts.end(), graph.starts.begin());
+    for (auto end = ends.begin(); end != ends.end(); end += 2) {
+      graph.neighbours[starts[end[0] + 1]++] = end[1];
+      graph.neighbours[starts[end[1] + 1]++] = end[0];
+    }
   }
   graph.starts.pop_back();
   if (!is_sorted) drop_repeated_neighbours(graph);

@@ -20,6 +20,7 @@ struct SparseGraph {
   BigVector<uint32_t> neighbours;
 
   size_t degree(size_t vertex) const { return starts[vertex + 1] - starts[vertex]; }
+  bool is_regular() const;
 };
 
 enum class Loops { kReject, kIgnore };

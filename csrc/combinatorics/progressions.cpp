@@ -71,10 +71,15 @@ void mark_mixed(const char* const* strings, size_t num_planes, size_t terms, siz
   mixed[1] = right;
 }
 
-// Sets the bits from `count` on, which stand for no start.
+// Vectors that are set from bit `count` on, which stands for no start.
+const Unaligned<BitLanes>* ramp_from(size_t count) {
+  return &Unaligned<BitLanes>::at(&kRamps[count % 8][kBlockBytes - count / 8]);
+}
+
 void mark_from(size_t count, BitLanes (&mixed)[kBlocksAtOnce]) {
-  const auto* ramp = &Unaligned<BitLanes>::at(&kRamps[count % 8][kBlockBytes - count / 8]);
-  for (size_t block = 0; block < kBlocksAtOnce; ++block) mixed[block] |= ramp[block].lanes;
+  for (size_t block = 0; block < kBlocksAtOnce; ++block) {
+    mixed[block] |= ramp_from(count)[block].lanes;
+  }
 }
 
 bool add_unmixed(const BitLanes (&mixed)[kBlocksAtOnce], size_t first, size_t step,
@@ -90,6 +95,43 @@ bool add_unmixed(const BitLanes (&mixed)[kBlocksAtOnce], size_t first, size_t st
   return false;
 }
 
+// The least step of a progression of one colour, or else one that is too long for any. This is for
+// two colours and few terms, whose strings' addresses then all stay in registers.
+template <size_t kTerms>
+size_t least_step(const ShiftedPlanes& planes, size_t length, Meter& meter) {
+  using Window = Unaligned<BitLanes>;
+  return with_best_kernel(meter, [&](auto) {
+    size_t step = 1;
+    for (; step * (kTerms - 1) < length; ++step) {
+      const size_t num_starts = length - step * (kTerms - 1);
+      const size_t last = num_starts / kLaneBits;
+      meter.spend(kTerms * (1 + last));
+      const Window* strings[kTerms];
+      for (size_t term = 0; term < kTerms; ++term) {
+        strings[term] = &Window::at(planes.from(0, term * step));
+      }
+      const auto mark = [&](size_t block, BitLanes& mixed) {
+        for (size_t term = 1; term < kTerms; ++term) {
+          mixed |= strings[term][block].lanes ^ strings[0][block].lanes;
+        }
+      };
+      BitLanes always = ramp_from(num_starts % kLaneBits)->lanes;
+      mark(last, always);
+      for (size_t block = 0; block < last; ++block) {
+        BitLanes mixed = {};
+        mark(block, mixed);
+        always &= mixed;
+      }
+      if (any_bit(~always)) break;
+    }
+    return step;
+  });
+}
+
+constexpr size_t kLeastUnrolledTerms = 4;
+constexpr std::array kUnrolled = {least_step<4>, least_step<5>, least_step<6>, least_step<7>,
+                                  least_step<8>, least_step<9>, least_step<10>};
+
 }  // namespace
 
 void find_progressions(const uint8_t* colours, size_t length, uint8_t largest, size_t terms,
@@ -98,8 +140,11 @@ void find_progressions(const uint8_t* colours, size_t length, uint8_t largest, s
   const size_t num_planes = std::max<size_t>(1, std::bit_width(largest));
   const ShiftedPlanes planes(colours, length, num_planes, meter);
   BigVector<const char*> strings(num_planes * terms);
+  const bool unrolled = num_planes == 1 && terms - kLeastUnrolledTerms < kUnrolled.size();
+  const size_t first_step =
+      unrolled ? kUnrolled[terms - kLeastUnrolledTerms](planes, length, meter) : 1;
   with_best_kernel(meter, [&](auto) {
-    for (size_t step = 1; step * (terms - 1) < length; ++step) {
+    for (size_t step = first_step; step * (terms - 1) < length; ++step) {
       const size_t num_starts = length - step * (terms - 1);
       meter.spend(strings.size() * (1 + num_starts / kLaneBits));
       for (size_t plane = 0; plane < num_planes; ++plane) {

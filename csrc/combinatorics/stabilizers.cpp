@@ -17,34 +17,45 @@ namespace {
 
 constexpr uint64_t kMaxTableEntries = uint64_t{1} << 23;
 constexpr size_t kCachedEntries = size_t{1} << 16;
+constexpr size_t kCheapEntries = size_t{1} << 13;
 constexpr size_t kLetters = 3;
 
 bool is_identity(const Pauli& pauli) {
   return (pauli.x | pauli.z) == 0;
 }
 
-// An echelon basis: no row has the pivot of an earlier one.
+// A reduced echelon basis: no row has the pivot of another.
 class Span {
  public:
   bool add(const Pauli& pauli) {
-    const Pauli row = reduced(pauli);
+    Pauli row = pauli;
+    for (size_t index = 0; index < size_; ++index)
+      row = row ^ if_meeting(pauli, pivots_[index], rows_[index]);
     if (is_identity(row)) return false;
-    pivots_[size_] = row.x != 0 ? Pauli{row.x & -row.x, 0} : Pauli{0, row.z & -row.z};
+    const Pauli pivot = row.x != 0 ? Pauli{row.x & -row.x, 0} : Pauli{0, row.z & -row.z};
+    for (size_t index = 0; index < size_; ++index) {
+      rows_[index] = rows_[index] ^ if_meeting(rows_[index], pivot, row);
+    }
+    pivots_[size_] = pivot;
     rows_[size_++] = row;
     return true;
   }
 
-  // The remainder modulo the span. It is linear in the operator.
-  Pauli reduced(Pauli pauli) const {
+  // Takes X and Z on each qubit to their remainders modulo the span, which are linear in them.
+  void reduce(Pauli* xs, Pauli* zs) const {
     for (size_t index = 0; index < size_; ++index) {
-      const uint64_t used =
-          -uint64_t{((pauli.x & pivots_[index].x) | (pauli.z & pivots_[index].z)) != 0};
-      pauli = pauli ^ Pauli{rows_[index].x & used, rows_[index].z & used};
+      const Pauli pivot = pivots_[index];
+      Pauli& single = (pivot.x != 0 ? xs : zs)[std::countr_zero(pivot.x | pivot.z)];
+      single = single ^ rows_[index];
     }
-    return pauli;
   }
 
  private:
+  static Pauli if_meeting(const Pauli& pauli, const Pauli& pivot, const Pauli& row) {
+    const uint64_t used = -uint64_t{((pauli.x & pivot.x) | (pauli.z & pivot.z)) != 0};
+    return {row.x & used, row.z & used};
+  }
+
   Pauli rows_[2 * kWordBits];
   Pauli pivots_[2 * kWordBits];
   size_t size_ = 0;
@@ -52,25 +63,26 @@ class Span {
 
 struct Error {
   uint64_t syndrome;
-  uint64_t remainder_x;
-  uint64_t remainder_z;
   uint64_t factors;  // A byte for each operator on one qubit: its number plus 1.
 
   Error times(const Error& single) const {
-    return {syndrome ^ single.syndrome, remainder_x ^ single.remainder_x,
-            remainder_z ^ single.remainder_z, factors << 8 | single.factors};
+    return {syndrome ^ single.syndrome, factors << 8 | single.factors};
   }
-  bool is_equivalent(const Error& other) const {
-    return ((remainder_x ^ other.remainder_x) | (remainder_z ^ other.remainder_z)) == 0;
+  // The product of the factors, where `singles` gives each by its number.
+  Pauli product(const Pauli* singles) const {
+    Pauli result;
+    for (uint64_t left = factors; left != 0; left >>= 8) result = result ^ singles[left % 256 - 1];
+    return result;
   }
-  Pauli pauli() const {
-    Pauli product;
-    for (uint64_t left = factors; left != 0; left >>= 8) {
-      const size_t single = left % 256 - 1;
-      const uint64_t code = single % kLetters + 1;
-      product = product ^ Pauli{(code & 1) << single / kLetters, code >> 1 << single / kLetters};
-    }
-    return product;
+};
+
+// X, Z and Y on each qubit, and their remainders modulo the group.
+struct Singles {
+  Pauli plain[kLetters * kWordBits];
+  Pauli remainders[kLetters * kWordBits];
+
+  bool are_equivalent(const Error& one, const Error& other) const {
+    return is_identity(one.product(remainders) ^ other.product(remainders));
   }
 };
 
@@ -79,8 +91,10 @@ class SyndromeTable {
  public:
   size_t size() const { return size_; }
 
-  void reserve(size_t count) {
+  // Keeps the first `kept` entries, and makes room for `count` in all.
+  void rebuild(size_t kept, size_t count) {
     const int bits = std::bit_width(count * (count < kCachedEntries ? 8 : 2));
+    size_ = kept;
     shift_ = kWordBits - bits;
     slots_.resize(0);
     slots_.resize(size_t{1} << bits);
@@ -92,7 +106,8 @@ class SyndromeTable {
   // Looks up `prefix` times each of `singles`, and with kEnter adds those of a new syndrome.
   // Returns the first product with an entry that is not equivalent, times that entry.
   template <bool kEnter>
-  std::optional<Pauli> find_logical(const Error prefix, std::span<const Error> singles) {
+  std::optional<Pauli> find_logical(const Error prefix, std::span<const Error> singles,
+                                    const Singles& letters) {
     const View table = view();
     uint32_t size = size_;
     for (const Error& single : singles) {
@@ -100,8 +115,8 @@ class SyndromeTable {
       if (index == 0) {
         if constexpr (kEnter) table.errors[index = ++size] = prefix.times(single);
       } else if (const Error error = prefix.times(single);
-                 !error.is_equivalent(table.errors[index])) {
-        return error.pauli() ^ table.errors[index].pauli();
+                 !letters.are_equivalent(error, table.errors[index])) {
+        return error.product(letters.plain) ^ table.errors[index].product(letters.plain);
       }
     }
     size_ = size;
@@ -138,25 +153,30 @@ class DistanceSearch {
       : num_checks_(code.generators.size()), meter_(meter) {
     Span group;
     for (const Pauli& generator : code.generators) group.add(generator);
-    const auto single = [&](const Pauli& pauli) {
-      const Pauli remainder = group.reduced(pauli);
-      Error error{0, remainder.x, remainder.z, 0};
-      for (size_t check = 0; check < num_checks_; ++check) {
-        const Pauli& generator = code.generators[check];
-        error.syndrome |= uint64_t{((generator.z & pauli.x) | (generator.x & pauli.z)) != 0}
-                          << check;
-      }
-      return error;
-    };
+    Pauli xs[kWordBits];
+    Pauli zs[kWordBits];
     for (size_t qubit = 0; qubit < code.qubits; ++qubit) {
-      Error* letters = &singles_[num_singles_];
-      letters[0] = single({uint64_t{1} << qubit, 0});
-      letters[1] = single({0, uint64_t{1} << qubit});
-      letters[2] = letters[0].times(letters[1]);
+      xs[qubit].x = zs[qubit].z = uint64_t{1} << qubit;
+    }
+    group.reduce(xs, zs);
+    BitMatrix checks(num_checks_, 2 * kWordBits);
+    for (size_t check = 0; check < num_checks_; ++check) {
+      checks.row(check)[0] = code.generators[check].z;
+      checks.row(check)[1] = code.generators[check].x;
+    }
+    const std::vector<uint64_t> syndromes = transposed(checks, meter).words;
+    for (size_t qubit = 0; qubit < code.qubits; ++qubit) {
+      const uint64_t bit = uint64_t{1} << qubit;
       bool is_fixed = false;
       for (size_t letter = 0; letter < kLetters; ++letter) {
-        letters[letter].factors = kLetters * qubit + letter + 1;
-        is_fixed |= letters[letter].is_equivalent({});
+        const size_t number = kLetters * qubit + letter;
+        const bool has_x = letter != 1;
+        const bool has_z = letter != 0;
+        letters_.plain[number] = {has_x * bit, has_z * bit};
+        letters_.remainders[number] = (has_x ? xs[qubit] : Pauli{}) ^ (has_z ? zs[qubit] : Pauli{});
+        is_fixed |= is_identity(letters_.remainders[number]);
+        singles_[num_singles_ + letter] = {
+            has_x * syndromes[qubit] ^ has_z * syndromes[kWordBits + qubit], number + 1};
       }
       // If one letter is in the group, it only adds weight, and the other two do not commute with
       // it.
@@ -165,19 +185,26 @@ class DistanceSearch {
   }
 
   Pauli run() {
-    table_.reserve(1);
+    table_.rebuild(0, 1);
     const Error identity{};
-    table_.find_logical<true>(identity, {&identity, 1});
+    table_.find_logical<true>(identity, {&identity, 1}, letters_);
     double num_errors = 1;
     for (size_t weight = 1; weight <= sizeof(Error::factors); ++weight) {
-      if (extend<false>({}, 0, weight)) return *logical_;
       num_errors *= static_cast<double>(num_singles_ - kLetters * (weight - 1)) / weight;
       const double syndromes = low_bits(num_checks_) + 1.0;
-      const double room = std::min(syndromes, table_.size() + num_errors + 1);
+      const size_t num_lighter = table_.size();
+      const double room = std::min(syndromes, num_lighter + num_errors + 1);
+      // Entering finds all that looking up does, so a table that costs little is filled at once.
+      const bool at_once = room <= kCheapEntries;
+      if (!at_once && extend<false>({}, 0, weight)) return *logical_;
       if (room >= UINT32_MAX) break;
       meter_.require_room(room, kMaxTableEntries, "syndromes in the table");
-      table_.reserve(room);
-      if (extend<true>({}, 0, weight)) return *logical_;
+      table_.rebuild(num_lighter, room);
+      if (!extend<true>({}, 0, weight)) continue;
+      const Pauli entered = *logical_;
+      if (!at_once) return entered;
+      table_.rebuild(num_lighter, num_lighter);
+      return extend<false>({}, 0, weight) ? *logical_ : entered;
     }
     throw Undecided("more syndromes than the limit of 2^32");
   }
@@ -195,7 +222,9 @@ class DistanceSearch {
       return false;
     }
     meter_.spend((end - first) * (table_.size() > kCachedEntries ? 16 : 2));
-    logical_ = table_.find_logical<kEnter>(prefix, {singles_ + first, singles_ + end});
+    logical_ = with_best_kernel(meter_, [&](auto) {
+      return table_.find_logical<kEnter>(prefix, {singles_ + first, singles_ + end}, letters_);
+    });
     return logical_.has_value();
   }
 
@@ -203,6 +232,7 @@ class DistanceSearch {
   size_t num_checks_;
   Meter& meter_;
   Error singles_[kLetters * kWordBits];
+  Singles letters_;
   SyndromeTable table_;
   std::optional<Pauli> logical_;
 };

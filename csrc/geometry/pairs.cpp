@@ -4,18 +4,13 @@
 #include <limits>
 #include <utility>
 
-#include "witness/kernels.h"
-
-#if TCSEXAM_HAS_AVX2
-#include <immintrin.h>
-#endif
+#include "geometry/doubles.h"
 
 namespace tcsexam {
 namespace {
 
-constexpr size_t kLanes = 4;
 constexpr size_t kVectors = 4;
-constexpr size_t kBlock = kLanes * kVectors;
+constexpr size_t kBlock = kDoubleLanes * kVectors;
 constexpr uint64_t kMaxDoubtfulPairs = uint64_t{1} << 20;
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 constexpr double kLargestMargin = 0x1p900;
@@ -26,20 +21,6 @@ constexpr auto kBlinds = [] {
   std::fill(blinds.begin() + kBlock, blinds.end(), kInfinity);
   return blinds;
 }();
-
-using Doubles = double __attribute__((vector_size(kLanes * sizeof(double))));
-
-unsigned lanes_below(const Doubles& values, double limit, PortableTag) {
-  unsigned mask = 0;
-  for (size_t lane = 0; lane < kLanes; ++lane) mask |= unsigned{values[lane] < limit} << lane;
-  return mask;
-}
-
-#if TCSEXAM_HAS_AVX2
-TCSEXAM_AVX2 inline unsigned lanes_below(const Doubles& values, double limit, Avx2Tag) {
-  return _mm256_movemask_pd(_mm256_cmp_pd(values, _mm256_set1_pd(limit), _CMP_LT_OQ));
-}
-#endif
 
 // The points in blocks of kBlock, each block coordinate by coordinate.
 class Blocks {
@@ -128,7 +109,7 @@ void scan(const Points& points, const Blocks& blocks, double limit, size_t first
           later, meter, [&](uint32_t first, const Doubles(&sums)[kVectors]) {
             uint32_t lanes = 0;
             for (size_t part = 0; part < kVectors; ++part) {
-              lanes |= lanes_below(sums[part], limit, tag) << part * kLanes;
+              lanes |= lanes_below(sums[part], limit, tag) << part * kDoubleLanes;
             }
             hits[count] = {first, later, lanes};
             count += lanes != 0;

@@ -139,17 +139,4 @@ Int128 ExactPoints::largest_squared_length() const {
   return largest;
 }
 
-void add_close_on_grid(const Points& points, const std::vector<Pair>& pairs, Int128 least,
-                       Violations& found) {
-  BigVector<int64_t> grid(points.coordinates.size());
-  for (size_t index = 0; index < grid.size(); ++index) {
-    grid[index] = static_cast<int64_t>(points.coordinates[index] * 0x1p62);
-  }
-  for (const Pair pair : pairs) {
-    const int64_t across = grid[2 * pair.first] - grid[2 * pair.second];
-    const int64_t up = grid[2 * pair.first + 1] - grid[2 * pair.second + 1];
-    if (Int128{across} * across + Int128{up} * up < least) found.add(pair.first, pair.second);
-  }
-}
-
 }  // namespace tcsexam

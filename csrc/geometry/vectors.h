@@ -40,23 +40,4 @@ class ExactPoints {
   std::vector<int64_t> coordinates_;
 };
 
-// For points in the square from 2^-10 to 1, where every double is a multiple of 2^-62: the exact
-// squared distance, in units of 2^-124.
-constexpr int kGridBits = 62;
-constexpr double kLeastGridCoordinate = 0x1p-10;
-
-inline Int128 grid_squared_distance(const Points& points, Pair pair) {
-  Int128 sum = 0;
-  for (size_t axis = 0; axis < 2; ++axis) {
-    const int64_t apart = static_cast<int64_t>(points.row(pair.first)[axis] * 0x1p62) -
-                          static_cast<int64_t>(points.row(pair.second)[axis] * 0x1p62);
-    sum += Int128{apart} * apart;
-  }
-  return sum;
-}
-
-// Adds those of the pairs whose squared distance, in these units, is below `least`.
-void add_close_on_grid(const Points& points, const std::vector<Pair>& pairs, Int128 least,
-                       Violations& found);
-
 }  // namespace tcsexam

@@ -44,6 +44,11 @@ struct [[gnu::packed, gnu::may_alias]] Unaligned {
 constexpr size_t kBitLaneWords = 4;
 using BitLanes = uint64_t __attribute__((vector_size(kBitLaneWords * sizeof(uint64_t))));
 
+// For arrays, none of whose vectors then lies across two cache lines.
+struct alignas(sizeof(BitLanes)) AlignedBitLanes {
+  BitLanes lanes;
+};
+
 inline bool any_bit(const BitLanes& bits) {
   return (bits[0] | bits[1] | bits[2] | bits[3]) != 0;
 }

@@ -180,12 +180,18 @@ BigVector<double> real_entries(const Table& table) {
   return with_element(table, [&]<typename Number>(Number) {
     BigVector<double> entries(table.size());
     double* const target = entries.data();
-    for_each_entry<Number>(table, [target, &table](size_t index, Number entry) {
+    // One more than the exponent of infinity and NaN carries into the sign.
+    constexpr uint64_t kExponentUnit = uint64_t{1} << (kMantissaBits - 1);
+    uint64_t carries = 0;
+    for_each_entry<Number>(table, [target, &carries](size_t index, Number entry) {
       target[index] = static_cast<double>(entry);
-      if (std::is_floating_point_v<Number> && !std::isfinite(target[index])) {
-        reject_entry(table, index, entry, "a finite number");
-      }
+      carries |= std::bit_cast<uint64_t>(std::abs(target[index])) + kExponentUnit;
     });
+    if (std::is_floating_point_v<Number> && static_cast<int64_t>(carries) < 0) {
+      size_t index = 0;
+      while (std::isfinite(entries[index])) ++index;
+      reject_entry(table, index, entries[index], "a finite number");
+    }
     return entries;
   });
 }

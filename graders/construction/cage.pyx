@@ -18,7 +18,7 @@ cdef class Cage(Family):
         cdef SparseGraph graph = read_sparse_graph(table, self.order, meter)
         cdef size_t degree = self.degree if self.degree != ANY else commonest_degree(graph)
         cdef size_t vertex
-        for vertex in range(graph.order):
+        for vertex in range(0 if graph.degree(0) == degree and graph.is_regular() else graph.order):
             if graph.degree(vertex) != degree and finding.violations.add(vertex):
                 break
         if finding.needs_reason():
@@ -48,7 +48,7 @@ cdef class Cage(Family):
 cdef size_t commonest_degree(SparseGraph& graph) noexcept nogil:
     """The degree of most vertices, if there is one (by majority vote), and at least 2."""
     cdef size_t vertex, degree = 0, lead = 0
-    for vertex in range(graph.order):
+    for vertex in range(1 if graph.is_regular() else graph.order):
         if lead == 0:
             degree = graph.degree(vertex)
         lead = lead + 1 if graph.degree(vertex) == degree else lead - 1

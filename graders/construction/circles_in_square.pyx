@@ -1,21 +1,22 @@
 # Equal circles in the unit square. The value is the radius that is stated, or else the largest that
 # the centres allow, rounded down to a decimal.
 #
-# Doubles decide every pair that is clear of the rounding margin. Where the centres are exactly
-# doubles, and not next to the edge, they lie on a grid on which 128-bit integers decide the rest.
-# Big integers take whatever remains.
-from libc.math cimport INFINITY, fabs, nextafter
+# Where the centres are exactly doubles, and not next to the edge, they lie on a grid on which
+# 128-bit integers measure the neighbours, and that settles a valid packing. Otherwise doubles decide
+# every pair that is clear of the rounding margin, and the grid or big integers the rest.
+from libc.math cimport fabs
 
 from geometry cimport (
-    Points, add_close_on_grid, add_closest_pairs, find_close_pairs, grid_squared_distance,
-    kGridBits, kLeastGridCoordinate, read_points, rounding_margin,
+    GridPoints, Points, add_closest_pairs, find_close_pairs, kGridBits, read_points, rounding_margin,
 )
-
-cdef enum:
-    EVERY_CIRCLE = -1  # In place of the one circle that has to be compared with the edges.
 
 
 cdef class CirclesInSquare(Family):
+    """A deferred finding's first fact says whether the grid has counted all violations.
+
+    Its value, unless 0, is the square of the largest diameter on the grid.
+    """
+
     name = "circles-in-square"
     layout = "circles"
     has_decimal_values = True
@@ -23,111 +24,89 @@ cdef class CirclesInSquare(Family):
     cdef size_t count
     cdef object radius
     # These are set only if the radius is a parameter.
-    cdef double least_coordinate, most_coordinate
-    cdef Int128 least_grid_distance
+    cdef double rounded_radius
+    cdef int64_t grid_radius
+    cdef Int128 grid_squared_diameter
 
     def __init__(self, params):
         self.count = params.whole("n", 1, LARGEST_SIZE, ANY)
         self.radius = params.rational("radius", Fraction(1, 10**9), Fraction(1, 2), None)
         if self.radius is not None:
-            self.least_coordinate = double_from(self.radius)
-            self.most_coordinate = -double_from(self.radius - 1)
-            scale = <object>kGridBits
-            self.least_grid_distance = from_integer(-((-4 * self.radius**2 * 4**scale) // 1))
+            self.rounded_radius = self.radius
+            scaled = self.radius * (<int64_t>1 << kGridBits)
+            self.grid_radius = -(-scaled // 1)
+            self.grid_squared_diameter = from_integer(-(-4 * scaled * scaled // 1))
 
     cdef void judge(self, const Table& table, Finding& finding, Meter& meter) noexcept nogil:
         cdef Points centres = read_points(table, self.count, 2)
-        cdef double radius = self.least_coordinate if self.least_coordinate > 0 else table.scale
-        cdef double reach = max(1.0, radius)
-        cdef flag on_grid = not table.rounded and table.scale == 0
-        cdef double coordinate
-        cdef size_t index
-        for index in range(2 * centres.count):
-            coordinate = centres.coordinates[index]
-            reach = max(reach, fabs(coordinate))
-            on_grid &= kLeastGridCoordinate <= coordinate <= 1
-        cdef double margin = rounding_margin(2, 2 * reach * reach)
-
+        cdef GridPoints grid
+        cdef flag on_grid = not table.rounded and table.scale == 0 and grid.read(centres, meter)
         finding.defer()
-        finding.facts[0] = EVERY_CIRCLE
-        if radius > 0:
+        if on_grid and self.holds_on_grid(grid, finding, meter):
+            return
+
+        cdef double radius = self.rounded_radius if self.rounded_radius > 0 else table.scale
+        cdef double reach = max(1.0, radius)
+        cdef size_t index
+        for index in range(0 if on_grid else 2 * centres.count):
+            reach = max(reach, fabs(centres.coordinates[index]))
+        cdef double margin = rounding_margin(2, 2 * reach * reach)
+        if radius == 0:
+            add_closest_pairs(centres, margin, finding.doubtful, meter)
+        else:
             find_close_pairs(
                 centres, 4 * radius * radius, margin, 0, finding.violations, finding.doubtful, meter
             )
-            if on_grid:
-                self.judge_on_grid(centres, finding)
-        else:
-            add_closest_pairs(centres, margin, finding.doubtful, meter)
-            if on_grid:
-                keep_tightest(centres, finding)
-        afford_settling(table, finding, meter)
+        if on_grid and radius > 0:
+            grid.add_close(finding.doubtful, self.grid_squared_diameter, finding.violations)
+            grid.add_near_edge(self.grid_radius, finding.violations)
+            finding.doubtful.clear()
+            finding.facts[0] = True
+        elif not finding.violations.full():
+            afford_settling(table, table.rows, finding, meter)
 
-    cdef void judge_on_grid(self, Points& centres, Finding& finding) noexcept nogil:
-        cdef size_t index
-        add_close_on_grid(centres, finding.doubtful, self.least_grid_distance, finding.violations)
-        finding.doubtful.clear()
-        cdef double x, y
-        for index in range(centres.count):
-            x, y = centres.coordinates[2 * index], centres.coordinates[2 * index + 1]
-            if min(x, y) < self.least_coordinate or max(x, y) > self.most_coordinate:
-                finding.violations.add(index)
-        finding.facts[0] = 0
+    cdef flag holds_on_grid(self, GridPoints& grid, Finding& finding, Meter& meter) noexcept nogil:
+        cdef Int128 wanted = self.grid_squared_diameter
+        cdef Int128 widest = 2 * grid.edge_gap()
+        if wanted == 0:
+            finding.value = grid.least_squared_distance(widest * widest, 1, meter)
+            return finding.value != 0
+        if grid.edge_gap() < self.grid_radius:
+            return False
+        if grid.least_squared_distance(wanted, wanted, meter) < wanted:
+            return False
         finding.accept(0)
+        return True
 
     cdef object value_of(self, Finding& finding):
         return self.radius
 
     cdef tuple settle(self, witness, Finding& finding):
+        if finding.value != 0:
+            unit = to_integer(<Int128>4 << 2 * kGridBits)
+            return exact.root_below(to_integer(finding.value), unit), ""
         cdef list pairs = [] if finding.violations.full() else doubtful_pairs(finding)
-        if finding.facts[0] == EVERY_CIRCLE:
-            rows, side = exact.integer_rows(witness)
-            circles = range(len(rows))
-        else:
-            circles = culprit_of(finding) or (finding.facts[0],)
-            rows, side = exact.integer_rows_at(witness, [circles, *pairs])
         radius = self.radius or getattr(witness, "radius", None)
-        if radius is None:
-            radius = largest_radius(rows, side, circles, pairs, finding)
-        elif finding.facts[0] == EVERY_CIRCLE:
-            add_overlaps(rows, side, radius, pairs, finding)
+        if finding.facts[0] or finding.violations.full():
+            rows, side = exact.integer_rows_at(witness, [culprit_of(finding)])
+        else:
+            rows, side = exact.integer_rows(witness)
+            if radius is None:
+                radius = largest_radius(rows, side, pairs, finding)
+            else:
+                add_overlaps(rows, side, radius, pairs, finding)
         if finding.violations.count == 0:
             return radius, ""
         reject_with(finding, overlap_reason(rows, side, radius, culprit_of(finding)))
-
-
-cdef double double_from(number) except? -1:
-    """The least double that is not below a rational."""
-    cdef double nearest = float(number)
-    return nearest if Fraction(nearest) >= number else nextafter(nearest, INFINITY)
-
-
-cdef void keep_tightest(Points& centres, Finding& finding) noexcept nogil:
-    """Leaves only the closest pair, and notes the circle that is nearest to an edge."""
-    cdef size_t index
-    cdef Int128 apart, least = 0
-    for index in range(finding.doubtful.size()):
-        apart = grid_squared_distance(centres, finding.doubtful[index])
-        if index == 0 or apart < least:
-            least = apart
-            finding.doubtful[0] = finding.doubtful[index]
-    while finding.doubtful.size() > 1:
-        finding.doubtful.pop_back()
-    cdef double gap, least_gap = 1
-    for index in range(2 * centres.count):
-        # The difference is exact wherever it is the lesser.
-        gap = min(centres.coordinates[index], 1 - centres.coordinates[index])
-        if gap < least_gap:
-            least_gap = gap
-            finding.facts[0] = index // 2
 
 
 cdef object edge_gap(list centre, side):
     return min(centre[0], centre[1], side - centre[0], side - centre[1])
 
 
-cdef object largest_radius(rows, side, circles, list pairs, Finding& finding):
+cdef object largest_radius(list rows, side, list pairs, Finding& finding):
     """The rows are the centres times `side`. A radius of 0 or less counts as one violation."""
-    gap, circle = min([(edge_gap(rows[circle], side), circle) for circle in circles])
+    gap, circle = min([(edge_gap(centre, side), circle) for circle, centre in enumerate(rows)])
     if gap <= 0:
         finding.violations.add(<size_t>circle)
         return 0

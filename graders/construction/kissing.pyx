@@ -35,7 +35,8 @@ cdef class Kissing(Family):
             finding.accept(points.count)
         else:
             self.settle_in_128_bits(table, finding)
-            afford_settling(table, finding, meter)
+        if finding.outcome == Outcome.kDeferred:
+            afford_settling(table, table.rows, finding, meter)
 
     cdef void settle_in_128_bits(self, const Table& table, Finding& finding) noexcept nogil:
         cdef ExactPoints points

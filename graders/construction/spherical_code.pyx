@@ -44,7 +44,7 @@ cdef class SphericalCode(Family):
             add_closest_pairs(directions, margin, finding.doubtful, meter)
             if (only_closest or self.least_squared_distance == 0) and fits_doubles(table):
                 keep_least_angles(points, finding.doubtful)
-        afford_settling(table, finding, meter)
+        afford_settling(table, min(table.rows, 2 * finding.doubtful.size() + 2), finding, meter)
         finding.defer()
 
     cdef tuple settle(self, witness, Finding& finding):

@@ -6,6 +6,7 @@ from itertools import combinations, pairwise, product
 
 import numpy as np
 import pytest
+from numpy.lib.stride_tricks import sliding_window_view
 
 from tcsexam_fast import check, tasks
 from tcsexam_fast._bench.witnesses import field_squares, random_stabilizer
@@ -85,6 +86,14 @@ def test_the_girth_of_a_union_of_rings(rng, order):
     assert check("cage", rings).reason == f"2-regular, girth {length}"
 
 
+def test_degrees_that_are_right_only_on_average(rng):
+    for _ in range(40):
+        order = int(rng.integers(4, 9))
+        edges = rng.permutation(list(combinations(range(order), 2)))[:order]
+        violations = brute.cage(from_edges(order, edges), 2, 3)
+        agrees("cage", edges, violations, degree=2, n=order)
+
+
 def test_a_short_cycle_among_the_last_vertices(kernel):
     large = np.loadtxt(tasks("cage-girth").folder / "baseline.txt", int)
     complete = list(combinations(range(4), 2))
@@ -149,6 +158,24 @@ def test_vdw(rng):
         colours = rng.integers(0, count, length)
         verdict = agrees("vdw", colours, brute.vdw(colours.tolist(), k), colours=count, k=k)
         assert verdict.value in (None, length)
+
+
+@pytest.mark.parametrize("k", range(3, 12))
+def test_the_least_step_of_a_progression(rng, k):
+    """Each progression that is found is broken, so ever longer steps are reached."""
+    for length in (k, 255 + k, 530):
+        colours = rng.integers(0, 2, length)
+        colours[:: -((length - 1) // (k - 1))][:k] = 1
+        for _ in range(4):
+            verdict = check("vdw", colours, params={"k": k}, count_violations=10**6)
+            steps = range(1, (length - 1) // (k - 1) + 1)
+            windows = [
+                sliding_window_view(colours, (k - 1) * step + 1)[:, ::step] for step in steps
+            ]
+            assert verdict.violations == sum((np.ptp(each, axis=1) == 0).sum() for each in windows)
+            if verdict.ok:
+                break
+            colours[verdict.culprit[0]] ^= 1
 
 
 def test_mols(rng):
@@ -273,6 +300,23 @@ def test_the_largest_radius_that_centres_allow(rng):
         assert verdict == check("circles-in-square", centres.tolist())
         assert not brute.circles(centres.tolist(), verdict.exact)
         assert brute.circles(centres.tolist(), Fraction(verdict.exact) + STEP)
+
+
+def test_one_close_pair_in_any_direction_and_cell(rng):
+    """Among many circles, two are moved to within a few roundings of touching."""
+    for _ in range(150):
+        side = int(rng.integers(2, 12))
+        centres = rng.permutation(grid_centres(side))
+        angle = rng.choice([rng.uniform(0, math.tau), rng.integers(8) * math.tau / 8])
+        centres[0] += rng.uniform(-0.1, 0.1, 2) / side
+        centres[1] = centres[0] + rng.uniform(0.01, 0.2) / side * np.sin(
+            [angle, angle + math.tau / 4]
+        )
+        squared = sum((Fraction(a) - Fraction(b)) ** 2 for a, b in centres[:2].T)
+        radius = Fraction(check("circles-in-square", centres).exact)
+        assert 4 * radius**2 <= squared < 4 * (radius + STEP) ** 2
+        assert check("circles-in-square", centres, params={"radius": radius}).ok
+        assert not check("circles-in-square", centres, params={"radius": radius + STEP}).ok
 
 
 def test_spherical_code(rng):

@@ -22,6 +22,7 @@ cdef extern from "combinatorics/graph.h" namespace "tcsexam" nogil:
     cdef cppclass SparseGraph:
         size_t order
         size_t degree(size_t vertex)
+        flag is_regular()
 
     cdef enum class Loops:
         kReject, kIgnore

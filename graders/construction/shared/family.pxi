@@ -47,12 +47,17 @@ cdef Int128 from_integer(number) except? -1:
     return (<Int128><int64_t>(number >> 64) << 64) + <uint64_t>(number & 0xFFFFFFFFFFFFFFFF)
 
 
-cdef void afford_settling(const Table& table, Finding& finding, Meter& meter) noexcept nogil:
+cdef void afford_settling(
+    const Table& table, size_t converted_rows, Finding& finding, Meter& meter
+) noexcept nogil:
     """Big integers are slow, so the budget must cover them before they start."""
     cdef double words = table.exact_bits / 64.0
     cdef double steps_for_a_product = 200 + 4 * words * words
-    if not finding.violations.full():
-        meter.afford(finding.doubtful.size() * table.columns * steps_for_a_product)
+    cdef double steps_for_a_conversion = 0 if table.rounded else 1000
+    cdef size_t pairs = 0 if finding.violations.full() else finding.doubtful.size()
+    meter.afford(
+        table.columns * (pairs * steps_for_a_product + converted_rows * steps_for_a_conversion)
+    )
 
 
 cdef list doubtful_pairs(Finding& finding):

@@ -1,4 +1,5 @@
 # csrc/geometry/.
+from libc.stdint cimport int64_t
 from libcpp cimport bool as flag
 from libcpp.vector cimport vector
 
@@ -25,16 +26,22 @@ cdef extern from "geometry/vectors.h" namespace "tcsexam" nogil:
         Int128 squared_distance(Pair)
         Int128 largest_squared_length()
 
-    const int kGridBits
-    const double kLeastGridCoordinate
-
     Points read_points(const Table&, size_t count, size_t dimension)
     void find_zero_rows(const Points&, Violations&)
     double scale_to_unit_cube(Points&)
     Points directions_of(const Points&)
     void keep_least_angles(const Points&, vector[Pair]&)
-    Int128 grid_squared_distance(const Points&, Pair)
-    void add_close_on_grid(const Points&, const vector[Pair]&, Int128 least, Violations&)
+
+
+cdef extern from "geometry/grid.h" namespace "tcsexam" nogil:
+    const int kGridBits
+
+    cdef cppclass GridPoints:
+        flag read(const Points&, const Meter&)
+        int64_t edge_gap()
+        Int128 least_squared_distance(Int128 most, Int128 enough, Meter&)
+        void add_close(const vector[Pair]&, Int128 least, Violations&)
+        void add_near_edge(int64_t least, Violations&)
 
 
 cdef extern from "geometry/lattice.h" namespace "tcsexam" nogil:
