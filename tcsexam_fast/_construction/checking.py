@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Iterable, Mapping
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ from .witness import AnyWitness, Witness
 FAMILY_TYPES = {family.name: family for family in _families.Family.__subclasses__()}
 MAX_COUNT = 2**62
 
+_READ_AT_ONCE = 4096
 _MAX_JUDGES = 256
 _judges: dict[object, "Judge"] = {}
 
@@ -38,11 +40,12 @@ class Judge:
     @staticmethod
     def of(task: ConstructionTask, params: Mapping[str, object] | None) -> "Judge":
         """Judges are kept, since a search asks for the same one millions of times."""
-        key = (id(task), *params.items()) if params else id(task)
+        # A parameter is read as it prints, and equal numbers may print differently.
         try:
-            judge = _judges.get(key)
-        except TypeError:
-            raise InputError("a parameter must be a number or a word") from None
+            key = (id(task), *params, *map(str, params.values())) if params else id(task)
+        except ValueError:
+            raise InputError("a parameter has too many digits") from None
+        judge = _judges.get(key)
         if judge is None:
             if len(_judges) >= _MAX_JUDGES:
                 _judges.clear()
@@ -69,11 +72,10 @@ class Judge:
         from . import plots
 
         plots.require_picture(self.task.family, plot)
-        witness, *others = (
-            self.reader.many(source) if reading.is_file(source) else [self.reader.one(source)]
-        )
-        if others:
-            raise InputError(f"a plot shows one object, but the file holds {1 + len(others)}")
+        found = self.reader.many(source) if reading.is_file(source) else [self.reader.one(source)]
+        if len(found) > 1:
+            raise InputError(f"a plot shows one object, but the file holds {len(found)}")
+        witness = found[0]
         verdict = self.grade([witness], count, budget, 1, cancel)[0]
         plots.write(plot, self.task.family, self.params, witness, verdict)
         return verdict
@@ -92,12 +94,15 @@ class Judge:
             if stack is not None:
                 return self._grade(stack, count, budget, threads, cancel)
         if reading.is_file(sources):
-            readings = self.reader.many(sources)
+            readings = iter(self.reader.many(sources))
         elif isinstance(sources, Iterable) and not isinstance(sources, Mapping):
-            readings = [self.reader.one(source) for source in sources]
+            readings = map(self.reader.one, sources)
         else:
             raise InputError(f"{self.task.id} takes a stack, a sequence or a file of witnesses")
-        return self.grade(readings, count, budget, threads, cancel)
+        verdicts = []
+        while chunk := list(islice(readings, _READ_AT_ONCE)):
+            verdicts += self.grade(chunk, count, budget, threads, cancel)
+        return verdicts
 
     def grade(
         self,

@@ -4,18 +4,20 @@ Each follows its family's definition in Python's own integers, by another method
 checker's, and shares no code with it. Each answers whether the witness proves the value.
 """
 
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from itertools import combinations, product
 from typing import Any
 
+from .._native import Undecided
 from . import plain_tours
 from .objects import neighbour_sets, number_rows, word_rows
 from .witness import AnyWitness, Witness
 
 Params = Mapping[str, Any]
 Value = int | Fraction
+
+_MAX_OUTPUTS = 1 << 22
 
 
 def confirms(family: str, witness: AnyWitness, params: Params, value: Value) -> bool:
@@ -134,18 +136,28 @@ def _sorting_network(witness: AnyWitness, params: Params, value: Value) -> bool:
     comparators = number_rows(witness)
     stated = witness.order if isinstance(witness, Witness) else 0
     wires = params.get("inputs") or stated or 1 + max(map(max, comparators))
-    outputs = set(range(2**wires))
+    # Wires that have not met yet keep their outputs apart, under the mask of their group.
+    groups = {1 << wire: {0, 1 << wire} for wire in range(wires)}
     for low, high in comparators:
-        swap = 1 << low | 1 << high
-        outputs = {each ^ swap if each & swap == 1 << low else each for each in outputs}
+        swap, joined, outputs = 1 << low | 1 << high, 0, {0}
+        for group in [group for group in groups if group & swap]:
+            if len(outputs) * len(groups[group]) > _MAX_OUTPUTS:
+                raise Undecided(f"more outputs than the limit of {_MAX_OUTPUTS}")
+            joined |= group
+            outputs = {one | other for one, other in product(outputs, groups.pop(group))}
+        groups[joined] = {each ^ swap if each & swap == 1 << low else each for each in outputs}
     well_formed = all(0 <= low < high < wires for low, high in comparators)
     sorted_outputs = {2**wires - 2**zeros for zeros in range(wires + 1)}
-    return len(comparators) == value and well_formed and outputs == sorted_outputs
+    return len(comparators) == value and well_formed and [*groups.values()] == [sorted_outputs]
 
 
 def _quantum_code(witness: AnyWitness, params: Params, value: Value) -> bool:
     """An operator is one integer, with two bits for each qubit. A product is their XOR."""
-    rows, qubits = number_rows(witness), params["n"]
+    rows = number_rows(witness)
+    stated = witness.order if isinstance(witness, Witness) else 0
+    are_bits = max(map(max, rows)) <= 1 and len(rows[0]) % 2 == 0
+    qubits = params.get("n") or stated or len(rows[0]) // (1 + are_bits)
+    wanted = qubits - params["k"] if "k" in params else len(rows)
     if len(rows[0]) == 2 * qubits:
         rows = [[row[at] + 2 * row[qubits + at] for at in range(qubits)] for row in rows]
     generators = [sum(int(code) << 2 * at for at, code in enumerate(row)) for row in rows]
@@ -163,7 +175,7 @@ def _quantum_code(witness: AnyWitness, params: Params, value: Value) -> bool:
 
     for generator in generators:
         basis.append(remainder(generator))
-    if len(basis) != qubits - params["k"] or 0 in basis or any(map(any, map(syndrome, generators))):
+    if len(basis) != wanted or 0 in basis or any(map(any, map(syndrome, generators))):
         return False
     cosets: dict[tuple[int, ...], int] = {}
     for weight in range(int(value) // 2 + 1):
@@ -181,11 +193,16 @@ def _dot(one: Sequence[Any], other: Sequence[Any]) -> Any:
     return sum(a * b for a, b in zip(one, other, strict=True))
 
 
+def _has_shape(points: list[list[Any]], params: Params) -> bool:
+    shape = len(points), len(points[0])
+    return shape == (params.get("n", shape[0]), params.get("dimension", shape[1]))
+
+
 def _kissing(witness: AnyWitness, params: Params, value: Value) -> bool:
     vectors = number_rows(witness)
     norms = [_dot(vector, vector) for vector in vectors]
     longest = max(norms)
-    if len(vectors) != value or 0 in norms or len(vectors[0]) != params["dimension"]:
+    if len(vectors) != value or 0 in norms or not _has_shape(vectors, params):
         return False
     return all(
         norms[one] + norms[other] - 2 * _dot(vectors[one], vectors[other]) >= longest
@@ -196,7 +213,7 @@ def _kissing(witness: AnyWitness, params: Params, value: Value) -> bool:
 def _circles(witness: AnyWitness, params: Params, value: Value) -> bool:
     centres = number_rows(witness)
     return (
-        len(centres) == params["n"]
+        _has_shape(centres, params)
         and all(value <= coordinate <= 1 - value for centre in centres for coordinate in centre)
         and all(
             (x - u) ** 2 + (y - v) ** 2 >= 4 * value**2
@@ -208,7 +225,7 @@ def _circles(witness: AnyWitness, params: Params, value: Value) -> bool:
 def _spherical_code(witness: AnyWitness, params: Params, value: Value) -> bool:
     vectors = number_rows(witness)
     norms = [_dot(vector, vector) for vector in vectors]
-    if Counter(map(len, vectors)) != {params["dimension"]: params["n"]} or 0 in norms:
+    if not _has_shape(vectors, params) or 0 in norms:
         return False
     for one, other in combinations(range(len(vectors)), 2):
         inner = _dot(vectors[one], vectors[other])

@@ -8,6 +8,7 @@ from fractions import Fraction
 from functools import partial
 from typing import TYPE_CHECKING, TypeAlias
 
+from .._native import Undecided
 from .._verdict import Milestone, Verdict
 from . import exact
 from .statement import cell_label
@@ -169,6 +170,10 @@ class Referee:
         try:
             agreed = confirms(self.task.family, witness, params, value)
             fault = "does not"
+        except (Undecided, MemoryError) as error:
+            limit = str(error) or "the memory ran out"
+            reason = f"the value {value} is beyond the record, but its second check ended: {limit}"
+            return Verdict("undecided", reason=reason, reward=self.zero_reward)
         except Exception as error:
             agreed, fault = False, f"failed: {error!r}"
         if not agreed:

@@ -101,7 +101,7 @@ def _judge_that_draws(address: str, plot: Path) -> Judge:
 def _witness_of_value(judge: Judge, path: Path, record: Record) -> tuple[Reading, Verdict]:
     """A file may hold many witnesses, and the record is that of the best."""
     try:
-        readings = judge.reader.many(path)
+        readings = list(judge.reader.many(path))
         verdicts = judge.grade(readings, count=0, budget=1.0, threads=1, cancel=None)
     except (InputError, JudgeError):
         raise _NoPicture("the file could not be checked again") from None

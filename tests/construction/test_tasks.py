@@ -14,7 +14,8 @@ from tcsexam_fast._construction import plain
 from tcsexam_fast._construction.checking import FAMILY_TYPES, Judge
 from tcsexam_fast._construction.referee import Scale
 from tcsexam_fast._construction.task import FAMILIES
-from tests.construction.kit import TASKS, three_paths
+from tests.construction.kit import TASKS, bubble_sort, three_paths
+from tests.fuzz.caps import capped
 
 
 def test_there_are_twenty_tasks_of_fourteen_families():
@@ -177,6 +178,61 @@ def test_the_second_checker_takes_every_tasks_witnesses(task, monkeypatch):
     assert verdict.ok and "second checker" in verdict.reason
 
 
+@pytest.mark.parametrize(
+    ("family", "witness", "value"),
+    [
+        ("kissing", b"1 0\n-1 0", 2),
+        ("circles-in-square", b"0.5 0.5", 0.5),
+        ("spherical-code", b"1 0\n0 1", 0),
+        ("quantum-code", b"XXXX\nZZZZ", 2),
+        ("quantum-code", b"XXXX", 1),
+        ("quantum-code", b"11110000\n00001111", 2),
+        ("sorting-network", bubble_sort(8), 28),
+    ],
+    ids=lambda each: str(each)[:20],
+)
+def test_the_second_checker_needs_no_optional_parameter(tmp_path, family, witness, value):
+    verdict = check(task_without_parameters(tmp_path, family), witness)
+    assert verdict.value == value and "second checker" in verdict.reason
+
+
+def task_without_parameters(folder, family):
+    """Every valid object passes its record."""
+    scoring = 'direction = "max"\ncurve = "linear"\nbaseline = -2\nrecord = -1'
+    (folder / "task.toml").write_text(
+        f'title = "Own"\ntrack = "construction"\nfamily = "{family}"\n[scoring]\n{scoring}'
+    )
+    return folder
+
+
+def merge_sort(wires):
+    """Batcher's odd-even network, for a power of two."""
+    sizes = [2**power for power in range(wires.bit_length() - 1)]
+    return [
+        (low, low + gap)
+        for size in sizes
+        for gap in reversed(sizes[: size.bit_length()])
+        for start in range(gap % size, wires - gap, 2 * gap)
+        for low in range(start, start + gap)
+        if low // (2 * size) == (low + gap) // (2 * size)
+    ]
+
+
+def test_the_second_check_of_a_wide_network(tmp_path, monkeypatch):
+    monkeypatch.setattr(plain, "_MAX_OUTPUTS", 1000)
+    task = task_without_parameters(tmp_path, "sorting-network")
+    with capped():
+        assert check(task, merge_sort(32)).reason.endswith("confirmed by a second checker")
+        verdict = check(task, bubble_sort(32))
+    assert (verdict.status, verdict.reward) == ("undecided", 0) and "1000" in verdict.reason
+
+
+def test_equal_parameters_that_print_differently():
+    for radius in (0.1, Fraction(0.1)):
+        verdict = check("circles-in-square", [[0.5, 0.5]], params={"radius": radius})
+        assert Fraction(verdict.exact) == Fraction(str(radius))
+
+
 def test_a_new_record_is_checked_again(easy_task, monkeypatch):
     verdict = check(easy_task, easy_task / "baseline.txt")
     assert (verdict.milestone, verdict.reward) == ("record_broken", 8)
@@ -194,6 +250,8 @@ def test_a_new_record_is_checked_again(easy_task, monkeypatch):
         ("capset", [[0, 1], [1, 1], [2, 1]], {}, 3),
         ("mols", [[0, 1], [1, 0], [1, 0], [0, 1]], {"order": 2}, 2),
         ("mols", [[0, 1], [0, 1]], {"order": 2}, 1),
+        ("sorting-network", [[0, 1], [2, 3], [0, 2], [1, 3]], {}, 4),
+        ("sorting-network", [[0, 1]], {"inputs": 3}, 1),
         ("kissing", [[2, 0], [1, 1]], {"dimension": 2}, 2),
         ("binary-code", [[0, 0], [0, 0]], {"distance": 1, "repeats": "invalid"}, 1),
         ("quantum-code", [[1, 0, 0], [2, 0, 0]], {"n": 3, "k": 1}, 1),

@@ -18,6 +18,7 @@ from tcsexam_fast import (
     solver_score,
     tasks,
 )
+from tcsexam_fast._construction.reading import tables
 from tcsexam_fast._exam import objects
 from tcsexam_fast._native import Rejection
 from tcsexam_fast._proof import checking as lean
@@ -188,6 +189,10 @@ WITNESSES = {
         lambda: npy_header("u1", (2**24 + 1, 1)) + bytes(2**24 + 1),
         str(2**24),
     ),
+    "lines": ("capset", {}, lambda: rows(2**22 + 1, "0"), str(2**22)),
+    "objects of JSON": ("vdw", {"k": 3}, lambda: b"[%s[]]" % (b"[0]," * 2**20), str(2**20)),
+    "graph lines": ("girth5", {}, lambda: rows(2**24 + 1, "@"), str(2**24)),
+    "big integers": ("kissing", {}, lambda: np.tile([1e-99, 1.0], (1, 2, 2**20)), "budget"),
     "text": ("capset", {}, lambda: bomb(65), str(64 * MB)),
 }
 
@@ -197,6 +202,50 @@ def test_a_witness_past_a_limit_is_undecided(case):
     family, params, make, limit = WITNESSES[case]
     (verdict,) = check_many(family, make(), params=params, threads=1)
     assert verdict.status == "undecided" and limit in verdict.reason, verdict
+
+
+@pytest.mark.parametrize(
+    ("family", "content"),
+    [
+        ("tsp-gap", tsplib([]) + rows(100, "0")),
+        ("capset", b"{}" * 101),
+        ("capset", b"[0]" + b" 0" * 100),
+        ("capset", b"[%s0]" % (b"0," * 100)),
+        ("sorting-network", b"0 1 " * 101),
+    ],
+    ids=["lines", "lists", "documents", "rows", "comparators"],
+)
+def test_the_limit_on_rows_holds_however_they_are_written(monkeypatch, family, content):
+    monkeypatch.setattr(tables, "MAX_ROWS", 100)
+    verdict = check(family, content)
+    assert verdict.status == "undecided" and "limit of 100" in verdict.reason
+
+
+MANY_OBJECTS = {
+    "text": lambda count: rows(count, "0x"),
+    "JSON": lambda count: b"{}" * count,
+    "npy": lambda count: npy_header("u2", (count, 1)) + bytes(2 * count),
+}
+
+
+@pytest.mark.parametrize("form", MANY_OBJECTS)
+def test_the_objects_of_a_file_are_not_all_held_at_once(form):
+    """Each takes kilobytes while it is read, above all if its reader fails."""
+    count, content = 20_000, MANY_OBJECTS[form](20_000)
+    check("vdw", b"0", params={"k": 3})
+    with capped(memory_mb=40):
+        verdicts = check_many("vdw", content, params={"k": 3}, threads=1)
+    assert [each.status for each in verdicts] == ["ok" if form == "npy" else "invalid"] * count
+
+
+def test_a_check_of_one_object_only_counts_the_others():
+    content = MANY_OBJECTS["npy"](2**24)
+    assert f"found {2**24} objects" in check("vdw", content, params={"k": 3}).reason
+
+
+def test_one_overlap_spares_the_other_circles_their_big_integers():
+    centres = np.broadcast_to(1e-9, (2**21, 2))
+    assert check("circles-in-square", centres, params={"radius": 0.1}).culprit == (0, 1)
 
 
 @pytest.mark.parametrize("dtype", ["u1", "f8", "U1"])

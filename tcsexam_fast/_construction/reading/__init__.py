@@ -7,7 +7,8 @@ mean. Whatever a reader guesses, the verdict is true of the object that was read
 import io
 import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -24,8 +25,9 @@ Reading: TypeAlias = AnyWitness | Rejection | Undecided
 
 MAX_FILE_BYTES = 2 << 30
 MAX_OBJECTS = 1 << 24
+# For all formats but graph6, sparse6 and .npy.
 MAX_TEXT_BYTES = 64 << 20
-"""For all formats but graph6, sparse6 and .npy."""
+MAX_TEXT_OBJECTS = 1 << 20
 
 _NPY_MAGIC = b"\x93NUMPY"
 _ZIP_MAGIC = b"PK\x03\x04"
@@ -35,6 +37,24 @@ _GRAPH_LINES = re.compile(rb"(?:\s*#.*\n)*\s*(?:>>(?:graph|sparse)6<<|:?[?-~]+\s
 _FENCE = re.compile(rb"^```[a-z6]{0,10}[ \t\r]*$", re.MULTILINE)
 _PROBE_BYTES = 4096
 _RANKS = {"colouring": 1, "squares": 3}
+
+
+@dataclass(frozen=True, slots=True)
+class _Deferred(Sequence[Reading]):
+    """Reads each of a file's objects when it is asked for, since all at once take much memory."""
+
+    read: Callable[[Any, Any], AnyWitness]
+    parts: Sequence[Any] | Array
+    where: Context | str
+
+    def __len__(self) -> int:
+        return len(self.parts)
+
+    def __iter__(self) -> Iterator[Reading]:
+        return map(self.__getitem__, range(len(self)))
+
+    def __getitem__(self, index: Any) -> Any:
+        return _attempt(self.read, self.parts[index], self.where)
 
 
 class Reader:
@@ -65,7 +85,7 @@ class Reader:
             return readings[0]
         return Rejection(f"found {len(readings)} objects, but wanted one; check_many takes many")
 
-    def many(self, source: _files.Source) -> list[Reading]:
+    def many(self, source: _files.Source) -> Sequence[Reading]:
         """At least one reading. A path that cannot be read raises InputError."""
         try:
             file = _files.read(source, "witness", MAX_FILE_BYTES)
@@ -78,18 +98,20 @@ class Reader:
     def _context(self, name: str) -> Context:
         return Context(name, self._layout, self._params)
 
-    def _from_content(self, content: bytes, name: str) -> list[Reading]:
+    def _from_content(self, content: bytes, name: str) -> Sequence[Reading]:
         if content.startswith(_NPY_MAGIC):
             array = _load_npy(content, name)
-            parts = array if array.ndim > self._rank and array.size else [array]
-            _require_few(len(parts), name)
-            return [_attempt(self._from_array, part, name) for part in parts]
+            parts: Sequence[Any] | Array = (
+                array if array.ndim > self._rank and array.size else [array]
+            )
+            _require_few(len(parts), MAX_OBJECTS, name)
+            return _Deferred(self._from_array, parts, name)
         if content.startswith(_ZIP_MAGIC):
             raise Rejection(f"{name}: found a zip or .npz archive; give one .npy file instead")
         if b"```" in content[:_PROBE_BYTES]:
             content = _FENCE.sub(b"", content)
         if self._layout in GRAPH_LAYOUTS and _GRAPH_LINES.match(content[:_PROBE_BYTES]):
-            return list(_graph_lines(content, name))
+            return _graph_lines(content, name)
         if len(content) > MAX_TEXT_BYTES:
             raise Undecided(f"{name}: larger than the limit of {MAX_TEXT_BYTES} bytes for text")
         context = self._context(name)
@@ -98,12 +120,9 @@ class Reader:
         if self._layout in METRIC_LAYOUTS and tsplib.is_tsplib(string):
             return [tsplib.read(string, context)]
         documents = data.json_documents(string, context, self._rank)
-        if documents is not None:
-            _require_few(len(documents), name)
-            return [_attempt(data.read, document, context) for document in documents]
-        blocks = text.blocks(string, context)
-        _require_few(len(blocks), name)
-        return [_attempt(text.read, block, context) for block in blocks]
+        parts = text.blocks(string, context) if documents is None else documents
+        _require_few(len(parts), MAX_TEXT_OBJECTS, name)
+        return _Deferred(text.read if documents is None else data.read, parts, context)
 
     def _from_array(self, array: Array, name: str) -> AnyWitness:
         if array.dtype not in ELEMENTS:
@@ -149,16 +168,16 @@ def _nothing_in(name: str) -> Rejection:
     return Rejection(f"{name}: found no object")
 
 
-def _require_few(count: int, name: str) -> None:
-    if count > MAX_OBJECTS:
-        raise Undecided(f"{name}: more objects than the limit of {MAX_OBJECTS}")
+def _require_few(count: int, limit: int, name: str) -> None:
+    if count > limit:
+        raise Undecided(f"{name}: more objects than the limit of {limit}")
 
 
 def _graph_lines(content: bytes, name: str) -> list[bytes]:
     for header in _GRAPH_HEADERS:
         content = content.replace(header, b"")
     lines = (re.sub(rb"#.*", b"", content) if b"#" in content else content).split(None, MAX_OBJECTS)
-    _require_few(len(lines), name)
+    _require_few(len(lines), MAX_OBJECTS, name)
     return lines
 
 

@@ -3,6 +3,7 @@
 Numbers in JSON stay text until they are read exactly. A value that a file claims is never used.
 """
 
+import functools
 import json
 import re
 from collections.abc import Mapping, Sequence
@@ -17,6 +18,7 @@ from .tables import (
     Context,
     Rows,
     rectilinear_distances,
+    require_few_rows,
     stated_radius,
     to_witness,
 )
@@ -47,7 +49,10 @@ class _Number(str):
     __slots__ = ()
 
 
-_DECODER = json.JSONDecoder(parse_float=_Number, parse_int=_Number, parse_constant=_Number)
+# A short number recurs, and each copy would take fifty times its room in the file.
+_shared_number = functools.lru_cache(maxsize=1024)(_Number)
+_shared_string = functools.lru_cache(maxsize=1024)(str)
+_DECODER = json.JSONDecoder(parse_float=_Number, parse_int=_shared_number, parse_constant=_Number)
 
 
 def _skip(string: str, position: int) -> int:
@@ -63,11 +68,13 @@ def json_documents(string: str, context: Context, rank: int) -> list[Any] | None
     is_object = string.startswith("{", position)
     if not (is_object or string.startswith("[", position)):
         return None
+    require_few_rows(string.count("[") + string.count("{"), context)
     documents = []
     try:
         while position < len(string):
             document, end = _DECODER.raw_decode(string, position)
             documents.append(document)
+            require_few_rows(len(documents), context)
             position = _skip(string, end)
     except json.JSONDecodeError as error:
         if not is_object:
@@ -145,6 +152,7 @@ def _rows(node: Any, context: Context) -> Rows:
         return Rows(context, [items])
     if context.layout in ("squares", "network") and items and all(map(_holds_rows, items)):
         items = [row for part in items for row in part]
+    require_few_rows(len(items), context)
     return Rows(context, [_row(item, context) for item in items])
 
 
@@ -156,7 +164,7 @@ def _holds_rows(node: Any) -> bool:
 
 def _row(item: Any, context: Context) -> Sequence[Any]:
     if _is_list(item):
-        return [str(entry) if type(entry) is _Number else entry for entry in item]
+        return [_shared_string(entry) if type(entry) is _Number else entry for entry in item]
     # A lone number is a packed word, and not a row of digits.
     is_packed = type(item) is _Number and context.layout == "words" and item.isdecimal()
     return [int(item[: len(str(2**64))]) if is_packed else item]

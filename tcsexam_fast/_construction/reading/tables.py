@@ -1,7 +1,7 @@
 """Makes a table of rows of numbers, without rounding any."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
@@ -18,6 +18,9 @@ METRIC_LAYOUTS = ("metric", "rectilinear")
 REAL_LAYOUTS = ("vectors", "directions", "circles", *METRIC_LAYOUTS)
 DIGIT_LAYOUTS = ("graph", "words", "digits", "squares", "colouring", "paulis")
 """Those in which a row may be one word, with a letter for each entry."""
+
+MAX_ROWS = 1 << 22
+"""Of text or JSON, where each takes some hundred bytes however short it is."""
 
 _PAULI_CODES = {
     letter: code for code, letters in enumerate(("I_", "X", "Z", "Y")) for letter in letters
@@ -49,6 +52,9 @@ class Rows:
     def rejection(self, row: int, message: str) -> Rejection:
         place = f"line {self.lines[row]}" if self.lines else f"row {row}"
         return Rejection(f"{self.context.name}, {place}: {message}")
+
+    def size(self) -> int:
+        return sum(map(len, self.entries))
 
     def drop_first(self) -> Sequence[Any]:
         del self.lines[:1]
@@ -134,11 +140,8 @@ def _from_words(rows: Rows, order: int) -> Witness | None:
 
 
 def _exact_witness(rows: Rows, order: int, radius: Fraction | None) -> Witness:
+    require_few_rationals(rows)
     count = len(rows.entries) * len(rows.entries[0])
-    if count > _MAX_EXACT_ENTRIES:
-        raise Undecided(
-            f"{rows.context.name}: more than the limit of {_MAX_EXACT_ENTRIES} rationals"
-        )
     ratios = [
         [rows.ratio(row, each) for each in entries] for row, entries in enumerate(rows.entries)
     ]
@@ -201,17 +204,35 @@ def stated_radius(rows: Rows, entry: Any) -> Fraction:
 
 
 def rectilinear_distances(rows: Rows) -> Rows:
+    require_few_cities(len(rows.entries), rows.context)
+    require_few_rationals(rows)
     points = [
         [Fraction(*rows.ratio(row, e)) for e in each] for row, each in enumerate(rows.entries)
     ]
     _require_equal_lengths(rows)
-    require_few_cities(len(points), rows.context)
     require_few_coordinates(points, rows.context)
     distances: list[Sequence[Any]] = [
         [sum(abs(a - b) for a, b in zip(one, other, strict=True)) for other in points]
         for one in points
     ]
     return Rows(rows.context, distances)
+
+
+def numbered_lines(string: str, context: Context) -> Iterator[tuple[int, str]]:
+    require_few_rows(string.count("\n"), context)
+    return enumerate(string.split("\n"), 1)
+
+
+def require_few_rows(count: int, context: Context) -> None:
+    if count > MAX_ROWS:
+        raise Undecided(f"{context.name}: more lines, rows or lists than the limit of {MAX_ROWS}")
+
+
+def require_few_rationals(rows: Rows) -> None:
+    if rows.size() > _MAX_EXACT_ENTRIES:
+        raise Undecided(
+            f"{rows.context.name}: more than the limit of {_MAX_EXACT_ENTRIES} rationals"
+        )
 
 
 def require_few_cities(count: int, context: Context) -> None:

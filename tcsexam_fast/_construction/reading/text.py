@@ -9,7 +9,16 @@ from fractions import Fraction
 
 from ..._native import Rejection
 from ..witness import Witness
-from .tables import GRAPH_LAYOUTS, Context, Rows, stated_radius, to_witness
+from .tables import (
+    GRAPH_LAYOUTS,
+    Context,
+    Rows,
+    numbered_lines,
+    require_few_rationals,
+    require_few_rows,
+    stated_radius,
+    to_witness,
+)
 
 _SEPARATORS = str.maketrans(dict.fromkeys(",;:|()[]\"'\N{ZERO WIDTH NO-BREAK SPACE}", " "))
 _COMMENT = re.compile(r"(?:#|%|//).*")
@@ -23,7 +32,7 @@ def blocks(string: str, context: Context) -> list[Rows]:
     if context.layout in ("circles", "directions") and _DECIMAL_COMMAS.search(string):
         string = string.replace(",", ".")
     rows = Rows(context, [])
-    for number, line in enumerate(_COMMENT.sub("", string).translate(_SEPARATORS).split("\n"), 1):
+    for number, line in numbered_lines(_COMMENT.sub("", string).translate(_SEPARATORS), context):
         words = line.split()
         if words and (rows.entries or not _is_title(words, context)):
             rows.entries.append(words)
@@ -149,6 +158,7 @@ def _order(number: int, rows: Rows) -> int:
 
 def _comparators(rows: Rows) -> Rows:
     """A line may hold a whole layer."""
+    require_few_rows(rows.size() // 2, rows.context)
     pairs = Rows(rows.context, [])
     for row, words in enumerate(rows.entries):
         if len(words) % 2:
@@ -175,6 +185,7 @@ def _circles(rows: Rows) -> Witness:
         rows.entries = [row[:2] for row in rows.entries]
     radius = stated_radius(rows, stated[0]) if stated else None
     if counted and radius is not None and radius >= 2:
+        require_few_rationals(rows)
         rows.entries = [
             [Fraction(*rows.ratio(row, word)) / radius + Fraction(1, 2) for word in words]
             for row, words in enumerate(rows.entries)

@@ -8,7 +8,14 @@ from typing import Any
 
 from ..._native import Rejection
 from ..witness import Witness
-from .tables import Context, Rows, require_few_cities, require_few_coordinates, to_witness
+from .tables import (
+    Context,
+    Rows,
+    numbered_lines,
+    require_few_cities,
+    require_few_coordinates,
+    to_witness,
+)
 
 _SECTION = re.compile(r"^[^\S\n]*(?:EDGE_WEIGHT|NODE_COORD)_SECTION", re.MULTILINE)
 _KEYWORD_LINE = re.compile(r"\s*([A-Z][A-Z_]*[A-Z])\b\s*:?(.*)")
@@ -73,7 +80,7 @@ def _parse(string: str, context: Context) -> tuple[dict[str, str], dict[str, Row
     fields: dict[str, str] = {}
     sections: dict[str, Rows] = {}
     section = Rows(context, [])
-    for number, line in enumerate(string.split("\n"), 1):
+    for number, line in numbered_lines(string, context):
         if match := _KEYWORD_LINE.match(line):
             keyword, line = match.groups()
             if not keyword.endswith("_SECTION"):
@@ -98,10 +105,9 @@ def _matrix(weights: Rows, cities: int, shape: str) -> Rows:
             f"{name}: EDGE_WEIGHT_FORMAT is {shape[:40]!a}; known: {', '.join(_LISTED)}"
         )
     places = [(a, b) for a in range(cities) for b in range(cities) if _LISTED[shape](a, b)]
-    numbers = list(_numbers(weights))
-    if len(numbers) != len(places):
-        raise Rejection(f"{name}: found {len(numbers)} edge weights, but wanted {len(places)}")
-    given = dict(zip(places, numbers, strict=True))
+    if weights.size() != len(places):
+        raise Rejection(f"{name}: found {weights.size()} edge weights, but wanted {len(places)}")
+    given = dict(zip(places, _numbers(weights), strict=True))
     matrix: list[Sequence[Any]] = [
         [given.get((a, b), given.get((b, a), 0)) for b in range(cities)] for a in range(cities)
     ]
@@ -109,7 +115,7 @@ def _matrix(weights: Rows, cities: int, shape: str) -> Rows:
 
 
 def _points(nodes: Rows, cities: int) -> list[list[Fraction]]:
-    numbers = list(_numbers(nodes))
-    if len(numbers) != 3 * cities:
+    if nodes.size() != 3 * cities:
         raise Rejection(f"{nodes.context.name}: wanted {cities} lines of a number and x and y")
+    numbers = list(_numbers(nodes))
     return [numbers[start + 1 : start + 3] for start in range(0, len(numbers), 3)]
