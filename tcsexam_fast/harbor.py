@@ -13,13 +13,13 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from ._errors import JudgeError
+from ._errors import JudgeError, missing_extra
 
 try:
     from harbor.models.verifier.result import VerifierResult
     from harbor.verifier.base import BaseVerifier
 except ModuleNotFoundError as error:
-    raise ImportError('this needs Python 3.12 and Harbor: pip install ".[harbor]"') from error
+    raise ImportError(missing_extra("this needs Python 3.12 and Harbor", "harbor")) from error
 
 __all__ = ["Verifier"]
 

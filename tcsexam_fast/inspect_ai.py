@@ -2,10 +2,12 @@
 
 from typing import Any
 
+from ._errors import missing_extra
+
 try:
     from inspect_ai import scorer as _inspect
 except ImportError as error:
-    raise ImportError('the scorer needs Inspect: pip install ".[inspect]"') from error
+    raise ImportError(missing_extra("the scorer needs Inspect", "inspect")) from error
 
 from ._files import PathLike
 from ._harness.concurrency import ROW_FIELD, grade_reply

@@ -5,10 +5,12 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
+from ._errors import missing_extra
+
 try:
     from openevolve.evaluation_result import EvaluationResult
 except ImportError as error:
-    raise ImportError('the evaluator needs OpenEvolve: pip install ".[openevolve]"') from error
+    raise ImportError(missing_extra("the evaluator needs OpenEvolve", "openevolve")) from error
 
 from ._files import PathLike
 from ._harness.judges import judge_for

@@ -2,10 +2,12 @@
 
 from typing import TYPE_CHECKING, Any
 
+from ._errors import missing_extra
+
 try:
     from ._harness.concurrency import ROW_FIELD, grade_reply
 except ModuleNotFoundError as error:
-    raise ImportError(f'the reward needs {error.name}: pip install ".[verifiers]"') from error
+    raise ImportError(missing_extra(f"the reward needs {error.name}", "verifiers")) from error
 
 if TYPE_CHECKING:
     from verifiers.v1 import Trace

@@ -7,10 +7,10 @@ them: `slots` finds it a place, `parcels` brings its files, and `agent` is the o
 
 from importlib.util import find_spec
 
-from .._errors import InputError
+from .._errors import InputError, missing_extra
 
 if find_spec("ray") is None:
-    raise InputError('a cluster needs Ray: in the clone, run pip install ".[ray]"')
+    raise InputError(missing_extra("a cluster needs Ray", "ray"))
 
 from . import objects as objects  # It registers its way of checking, and `solvers` of running.
 from . import solvers as solvers

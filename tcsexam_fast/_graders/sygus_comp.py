@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from importlib.util import find_spec
 
 from .. import _native
-from .._errors import JudgeError
+from .._errors import JudgeError, missing_extra
 from .._native import Control, Rejection, Text, Undecided
 
 
@@ -51,5 +51,5 @@ class _Checker:
 def load(files: Sequence[Text]) -> _Checker:
     # Also for plain examples: an answer could force a query, and so escape its zero.
     if find_spec("cvc5") is None:
-        raise JudgeError('sygus-comp needs cvc5: in the clone, run pip install ".[sygus]"')
+        raise JudgeError(missing_extra("sygus-comp needs cvc5", "sygus"))
     return _Checker(files)

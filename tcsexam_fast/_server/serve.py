@@ -8,7 +8,7 @@ from pathlib import Path
 
 from .. import _host, _sandbox
 from .._cores import nearest_first
-from .._errors import InputError, require_positive
+from .._errors import InputError, missing_extra, require_positive
 from .._files import PathLike
 from .._native import Cancellation
 from .access import TOKEN_VARIABLE, Access, is_loopback
@@ -46,7 +46,7 @@ def serve(
     docs/server.md explains each other argument.
     """
     if missing := [name for name in _PACKAGES if not importlib.util.find_spec(name)]:
-        raise InputError(f'serve needs {missing[0]}: in the clone, run `pip install ".[serve]"`')
+        raise InputError(missing_extra(f"serve needs {missing[0]}", "serve"))
     require_positive("time_limit", time_limit)
     require_positive("budget", budget)
     require_positive("max_body_mb", max_body_mb)

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Literal
 
 from .. import _forks, _host
-from .._errors import JudgeError
+from .._errors import JudgeError, missing_extra
 from .._native import Control, Undecided
 
 RESOURCE_UNITS = 50_000_000
@@ -157,10 +157,8 @@ def _start(control: Control) -> _Worker:
     try:
         greeting = worker.exchange(b"", control).decode(errors="replace").strip()
         if greeting != "ready":
-            raise JudgeError(
-                f"the package cvc5 is needed ({greeting or 'it crashed'}): "
-                'in the clone, run pip install ".[sygus]"'
-            )
+            need = f"the package cvc5 is needed ({greeting or 'it crashed'})"
+            raise JudgeError(missing_extra(need, "sygus"))
     except BaseException:
         worker.end()
         raise

@@ -11,6 +11,7 @@ from .._files import PathLike, Source
 from .._graders import Checker, Outcome, find_loader
 from .._host import MEGABYTE
 from .._native import Cancellation, Cancelled, Control, Rejection, Text, Undecided
+from .._task import script_fault
 from .._verdict import Verdict, exact_text
 from . import names
 from .task import SolverTask, gain
@@ -91,7 +92,7 @@ def read_instance(task: SolverTask, source: Sources) -> list[Text]:
     try:
         return [_files.read(f, "instance", may_be_binary=task.has_own_grader) for f in sources]
     except (Rejection, MemoryError) as error:
-        raise _instance_fault(error) from None
+        raise _instance_fault(task, error) from None
 
 
 def parse(task: SolverTask, files: Sequence[Text]) -> Checker:
@@ -101,13 +102,20 @@ def parse(task: SolverTask, files: Sequence[Text]) -> Checker:
     except (InputError, JudgeError, Cancelled):
         raise
     except Exception as error:
-        raise _instance_fault(error) from error
+        raise _instance_fault(task, error) from error
 
 
-def _instance_fault(error: Exception) -> JudgeError:
+def _instance_fault(task: SolverTask, error: Exception) -> JudgeError:
     if isinstance(error, Rejection):
         return JudgeError(f"{BROKEN_INSTANCE}: {error}")
-    return JudgeError(f"the instance could not be loaded: {error!r}")
+    return JudgeError(f"the instance could not be loaded: {_located(task, error)}")
+
+
+def _located(task: SolverTask, error: Exception) -> str:
+    """With the line, if the grader is the task's own. A verdict names no folder of the host."""
+    if not task.has_own_grader:
+        return repr(error)
+    return script_fault(task.folder / str(task.grader), error).removeprefix(f"{task.folder}/")
 
 
 def answer_limit_bytes(task: SolverTask) -> int:
@@ -166,7 +174,8 @@ def _verdict(task: SolverTask, params: Mapping[str, str], check: Callable[[], Ou
     except JudgeError as error:
         return Verdict("judge_failed", reason=str(error))
     except Exception as error:
-        return Verdict("undecided", reason=f"the answer brought down its checker: {error!r}")
+        reason = f"the answer brought down its checker: {_located(task, error)}"
+        return Verdict("undecided", reason=reason)
     if solved and task.scoring.solved_at_k and "K" in params:
         target = _number("K", params["K"])
         if gain(task.scoring.solved_at_k, value, target) < 0:

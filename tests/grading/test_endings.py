@@ -18,7 +18,7 @@ SHORT_S = 0.5
         ("true", "invalid", "stdout"),
         ("echo 12; exit 3", "crash", "exited with code 3"),
         ("echo 12; kill -SEGV $$", "crash", "signal 11"),
-        ("echo explode", "undecided", "brought down its checker"),
+        ("echo explode", "undecided", "its checker: grader.py, line 7: ZeroDivisionError"),
         ("echo 12 | gzip", "ok", ""),
     ],
 )
