@@ -44,9 +44,9 @@ void write_formula(const Network& miter, const TextSink& sink) {
   sink("p cnf " + std::to_string(num_variables) + " " + std::to_string(count_clauses(miter)) +
        "\n");
   sat::NumberWriter writer(sink);
+  const auto dimacs = [](Literal literal) { return sat::dimacs_of(literal); };
   const auto write_clause = [&](std::initializer_list<Literal> clause) {
-    for (const Literal literal : clause) writer.number(sat::dimacs_of(literal));
-    writer.end_line();
+    writer.list(clause, dimacs, '\n');
   };
   write_clause({kTrue});
   for (uint32_t node = miter.first_gate(); node < miter.num_nodes(); ++node) {
@@ -63,7 +63,7 @@ void write_formula(const Network& miter, const TextSink& sink) {
   for (const OutputPair& pair : miter.outputs) {
     writer.number(sat::dimacs_of(literal_of(miter.num_nodes() + pair.index)));
   }
-  writer.end_line();
+  write_clause({});
   writer.flush();
 }
 

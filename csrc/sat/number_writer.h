@@ -7,6 +7,7 @@
 #include <cstring>
 #include <functional>
 #include <memory>
+#include <span>
 #include <string_view>
 
 namespace tcsexam::sat {
@@ -15,34 +16,46 @@ class NumberWriter {
  public:
   explicit NumberWriter(const std::function<void(std::string_view)>& sink) : sink_(sink) {}
 
-  void number(int64_t value) {
-    if (size_ + kLongestItem > kCapacity) flush();
-    char* next = buffer_.get() + size_;
-    if (value <= -kBeyondEightDigits || value >= kBeyondEightDigits) [[unlikely]] {
-      next = std::to_chars(next, next + kLongestItem - 1, value).ptr;
-    } else {
-      *next = '-';
-      next = write_digits(next + (value < 0), value < 0 ? -value : value);
-    }
-    *next++ = ' ';
-    size_ = next - buffer_.get();
-  }
+  void number(int64_t value) { next_ = with_room(write_number(next_, value)); }
 
-  // Writes the closing zero.
-  void end_line() {
-    number(0);
-    buffer_[size_ - 1] = '\n';
+  // Writes the value of each item, a zero and `closing`.
+  template <typename ValueOf>
+  void list(std::span<const uint32_t> items, ValueOf value_of, char closing) {
+    char* next = next_;  // The member would be read again after each store of a character.
+    for (const uint32_t item : items) next = with_room(write_number(next, value_of(item)));
+    *next++ = '0';
+    *next++ = closing;
+    next_ = with_room(next);
   }
 
   void flush() {
-    sink_({buffer_.get(), size_});
-    size_ = 0;
+    sink_({buffer_.get(), next_});
+    next_ = buffer_.get();
   }
 
  private:
   static constexpr size_t kCapacity = 1 << 16;
   static constexpr size_t kLongestItem = 24;
   static constexpr int64_t kBeyondEightDigits = 100'000'000;
+
+  char* with_room(char* next) {
+    if (next + kLongestItem <= buffer_.get() + kCapacity) [[likely]]
+      return next;
+    next_ = next;
+    flush();
+    return next_;
+  }
+
+  static char* write_number(char* out, int64_t value) {
+    if (value <= -kBeyondEightDigits || value >= kBeyondEightDigits) [[unlikely]] {
+      out = std::to_chars(out, out + kLongestItem - 1, value).ptr;
+    } else {
+      *out = '-';
+      out = write_digits(out + (value < 0), value < 0 ? -value : value);
+    }
+    *out++ = ' ';
+    return out;
+  }
 
   // Splits into halves, quarters and digits within one word, so that no branch needs the length.
   static char* write_digits(char* out, uint64_t value) {
@@ -60,7 +73,7 @@ class NumberWriter {
 
   const std::function<void(std::string_view)>& sink_;
   std::unique_ptr<char[]> buffer_{new char[kCapacity]};
-  size_t size_ = 0;
+  char* next_ = buffer_.get();
 };
 
 }  // namespace tcsexam::sat

@@ -108,11 +108,10 @@ size_t Proof::write_lrat(StepId last, const std::function<void(std::string_view)
       }
       numbers[log_of(id)][id & kIndexMask] = ++num_clauses;
       writer.number(num_clauses);
-      for (const Literal literal : logs_[log_of(id)].clause(id & kIndexMask))
-        writer.number(dimacs_of(literal));
-      writer.number(0);
-      for (const StepId hint : hints) writer.number(number_of(hint));
-      writer.end_line();
+      writer.list(
+          logs_[log_of(id)].clause(id & kIndexMask),
+          [](Literal literal) { return dimacs_of(literal); }, ' ');
+      writer.list(hints, number_of, '\n');
       stack.pop_back();
     }
   }

@@ -163,6 +163,7 @@ Answer Solver::search(std::span<const Literal> assumptions, uint64_t tick_limit,
   }
 }
 
+// On large circuits this waits for memory, so watches and clauses are fetched ahead.
 Solver::ClauseRef Solver::propagate() {
   const Value* const values = values_.data();
   uint32_t* const arena = arena_.data();
@@ -170,11 +171,15 @@ Solver::ClauseRef Solver::propagate() {
   uint64_t ticks = 0;
   while (conflict == kNoClause && num_propagated_ < trail_.size()) {
     const Literal falsified = trail_[num_propagated_++] ^ 1;
+    if (num_propagated_ < trail_.size()) {
+      __builtin_prefetch(watches_[trail_[num_propagated_] ^ 1].data());
+    }
     std::vector<Watch>& watches = watches_[falsified];
     Watch* kept = watches.data();
     const Watch* next = kept;
     const Watch* const end = next + watches.size();
     ticks += 2 + watches.size() / 4;
+    for (const Watch& watch : watches) __builtin_prefetch(arena + watch.clause() + kHeaderWords);
     while (next != end) {
       const Watch current = *kept++ = *next++;
       const Value blocker_value = values[current.blocker];
@@ -183,38 +188,40 @@ Solver::ClauseRef Solver::propagate() {
         parked_[node_of(current.blocker)].push_back({falsified, *--kept});
         continue;
       }
-      if (current.is_binary) {
+      if (current.is_binary()) {
         if (blocker_value == kIsFalse) {
-          conflict = current.clause;
+          conflict = current.clause();
           break;
         }
-        assign(current.blocker, current.clause);
+        assign(current.blocker, current.clause());
+        __builtin_prefetch(&watches_[current.blocker ^ 1]);
         continue;
       }
       ++ticks;
-      Literal* const literals = arena + current.clause + kHeaderWords;
+      Literal* const literals = arena + current.clause() + kHeaderWords;
       const Literal other = literals[0] ^ literals[1] ^ falsified;
       const Value other_value = values[other];
       if (other_value > 0) {
         kept[-1].blocker = other;
         continue;
       }
-      Literal* const literals_end = literals + arena[current.clause + kSize];
+      Literal* const literals_end = literals + arena[current.clause() + kSize];
       Literal* candidate = literals + 2;
       while (candidate != literals_end && values[*candidate] == kIsFalse) ++candidate;
       if (candidate == literals_end) {
         if (other_value == kIsFalse) {
-          conflict = current.clause;
+          conflict = current.clause();
           break;
         }
-        assign(other, current.clause);
+        assign(other, current.clause());
+        __builtin_prefetch(&watches_[other ^ 1]);
       } else if (values[*candidate] == kIsTrue) {
         kept[-1].blocker = *candidate;
       } else {
         literals[0] = other;
         literals[1] = *candidate;
         *candidate = falsified;
-        watches_[literals[1]].push_back({other, false, current.clause});
+        watches_[literals[1]].push_back({other, false, current.clause()});
         --kept;
       }
     }

@@ -96,10 +96,17 @@ class Solver {
   static constexpr uint32_t kLastingGlue = 2;  // Up to this, a lemma is never dropped.
   static constexpr uint32_t kDropped = UINT32_MAX;
 
+  // Bit-fields would be written byte by byte, and then stall the next read.
   struct Watch {
+    Watch() = default;
+    Watch(Literal blocker, bool is_binary, ClauseRef clause)
+        : blocker(blocker), tagged(2 * clause + is_binary) {}
+
+    bool is_binary() const { return tagged & 1; }
+    ClauseRef clause() const { return tagged / 2; }
+
     Literal blocker;
-    uint32_t is_binary : 1;
-    ClauseRef clause : 31;
+    uint32_t tagged;
   };
   struct VariableState {
     ClauseRef reason = kNoClause;
