@@ -25,6 +25,7 @@ __all__ = ["Verifier"]
 
 _COMMAND = "tcsexam-fast"
 _SHOWN_BYTES = 2000
+_ATTEMPTS = 2
 
 
 class Verifier(BaseVerifier):  # type: ignore[misc]
@@ -65,14 +66,27 @@ class Verifier(BaseVerifier):  # type: ignore[misc]
         logs = Path(self.trial_paths.verifier_dir).absolute()
         scratch = tempfile.TemporaryDirectory(prefix="tcsexam-app-", ignore_cleanup_errors=True)
         try:
-            app = Path(scratch.name, "app")
-            if await self._has_app():
-                app.mkdir()
-                await self.environment.download_dir("/app", app)
+            app = await self._fetch_app(Path(scratch.name))
             await self._judge(str(self.task.paths.task_dir), str(app), f"--out={logs}")
         finally:
             await asyncio.to_thread(scratch.cleanup)
         return VerifierResult(rewards=json.loads((logs / "reward.json").read_bytes()))
+
+    async def _fetch_app(self, scratch: Path) -> Path:
+        """An absent folder if /app cannot be copied, which a pipe or a link in it can cause."""
+        for attempt in range(_ATTEMPTS):
+            if not await self._has_app():
+                break
+            app = scratch / f"app-{attempt}"
+            app.mkdir()
+            try:
+                await self.environment.download_dir("/app", app)
+                return app
+            except Exception as error:  # Each kind of container has its own.
+                self.logger.warning("cannot copy /app: %s", error)
+        else:
+            await self._has_app()  # It raises if the container is what failed.
+        return scratch / "absent"
 
     async def _has_app(self) -> bool:
         """An agent that removed it scores 0. A container that does not answer must not."""

@@ -38,5 +38,6 @@ def run(arguments: argparse.Namespace) -> int:
     if result.reward is None:
         return print_error(f"judge_failed: {result.reason}", Exit.NO_VERDICT)
     if not arguments.json:
-        print(f"reward for Harbor: {result.reward}{' (provisional)' if result.provisional else ''}")
+        remark = result.reason if result.missing else "provisional" if result.provisional else ""
+        print(f"reward for Harbor: {result.reward}{remark and f' ({remark})'}")
     return Exit.ACCEPTED

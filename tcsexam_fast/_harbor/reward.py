@@ -1,7 +1,9 @@
 """`harbor_reward`: grades what an agent left in /app, and writes Harbor's reward file.
 
 The folder /app is a stranger's, and so is whatever lies among the logs beforehand. Work that is
-missing or out of place scores 0: were it an error, an agent could escape its zero.
+missing or out of place scores 0: were it an error, an agent could escape its zero. That
+holds even if nothing arrived, since an agent can make Harbor's transfer fail. But so can the host,
+and that 0 is flagged.
 """
 
 import json
@@ -10,7 +12,7 @@ import shutil
 import stat
 import tempfile
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import msgspec
@@ -37,6 +39,7 @@ from . import layout
 _REWARD_FILE = "reward.json"
 _RESULT_FILE = "result.json"
 _RUN = "run"
+_MISSING = "/app is absent or empty; Harbor's artifacts/manifest.json says if its transfer failed"
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +56,8 @@ class HarborReward:
     """On a witness or a Lean file."""
     grading: Grading | None = None
     """Of a solver."""
+    missing: bool = False
+    """/app is absent or empty: the agent left nothing, or Harbor failed to bring it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,6 +129,8 @@ def harbor_reward(
             verdicts = check_many(task_address(found), app / name, budget=budget, cancel=cancel)
             verdict = best_of(verdicts)
         result = _of_verdict(found, verdict)
+    if result.reward is not None and not (is_readable(stat.S_IFDIR, app) and os.listdir(app)):
+        result = replace(result, missing=True, reason=_MISSING)
     _write(result, logs)
     return result
 
@@ -144,8 +151,9 @@ def _write(result: HarborReward, logs: Path) -> None:
     fields = msgspec.to_builtins(result, enc_hook=os.fspath)
     (logs / _RESULT_FILE).write_text(json.dumps(fields, indent=1) + "\n")
     if result.reward is not None:
-        # The flag is the key. Some harnesses add up all values, so its own must be 0.
-        rewards = {"reward": result.reward} | ({"undecided": 0} if result.provisional else {})
+        # A flag is its key. Some harnesses add up all values, so its own must be 0.
+        flags = {"undecided": result.provisional, "missing": result.missing}
+        rewards = {"reward": result.reward} | {name: 0 for name in flags if flags[name]}
         (logs / _REWARD_FILE).write_text(json.dumps(rewards, allow_nan=False) + "\n")
 
 

@@ -43,7 +43,11 @@ def test_what_is_no_file_of_the_agents_scores_zero(tmp_path, place, kind):
     elif kind == "pipe":
         os.mkfifo(tmp_path / place)
     result = harbor_reward(task, tmp_path / "app", out=tmp_path / "logs")
-    assert (result.reward, result.reason) == (0, "/app/Task/Basic.lean is no regular file")
+    assert (result.reward, result.verdict.reason) == (0, "/app/Task/Basic.lean is no regular file")
+    # A transfer that fails leaves no /app, or an empty one.
+    is_missing = place == "app" or (place, kind) == ("app/Task", "missing")
+    flags = {"missing": 0} if is_missing else {}
+    assert rewards(tmp_path / "logs") == {"reward.json": {"reward": 0} | flags}
 
 
 def test_what_lay_among_the_logs_is_removed_and_not_followed(tmp_path):

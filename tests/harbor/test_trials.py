@@ -48,6 +48,9 @@ def configurations(root):
     kit.write(broken, {"tests/instances/b.in": "rubbish"})
     undecided = toy_task(root / "undecided", "echo 'print(\"explode\")' > /app/solver.py")
     gone = toy_task(root / "gone", "rm -r /app")
+    piped = toy_task(root / "piped", "mkfifo /app/pipe")
+    shared = (piped / "task.toml").read_text().partition("[verifier]")[0]
+    kit.write(piped, {"task.toml": shared})
     solver = kit.upstream_solver(root)
     theorem = root / "TCSExam/tasks/theorem/sorted"
     shutil.copytree(tasks("insertion-sort").folder / "tests", theorem / "tests")
@@ -60,6 +63,7 @@ def configurations(root):
         "class-theorem": trial(theorem, "nop", budget=1),
         "class-broken": trial(broken, budget=1),
         "class-gone": trial(gone, budget=1),
+        "class-piped": trial(piped, budget=1),
     }
 
 
@@ -99,7 +103,8 @@ def test_trials(outcomes):
         "class-solver": {"reward": 1},
         "class-theorem": {"reward": 1},
         "class-broken": None,
-        "class-gone": {"reward": 0},
+        "class-gone": {"reward": 0, "missing": 0},
+        "class-piped": {"reward": 0, "missing": 0},
     }
     witness = json.loads(Path(outcomes["ramsey"]["logs"], "result.json").read_text())["verdict"]
     assert (witness["status"], witness["milestone"]) == ("ok", "baseline")
