@@ -10,6 +10,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from .._errors import InputError
+from .._proof.task import is_lean_name
 from .._runs.entries import Label
 from .._solver.submission import kind_of
 from .._solver.tree import is_closed
@@ -51,7 +52,7 @@ def files_in(attempt: Path) -> list[Path]:
     if is_readable(stat.S_IFDIR, proof.parent) and is_readable(stat.S_IFREG, proof):
         return [proof]
     files = [path for path in _content(tree) if is_readable(stat.S_IFREG, path)]
-    return [path for path in files if path.suffix == ".lean"] or files
+    return [path for path in files if is_lean_name(path.name)] or files
 
 
 def _tree_in(attempt: Path) -> Path:

@@ -18,11 +18,12 @@ from .._machine import Machine
 from .._progress import Progress
 from .._proof.limits import most_seconds
 from .._proof.task import NUM_CORES as LEAN_CORES
+from .._proof.task import is_lean_name
 from .._runs.entries import ExamPlan, Flag, Label, Record, Setup, Summary, path_text
 from .._runs.store import Run, StoredGrading
 from .._verdict import Verdict
 from .folders import files_in
-from .suites import SuiteTask
+from .suites import SuiteTask, has_lean_statement
 
 _MOST_FILES = 100
 _MOST_BYTES = 1 << 30
@@ -42,7 +43,7 @@ class FileCheck:
 
     @property
     def is_lean(self) -> bool:
-        return _is_lean(self.path.name)
+        return is_lean_name(self.path.name)
 
     def verdict(self, machine: Machine) -> Verdict:
         try:
@@ -80,13 +81,13 @@ class ObjectJudge:
     def judge(self, stored: StoredGrading, names: Sequence[str]) -> Summary:
         """Check the stored files of these names, and finish the grading."""
         for name in names:
-            if not _is_lean(name) and stored.setup.track != "construction":
-                self.add(stored, name, Verdict("invalid", reason=f"{name} is no Lean file"))
+            if reason := self._wrong_kind(stored, name):
+                self.add(stored, name, Verdict("invalid", reason=reason))
                 continue
             file = FileCheck(
                 task=stored.setup.task,
                 path=self.run.answer_folder(stored.id, name),
-                num_cores=LEAN_CORES if _is_lean(name) else 1,
+                num_cores=LEAN_CORES if is_lean_name(name) else 1,
                 upstream=self.plan.upstream,
                 lean_project=self.plan.lean_project,
                 budget=self.budget,
@@ -118,8 +119,16 @@ class ObjectJudge:
         self.run.finish(stored.id, summary)
         return summary
 
+    def _wrong_kind(self, stored: StoredGrading, name: str) -> str | None:
+        task = stored.label.task
+        if stored.setup.track != "construction":
+            return None if is_lean_name(name) else f"{name} is no Lean file"
+        if is_lean_name(name) and not has_lean_statement(task, self.plan.upstream):
+            return f"{task} takes a witness, and no Lean file"
+        return None
+
     def _departures(self, track: str, name: str) -> tuple[str, ...]:
-        if not _is_lean(name):
+        if not is_lean_name(name):
             is_witness = track == "construction" and name != _NO_FILE
             return ("a witness stands in for a Lean proof",) if is_witness else ()
         return self.machine.departures(LEAN_CORES)
@@ -145,7 +154,7 @@ class ObjectJob:
         return int(summary is None or summary.score is None)
 
     def most_seconds(self) -> float:
-        num_proofs = sum(_is_lean(file.name) for file in self._files)
+        num_proofs = sum(is_lean_name(file.name) for file in self._files)
         if self._refusal or not num_proofs:
             return 0
         return self.steps() * num_proofs * most_seconds(None)
@@ -182,10 +191,6 @@ def _refusal(files: Sequence[Path]) -> str | None:
     if not all(file.name.isprintable() and file.name != _NO_FILE for file in files):
         return "a file's name cannot be stored as text"
     return None
-
-
-def _is_lean(name: str) -> bool:
-    return name.endswith(".lean")
 
 
 def earned(verdict: Verdict) -> float:

@@ -1,5 +1,6 @@
 """Suites: lists of tasks, in the layout of upstream's suites/NAME.json."""
 
+import functools
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -8,6 +9,7 @@ import msgspec
 from .._errors import InputError
 from .._files import PathLike
 from .._json import read_json_as
+from .._proof.task import in_checkout
 from .._runs.entries import Track
 from .._task import BUNDLED
 
@@ -46,3 +48,16 @@ def find_suite(suite: PathLike, upstream: PathLike | None = None) -> Suite:
             raise InputError(f"{path}: the id {task.id} must be the name of its folder, {folder}")
         tasks[task.id] = SuiteTask(task.id, task.track, folder)
     return Suite(found.suite, tuple(tasks.values()), found.default_solver_protocol)
+
+
+def has_lean_statement(task_id: str, upstream: PathLike | None) -> bool:
+    """Whether a construction takes a Lean file, even if the checkout at hand lacks the statement.
+
+    Only then may such a file be a fault of the judge: a submission could else escape its zero.
+    """
+    return task_id in _upstream_ids() or bool(upstream and in_checkout(upstream, task_id))
+
+
+@functools.cache
+def _upstream_ids() -> frozenset[str]:
+    return frozenset(task.id for task in find_suite("full").tasks)

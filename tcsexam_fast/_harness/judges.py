@@ -16,6 +16,7 @@ from .._catalogue import find_task
 from .._check import check, load_instance
 from .._construction.task import ConstructionTask
 from .._errors import InputError, JudgeError, require_positive
+from .._exam.suites import has_lean_statement
 from .._files import PathLike
 from .._json import as_number
 from .._native import Cancellation
@@ -266,6 +267,8 @@ class WitnessJudge(ObjectJudge):
         self._accept("a witness", ("params", *_LEAN_OPTIONS, *_PROGRAM_OPTIONS), score_names)
         if "params" in options and "upstream" in options:
             raise InputError("a Lean file takes no params, so give either params or upstream")
+        if not has_lean_statement(task.id, options.get("upstream")):
+            self._options = {name: options[name] for name in options if name != "upstream"}
         self._check((b"",), None)  # Refuses wrong parameters.
 
     def _files_in(self, reply: str) -> list[str]:

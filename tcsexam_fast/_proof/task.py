@@ -54,6 +54,10 @@ class MainSlots(msgspec.Struct, frozen=True, kw_only=True):
         return self.mains or self.main_slots or pair or full_credit
 
 
+def is_lean_name(name: str) -> bool:
+    return _LEAN_NAME.search(name) is not None
+
+
 def is_lean_folder(folder: Path) -> bool:
     return any(os.path.exists(folder / name) for name in (CHECKPOINTS, *_REFERENCES))
 
@@ -105,9 +109,7 @@ def for_submission(task: Task, submission: object, upstream: PathLike | None) ->
     if isinstance(submission, bytes):
         is_lean = upstream is not None and FIXED_END.encode() in submission
     else:
-        is_lean = (
-            isinstance(submission, str | Path) and _LEAN_NAME.search(str(submission)) is not None
-        )
+        is_lean = isinstance(submission, str | Path) and is_lean_name(str(submission))
     if not is_lean or task.track != "construction":
         return None
     if upstream is None:

@@ -8,6 +8,7 @@ from .. import _digests
 from .._errors import InputError
 from .._exam.results import Exam, read_exam
 from .._files import PathLike
+from .._proof.task import is_lean_name
 from .._runs.entries import ExamPlan, Record, path_text
 from .._runs.store import Run, StoredGrading
 from .._solver.fixed_reference import FixedReference
@@ -102,6 +103,6 @@ def _best_witness(run: Run, stored: StoredGrading, records: Sequence[Record]) ->
     rewards = {
         record: verdict.reward or 0.0
         for record, verdict in zip(records, run.evidence(stored.id, Verdict), strict=True)
-        if verdict.ok and not record.instance.endswith(".lean")
+        if verdict.ok and not is_lean_name(record.instance)
     }
     return max(rewards, key=rewards.__getitem__, default=None)

@@ -66,6 +66,22 @@ def test_what_is_no_submission_scores_zero(tmp_path):
     assert set(attempts(exam(tmp_path / "models", suite="demo")).values()) == {("valid", 0)}
 
 
+@pytest.mark.parametrize("name", ["a.lean", "a.lean.gz"])
+def test_a_lean_file_is_no_way_out_of_a_construction(tmp_path, name):
+    listed = [{"id": task, "track": "construction"} for task in ("golomb-ruler-10", "capset-d7")]
+    (tmp_path / "suite.json").write_text(json.dumps({"suite": "mine", "tasks": listed}))
+    (tmp_path / "TCSExam/tasks").mkdir(parents=True)
+    for task in listed:
+        hand_in(tmp_path, task["id"], name, b"-- a proof")
+    result = exam(tmp_path / "models", suite=tmp_path / "suite.json", upstream=tmp_path / "TCSExam")
+    # The second is upstream's, so it is the checkout that lacks something.
+    assert attempts(result) == {
+        "golomb-ruler-10": ("valid", 0),
+        "capset-d7": ("judge_failed", None),
+    }
+    assert "has no task capset-d7" in result.warnings["m/capset-d7/1"][0]
+
+
 def test_a_task_that_needs_the_checkout_is_incomplete_without_it(tmp_path):
     hand_in(tmp_path, "corners-quasipoly", "Task/Basic.lean", b"-- a proof")
     result = exam(tmp_path / "models", suite="lite")

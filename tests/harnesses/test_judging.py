@@ -155,3 +155,10 @@ def test_the_loop_stays_free_and_cancelling_stops_the_grading(toy, monkeypatch):
     toy.anchors(a={"B": 20, "K": 10})
     monkeypatch.setattr(SolverJudge, "of_reply", watched)
     asyncio.run(cancel_midway())
+
+
+def test_a_lean_file_for_a_construction_without_a_statement_scores_zero(tmp_path):
+    (tmp_path / "tasks").mkdir()
+    judge = judge_for({"task": "golomb-ruler-10", "upstream": tmp_path})
+    outcome = judge.of_reply("-- END OF FIXED PART")
+    assert (outcome.status, outcome.score) == ("invalid", 0)
