@@ -2,7 +2,7 @@
 
 `grader` in task.toml names a Python file in the task's folder or a bundled grader, by default the
 one with the task's id. Bundled graders are native. The few that need something of Python's, such as
-an XML parser, are wrapped by a module here that defines `load(files) -> Checker`.
+a prover, are wrapped by a module here that defines `load(files) -> Checker`.
 """
 
 import functools
