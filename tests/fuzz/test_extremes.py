@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+from tests.fuzz.apart import run_on
 from tests.fuzz.caps import capped
 from tests.fuzz.families import FAMILIES
 
@@ -37,10 +38,17 @@ def _runs(content):
         yield content[:place] + unit * (_RUN_BYTES // len(unit)) + content[place:]
 
 
-@pytest.mark.parametrize("family", FAMILIES)
-@pytest.mark.parametrize("change", [_promises, _runs])
-def test_extremes_take_little_memory_and_time(family, change):
+# These changes are for text, and the programs' formats are binary.
+@pytest.mark.parametrize("family", [each for each in FAMILIES if each != "programs"])
+def test_extremes_take_little_memory_and_time(family):
+    run_on(family, try_extremes)
+
+
+def try_extremes(family):
     """A target raises if its reader fails, also for want of memory."""
-    with capped(memory_mb=100):
-        outcomes = [target.run(*files) for target, files in _changed_seeds(family, change)]
-    assert False in outcomes
+    for target in FAMILIES[family]:  # What is imported or started on first use does not count.
+        target.run(*next(iter(target.seeds())))
+    for change in (_promises, _runs):
+        with capped(memory_mb=100):
+            outcomes = [target.run(*files) for target, files in _changed_seeds(family, change)]
+        assert False in outcomes
