@@ -10,7 +10,7 @@ from typing import overload
 
 import msgspec
 
-from ._construction.task import FAMILIES, ConstructionTask, family_task
+from ._construction.task import FAMILIES, ConstructionTask, family_names, family_task
 from ._errors import InputError, require_positive
 from ._files import PathLike, read_string
 from ._proof import task as lean
@@ -70,7 +70,7 @@ def bundled_ids() -> frozenset[str]:
 
 @functools.cache
 def known_names() -> frozenset[str]:
-    return bundled_ids() | {path.stem for path in FAMILIES.glob("*.md")}
+    return bundled_ids() | family_names()
 
 
 def find_task(task: PathLike, upstream: PathLike | None = None) -> Task:

@@ -1,5 +1,6 @@
 """The task.toml of a construction task. docs/constructions.md explains each key."""
 
+import functools
 import re
 from contextlib import suppress
 from fractions import Fraction
@@ -91,11 +92,16 @@ class ConstructionTask(Task, frozen=True, kw_only=True):
         if self.folder == FAMILIES:
             return read_string(path, "statement")
         sections = [super().statement().rstrip()]
-        if path.exists():
+        if self.family in family_names():
             sections.append("## Witness" + read_string(path, "statement").split("## Witness")[1])
         if self.scoring:
             sections.append(scoring_section(self.scoring))
         return "\n\n".join(section.rstrip() for section in sections) + "\n"
+
+
+@functools.cache
+def family_names() -> frozenset[str]:
+    return frozenset(page.stem for page in FAMILIES.glob("*.md"))
 
 
 def family_task(page: Path) -> ConstructionTask:

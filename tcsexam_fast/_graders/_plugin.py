@@ -8,6 +8,7 @@ ValueError to reject its input.
 import functools
 import math
 import numbers
+import os
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from types import ModuleType
@@ -48,7 +49,7 @@ class PluginChecker:
 def plugin_loader(task: SolverTask, file_name: str) -> Callable[[Sequence[Text]], PluginChecker]:
     """The file runs once, and again after it changes, so that Numba compiles once."""
     path = task.folder / file_name
-    if not path.is_file():
+    if not os.path.isfile(path):
         raise JudgeError(f"the task's grader {path} is missing")
     changed_ns = path.stat().st_mtime_ns
     if path not in _scripts or _scripts[path][0] != changed_ns:

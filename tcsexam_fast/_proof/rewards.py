@@ -9,7 +9,7 @@ from fractions import Fraction
 
 from .._catalogue import bundled_ids, find_task
 from .._construction.referee import Scale
-from .._construction.task import Cell, ConstructionTask, Scoring
+from .._construction.task import Anchors, Cell, ConstructionTask, Scoring
 from .._native import Rejection
 from .._verdict import Verdict, exact_text
 from .claim_settings import ClaimForm, ClaimSettings, Table
@@ -26,6 +26,11 @@ class Rewards:
         self._settings = settings
         self._form = form
         self._scoring = _scoring(settings, form.direction)
+        self._largest_of_cell = {
+            key: _CAGE_RANGE * int(cell["baseline_n"])
+            for key, cell in settings.cells.items()
+            if "baseline_n" in cell
+        }
         witness_task = find_task(task_id) if task_id in bundled_ids() else None
         bundled = witness_task.scoring if isinstance(witness_task, ConstructionTask) else None
         if bundled and bundled.direction == self._scoring.direction:
@@ -41,8 +46,7 @@ class Rewards:
             key = ",".join(map(str, numbers[:-1]))
             if key not in settings.cells:
                 raise Rejection(f"({key}) is none of the task's cells")
-            largest = _CAGE_RANGE * settings.cells[key]["baseline_n"]
-            _require_between(numbers[-1], settings.min_n, largest)
+            _require_between(numbers[-1], settings.min_n, self._largest_of_cell.get(key))
         elif len(numbers) > 1:
             if not 0 < numbers[0] <= numbers[1]:
                 raise Rejection("the fraction must be above 0 and at most 1")
@@ -120,4 +124,6 @@ def _anchors(table: Table) -> tuple[str, str]:
     baseline = next((by_stem[key] for key in _BASELINE_KEYS if key in by_stem), None)
     if baseline is None or "record" not in by_stem:
         raise ValueError("a claim has no baseline or no record")
-    return str(baseline), str(by_stem["record"])
+    anchors = str(baseline), str(by_stem["record"])
+    Anchors(baseline=anchors[0], record=anchors[1])  # Refuses what is no number of a sane size.
+    return anchors

@@ -4,9 +4,12 @@ import json
 
 import pytest
 
-from tcsexam_fast import InputError, tasks
+from tcsexam_fast import InputError, JudgeError, check, tasks
+from tcsexam_fast._catalogue import find_task
 from tcsexam_fast._json import read_json
+from tcsexam_fast._proof.checking import load_problem
 from tests.fuzz import server
+from tests.proof.kit import file, write_task
 
 
 def scored_task(folder, **changes):
@@ -48,3 +51,27 @@ def test_half_a_character_in_json_is_refused(content):
 def test_a_length_may_have_any_number_of_leading_zeros():
     head = b"GET /v1/tasks HTTP/1.1\r\nHost: localhost\r\nContent-Length: " + b"0" * 5000
     assert server.answer(False, head, b"")
+
+
+@pytest.mark.parametrize("key", ["baseline_alpha", "standing_alpha"])
+@pytest.mark.parametrize("number", ["10/0", "1e999999999", "nan"])
+def test_the_anchors_of_a_lean_task_are_checked_when_it_is_read(tmp_path, key, number):
+    settings = {"interface_defs": ["alpha"], "baseline_alpha": "1", "standing_alpha": "2"}
+    write_task(tmp_path, file(""), settings | {key: number}, "judge.json")
+    with pytest.raises(JudgeError, match=f"is '{number}', wanted"):
+        load_problem(find_task(tmp_path))
+
+
+@pytest.mark.parametrize("family", ["x" * 300, "../../README"], ids=["long", "a path"])
+def test_an_unknown_family_is_no_path(tmp_path, family):
+    lines = ['title = "a"', 'track = "construction"', f'family = "{family}"']
+    (tmp_path / "task.toml").write_text("\n".join(lines))
+    assert tasks(tmp_path).statement == "# a\n"
+    with pytest.raises(InputError, match="family"):
+        check(tmp_path, b"0")
+
+
+def test_a_grader_whose_name_no_file_can_have_is_missing(toy):
+    settings = toy.task / "task.toml"
+    settings.write_text(settings.read_text().replace("grader.py", "x" * 300 + ".py"))
+    assert "is missing" in check(toy.task, b"1", b"1").reason
