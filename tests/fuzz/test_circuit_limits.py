@@ -80,10 +80,10 @@ def test_a_proof_beyond_the_hosts_memory_is_undecided(tmp_path, monkeypatch):
     assert verdict.status == "undecided" and "memory" in verdict.reason
 
 
-def refusal_of_blif(path, pieces, memory_mb):
+def refusal_of_blif(path, pieces, memory_mb, cpu_s=120):
     with open(path, "wb") as file:
         file.writelines(pieces)
-    with capped(memory_mb, cpu_s=120), pytest.raises(InputError) as refusal:
+    with capped(memory_mb, cpu_s), pytest.raises(InputError) as refusal:
         cec(path, path)
     path.unlink()
     return str(refusal.value)
@@ -111,6 +111,14 @@ def test_the_gates_of_blif(tmp_path):
 def test_the_outputs_of_blif(tmp_path):
     pieces = [b".inputs a\n", *[b".outputs" + b" a" * 1000 + b"\n"] * 100_001]
     assert "limit of 100000000 outputs" in refusal_of_blif(tmp_path / "a.blif", pieces, 1500)
+
+
+@large
+def test_the_signals_of_blif(tmp_path):
+    line = b".inputs" + b"".join(b" @%03d" % each for each in range(1000)) + b"\n"
+    pieces = (line.replace(b"@", b"%x" % each) for each in range(100_001))
+    reason = refusal_of_blif(tmp_path / "a.blif", pieces, 17_000, cpu_s=400)
+    assert "limit of 100000000 signals" in reason
 
 
 @large
