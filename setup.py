@@ -167,7 +167,7 @@ KERNELS = find(
     *(f"csrc/{name}/*.cpp" for name in ("combinatorics", "geometry", "tours", "witness"))
 )
 ENGINES = sorted(set(find("csrc/**/*.cpp")) - {*KERNELS, *find("csrc/launcher/*.cpp")})
-DATA_FOLDERS = {f"{PACKAGE}._tasks": "tasks", f"{PACKAGE}._proof._lean": "graders/proof"}
+DATA_FOLDERS = {f"{PACKAGE}._tasks": "tasks", f"{PACKAGE}._lean": "graders/proof"}
 
 setup(
     packages=[*find_packages(include=[f"{PACKAGE}*"]), *DATA_FOLDERS],

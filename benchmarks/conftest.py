@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tcsexam_fast._bench.ceilings import measure_ceilings
-from tcsexam_fast._host import description
+from tcsexam_fast._host.hardware import description
 from tests.conftest import need_program, private_cache, shared_data
 
 __all__ = ["need_program", "private_cache", "shared_data"]

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from tcsexam_fast._host import num_cores
+from tcsexam_fast._host.hardware import num_cores
 from tests.cli import run_command
 from tests.cluster import nodes
 from tests.toy import Toy

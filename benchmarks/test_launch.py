@@ -12,7 +12,7 @@ import time
 
 import pytest
 
-from tcsexam_fast._sandbox import Job, Sandbox, python_runtime
+from tcsexam_fast._host.sandbox import Job, Sandbox, python_runtime
 from tests.sandbox.kit import CONFINING, LIMITS, protection_for
 
 PROGRAM = "/bin/true"

@@ -16,9 +16,9 @@ from pathlib import Path
 import pytest
 
 from benchmarks.test_scanning import tables
-from tcsexam_fast._host import usable_cores
-from tcsexam_fast._machine import Machine
-from tcsexam_fast._sandbox import Job
+from tcsexam_fast._host.hardware import usable_cores
+from tcsexam_fast._host.machine import Machine
+from tcsexam_fast._host.sandbox import Job
 from tests.sandbox.kit import LIMITS
 from tests.toy import Toy
 

@@ -12,7 +12,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 from tcsexam_fast import check, generate, grade_many
-from tcsexam_fast._host import num_cores
+from tcsexam_fast._host.hardware import num_cores
 
 TASK = "bpp-bpplib"
 NUM_SOLVERS = int(os.environ.get("TCSEXAM_BENCH_SOLVERS", "100"))

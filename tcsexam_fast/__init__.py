@@ -7,25 +7,19 @@ for the parts that it does not need.
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING
 
-from . import _forks as _forks  # It must be in place before any late import.
+from ._base import forks as _forks  # noqa: F401  # It must be in place before any late import.
 
 if TYPE_CHECKING:
-    from ._batch import check_batch as check_batch
+    from ._adapters.harbor.export import export_harbor as export_harbor
+    from ._adapters.harbor.reward import HarborReward as HarborReward
+    from ._adapters.harbor.reward import harbor_reward as harbor_reward
+    from ._base.errors import InputError as InputError
+    from ._base.errors import JudgeError as JudgeError
+    from ._base.verdict import Verdict as Verdict
     from ._bench.bench import bench as bench
     from ._bench.results import Bench as Bench
-    from ._catalogue import TaskInfo as TaskInfo
-    from ._catalogue import tasks as tasks
-    from ._cec.check import cec as cec
-    from ._cec.result import CecResult as CecResult
-    from ._cec.result import CecStatistics as CecStatistics
-    from ._cec.verify_proof import verify_proof as verify_proof
-    from ._check import check as check
-    from ._check import check_many as check_many
-    from ._check import load_instance as load_instance
-    from ._doctor import Diagnosis as Diagnosis
-    from ._doctor import doctor as doctor
-    from ._errors import InputError as InputError
-    from ._errors import JudgeError as JudgeError
+    from ._catalogue.find import TaskInfo as TaskInfo
+    from ._catalogue.find import tasks as tasks
     from ._exam.calibrate import Calibration as Calibration
     from ._exam.calibrate import calibrate as calibrate
     from ._exam.exam import exam as exam
@@ -37,25 +31,31 @@ if TYPE_CHECKING:
     from ._exam.score import score as score
     from ._exam.solver_score import SolverScore as SolverScore
     from ._exam.solver_score import solver_score as solver_score
-    from ._harbor.export import export_harbor as export_harbor
-    from ._harbor.reward import HarborReward as HarborReward
-    from ._harbor.reward import harbor_reward as harbor_reward
     from ._native import Cancellation as Cancellation
     from ._native import Cancelled as Cancelled
-    from ._proof.export import LeanExport as LeanExport
-    from ._proof.export import export_lean as export_lean
     from ._report.report import report as report
     from ._report.results import Report as Report
     from ._runs.entries import Flag as Flag
     from ._runs.entries import Record as Record
     from ._server.serve import serve as serve
-    from ._solver.checking import Instance as Instance
+    from ._solver.doctor import Diagnosis as Diagnosis
+    from ._solver.doctor import doctor as doctor
     from ._solver.generate import Generated as Generated
     from ._solver.generate import generate as generate
     from ._solver.grade import grade as grade
     from ._solver.grade_many import grade_many as grade_many
     from ._solver.results import Grading as Grading
-    from ._verdict import Verdict as Verdict
+    from ._verify.answers.checking import Instance as Instance
+    from ._verify.batch import check_batch as check_batch
+    from ._verify.check import check as check
+    from ._verify.check import check_many as check_many
+    from ._verify.check import load_instance as load_instance
+    from ._verify.circuits.check import cec as cec
+    from ._verify.circuits.result import CecResult as CecResult
+    from ._verify.circuits.result import CecStatistics as CecStatistics
+    from ._verify.circuits.verify_proof import verify_proof as verify_proof
+    from ._verify.lean.export import LeanExport as LeanExport
+    from ._verify.lean.export import export_lean as export_lean
 
 __version__ = "0.1.0"
 
@@ -65,47 +65,47 @@ _HOMES = {
     "Calibration": "_exam.calibrate",
     "Cancellation": "_native",
     "Cancelled": "_native",
-    "CecResult": "_cec.result",
-    "CecStatistics": "_cec.result",
-    "Diagnosis": "_doctor",
+    "CecResult": "_verify.circuits.result",
+    "CecStatistics": "_verify.circuits.result",
+    "Diagnosis": "_solver.doctor",
     "Exam": "_exam.results",
     "Flag": "_runs.entries",
     "Generated": "_solver.generate",
     "Grading": "_solver.results",
-    "HarborReward": "_harbor.reward",
+    "HarborReward": "_adapters.harbor.reward",
     "IndexScore": "_exam.score",
-    "InputError": "_errors",
-    "Instance": "_solver.checking",
-    "JudgeError": "_errors",
-    "LeanExport": "_proof.export",
+    "InputError": "_base.errors",
+    "Instance": "_verify.answers.checking",
+    "JudgeError": "_base.errors",
+    "LeanExport": "_verify.lean.export",
     "ModelScore": "_exam.index",
     "Record": "_runs.entries",
     "Report": "_report.results",
     "SolverScore": "_exam.solver_score",
-    "TaskInfo": "_catalogue",
-    "Verdict": "_verdict",
+    "TaskInfo": "_catalogue.find",
+    "Verdict": "_base.verdict",
     "bench": "_bench.bench",
     "calibrate": "_exam.calibrate",
-    "cec": "_cec.check",
-    "check": "_check",
-    "check_batch": "_batch",
-    "check_many": "_check",
-    "doctor": "_doctor",
+    "cec": "_verify.circuits.check",
+    "check": "_verify.check",
+    "check_batch": "_verify.batch",
+    "check_many": "_verify.check",
+    "doctor": "_solver.doctor",
     "exam": "_exam.exam",
-    "export_harbor": "_harbor.export",
-    "export_lean": "_proof.export",
+    "export_harbor": "_adapters.harbor.export",
+    "export_lean": "_verify.lean.export",
     "generate": "_solver.generate",
     "grade": "_solver.grade",
     "grade_many": "_solver.grade_many",
-    "harbor_reward": "_harbor.reward",
-    "load_instance": "_check",
+    "harbor_reward": "_adapters.harbor.reward",
+    "load_instance": "_verify.check",
     "recheck": "_exam.recheck",
     "report": "_report.report",
     "score": "_exam.score",
     "serve": "_server.serve",
     "solver_score": "_exam.solver_score",
-    "tasks": "_catalogue",
-    "verify_proof": "_cec.verify_proof",
+    "tasks": "_catalogue.find",
+    "verify_proof": "_verify.circuits.verify_proof",
 }
 
 if not TYPE_CHECKING:

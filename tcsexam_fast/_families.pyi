@@ -4,11 +4,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._construction.parameters import Parameters
-from ._construction.referee import Referee
-from ._construction.witness import AnyWitness
+from ._base.verdict import Verdict
 from ._native import Cancellation
-from ._verdict import Verdict
+from ._verify.constructions.parameters import Parameters
+from ._verify.constructions.referee import Referee
+from ._verify.constructions.witness import AnyWitness
 
 ELEMENTS: Mapping[np.dtype[Any], int]
 

@@ -13,7 +13,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from ._errors import JudgeError, missing_extra
+from ._base.errors import JudgeError, missing_extra
 
 try:
     from harbor.models.verifier.result import VerifierResult

@@ -2,15 +2,15 @@
 
 from typing import Any
 
-from ._errors import missing_extra
+from ._base.errors import missing_extra
 
 try:
     from inspect_ai import scorer as _inspect
 except ImportError as error:
     raise ImportError(missing_extra("the scorer needs Inspect", "inspect")) from error
 
-from ._files import PathLike
-from ._harness.concurrency import ROW_FIELD, grade_reply
+from ._adapters.concurrency import ROW_FIELD, grade_reply
+from ._base.files import PathLike
 
 __all__ = ["tcsexam"]
 

@@ -5,15 +5,15 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from ._errors import missing_extra
+from ._base.errors import missing_extra
 
 try:
     from openevolve.evaluation_result import EvaluationResult
 except ImportError as error:
     raise ImportError(missing_extra("the evaluator needs OpenEvolve", "openevolve")) from error
 
-from ._files import PathLike
-from ._harness.judges import judge_for
+from ._adapters.judges import judge_for
+from ._base.files import PathLike
 from ._solver.submission import LANGUAGE_OF_SUFFIX
 
 __all__ = ["evaluator"]

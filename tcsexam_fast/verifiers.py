@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING, Any
 
-from ._errors import missing_extra
+from ._base.errors import missing_extra
 
 try:
-    from ._harness.concurrency import ROW_FIELD, grade_reply
+    from ._adapters.concurrency import ROW_FIELD, grade_reply
 except ModuleNotFoundError as error:
     raise ImportError(missing_extra(f"the reward needs {error.name}", "verifiers")) from error
 

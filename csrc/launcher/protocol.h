@@ -1,4 +1,4 @@
-// What the launcher and tcsexam_fast._sandbox say to each other over one stream socket.
+// What the launcher and tcsexam_fast._host.sandbox say to each other over one stream socket.
 //
 // A message is a 32-bit length in native byte order, then fields "key=value", each ended by a zero
 // byte; a key may repeat. The first message is a Setup and each later one a Job. Each is answered

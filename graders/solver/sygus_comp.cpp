@@ -1,6 +1,6 @@
 // Syntax-guided synthesis. The value is 1 when the definitions have the right signatures, derive
 // from their grammars, and meet the constraints. Examples are evaluated here; anything else goes to
-// the prover in tcsexam_fast/_graders/sygus_comp.py.
+// the prover in tcsexam_fast/_verify/answers/graders/sygus_comp.py.
 #include <algorithm>
 
 #include "sygus/examples.h"

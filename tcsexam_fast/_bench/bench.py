@@ -7,12 +7,13 @@ from collections.abc import Iterable, Mapping
 from functools import partial
 from pathlib import Path
 
-from .. import _host
-from .._errors import InputError, JudgeError, require_positive
-from .._files import PathLike
-from .._native import use_avx2
-from .._progress import progress_bar
-from .._scratch import scratch_folder
+from tcsexam_fast._base.errors import InputError, JudgeError, require_positive
+from tcsexam_fast._base.files import PathLike
+from tcsexam_fast._base.progress import progress_bar
+from tcsexam_fast._host import hardware
+from tcsexam_fast._host.scratch import scratch_folder
+from tcsexam_fast._native import use_avx2
+
 from .ceilings import measure_ceilings
 from .loads import Load, Unavailable, Verifier, all_verifiers, solver_verifier
 from .results import Bench, Ceiling, Throughput
@@ -32,7 +33,7 @@ def bench(
     measured. Raises JudgeError if a verifier gives a wrong verdict.
     """
     require_positive("seconds", seconds)
-    num_threads = _host.thread_count(threads)
+    num_threads = hardware.thread_count(threads)
     chosen = _select([names] if isinstance(names, str | os.PathLike) else names)
     found = []
     with scratch_folder() as scratch, progress_bar("bench", len(chosen), progress) as step:
@@ -49,7 +50,7 @@ def bench(
             except JudgeError as error:
                 raise JudgeError(f"{verifier.name}: {error}") from error
             step()
-    host = _host.description()
+    host = hardware.description()
     return Bench(
         verifiers=tuple(found),
         ceilings=tuple(ceilings.values()),

@@ -6,9 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
-from .. import _files, _native
-from .._errors import JudgeError
-from .._generating.text import rows
+from tcsexam_fast import _native
+from tcsexam_fast._base import files
+from tcsexam_fast._base.errors import JudgeError
+from tcsexam_fast._generating.text import rows
+
 from .results import Ceiling
 from .timing import peak_rate
 
@@ -29,7 +31,7 @@ def measure_ceilings(folder: Path, seconds: float) -> Iterator[Ceiling]:
     numbers = np.random.default_rng(0).integers(1, _LARGEST_NUMBER, (_NUM_LINES, 2))
     path, total = folder / "integers", int(numbers.sum())
     size = path.write_bytes(rows(numbers))
-    text, buffer = _files.read(path, "input"), bytearray(size)
+    text, buffer = files.read(path, "input"), bytearray(size)
 
     def read() -> int:
         with open(path, "rb", buffering=0) as file:
@@ -45,7 +47,7 @@ def measure_ceilings(folder: Path, seconds: float) -> Iterator[Ceiling]:
     yield scan(
         INTEGERS,
         "read it and convert its integers",
-        lambda: _native.sum_integers(_files.read(path, "input")),
+        lambda: _native.sum_integers(files.read(path, "input")),
         total,
     )
     evaluations = _native.evaluate_gates(_GATE_ROUNDS)

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from .._errors import InputError
-from .._generating.circuit_families import FAMILIES
-from .._solver.generate import instance_maker
-from .._solver.task import SolverTask
+from tcsexam_fast._base.errors import InputError
+from tcsexam_fast._generating.circuit_families import FAMILIES
+from tcsexam_fast._solver.generate import instance_maker
+from tcsexam_fast._verify.answers.task import SolverTask
 
 Paths = tuple[Path, ...]
 

@@ -9,18 +9,19 @@ from pathlib import Path
 
 import numpy as np
 
-from .._catalogue import bundled_ids, find_solver_task, find_task
-from .._cec.check import cec
-from .._cec.verify_proof import PROOF_FILE, verify_proof
-from .._check import check, check_many, load_instance
-from .._construction.checking import FAMILY_TYPES
-from .._construction.task import BASELINE_FILE, ConstructionTask
-from .._errors import JudgeError
-from .._machine import Machine
-from .._sandbox import Job, Limits, SandboxError
-from .._solver.task import SolverTask
-from .._task import BUNDLED
-from .._verdict import Verdict
+from tcsexam_fast._base.errors import JudgeError
+from tcsexam_fast._base.verdict import Verdict
+from tcsexam_fast._catalogue.find import bundled_ids, find_solver_task, find_task
+from tcsexam_fast._catalogue.task import BUNDLED
+from tcsexam_fast._host.machine import Machine
+from tcsexam_fast._host.sandbox import Job, Limits, SandboxError
+from tcsexam_fast._verify.answers.task import SolverTask
+from tcsexam_fast._verify.check import check, check_many, load_instance
+from tcsexam_fast._verify.circuits.check import cec
+from tcsexam_fast._verify.circuits.verify_proof import PROOF_FILE, verify_proof
+from tcsexam_fast._verify.constructions.checking import FAMILY_TYPES
+from tcsexam_fast._verify.constructions.task import BASELINE_FILE, ConstructionTask
+
 from . import ceilings
 from .files import write_equivalent, write_solved
 from .results import Group

@@ -12,12 +12,12 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike, DTypeLike
 
-from .._catalogue import find_task
-from .._construction import objects
-from .._construction.checking import Judge
-from .._construction.task import BASELINE_FILE, ConstructionTask
-from .._construction.witness import Array
-from .._task import BUNDLED
+from tcsexam_fast._catalogue.find import find_task
+from tcsexam_fast._catalogue.task import BUNDLED
+from tcsexam_fast._verify.constructions import objects
+from tcsexam_fast._verify.constructions.checking import Judge
+from tcsexam_fast._verify.constructions.task import BASELINE_FILE, ConstructionTask
+from tcsexam_fast._verify.constructions.witness import Array
 
 _GOLAY_POLYNOMIAL = (1, 0, 1, 0, 1, 1, 1, 0, 0, 0, 1, 1)
 

@@ -13,8 +13,9 @@ from collections.abc import Sequence
 from importlib import import_module
 from types import ModuleType
 
-from .. import __version__
-from .._errors import InputError, JudgeError
+from tcsexam_fast import __version__
+from tcsexam_fast._base.errors import InputError, JudgeError
+
 from ._collector import collector_paused
 from ._output import Exit, print_error
 

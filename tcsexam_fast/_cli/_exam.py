@@ -1,8 +1,9 @@
 """Prints an exam's result."""
 
-from .._exam.index import VALID, WEIGHTS, ModelScore
-from .._exam.results import Exam
-from .._printable import fixed, some
+from tcsexam_fast._base.printable import fixed, some
+from tcsexam_fast._exam.index import VALID, WEIGHTS, ModelScore
+from tcsexam_fast._exam.results import Exam
+
 from ._output import Exit, print_json, print_table, printable
 
 

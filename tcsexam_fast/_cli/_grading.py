@@ -2,9 +2,10 @@
 
 from collections import Counter
 
-from .._printable import fixed, number
-from .._runs.entries import Record
-from .._solver.results import Grading
+from tcsexam_fast._base.printable import fixed, number
+from tcsexam_fast._runs.entries import Record
+from tcsexam_fast._solver.results import Grading
+
 from ._output import Exit, print_long_json, print_table, printable
 
 # Of a longer table, only the failures are shown.

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from .._printable import printable as printable
+from tcsexam_fast._base.printable import printable as printable
 
 
 class Exit(enum.IntEnum):

@@ -2,7 +2,8 @@
 
 import argparse
 
-from .._json import indented
+from tcsexam_fast._base.json import indented
+
 from ._output import Exit
 
 

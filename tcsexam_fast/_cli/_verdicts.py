@@ -6,7 +6,8 @@ import sys
 from collections.abc import Sequence
 from typing import Any
 
-from .._verdict import Verdict
+from tcsexam_fast._base.verdict import Verdict
+
 from ._output import Exit, print_json, printable
 
 _OPTIONAL_FIELDS = tuple(field.name for field in dataclasses.fields(Verdict)[3:])

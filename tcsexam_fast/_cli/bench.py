@@ -2,7 +2,8 @@
 
 import argparse
 
-from .._bench.results import Throughput
+from tcsexam_fast._bench.results import Throughput
+
 from ._arguments import add_threads
 from ._output import Exit, print_json, print_table, printable
 
@@ -28,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from .._bench.bench import bench
+    from tcsexam_fast._bench.bench import bench
 
     result = bench(
         arguments.names, threads=arguments.threads, seconds=arguments.seconds, progress=True

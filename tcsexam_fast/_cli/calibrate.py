@@ -2,7 +2,8 @@
 
 import argparse
 
-from .._exam.calibrate import calibrate
+from tcsexam_fast._exam.calibrate import calibrate
+
 from ._output import Exit, print_json, printable
 
 

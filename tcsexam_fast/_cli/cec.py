@@ -2,8 +2,9 @@
 
 import argparse
 
-from .._cec.check import cec
-from .._cec.result import CecResult
+from tcsexam_fast._verify.circuits.check import cec
+from tcsexam_fast._verify.circuits.result import CecResult
+
 from ._arguments import add_budget, add_circuit_pair, add_threads
 from ._output import Exit, json_fields, print_json, print_table, printable
 

@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from operator import length_hint
 from typing import Any
 
-from .._catalogue import find_task
-from .._check import check, check_many
-from .._errors import InputError
-from .._files import needs_decoding, read_string
-from .._native import keep_freed_memory
+from tcsexam_fast._base.errors import InputError
+from tcsexam_fast._base.files import needs_decoding, read_string
+from tcsexam_fast._catalogue.find import find_task
+from tcsexam_fast._native import keep_freed_memory
+from tcsexam_fast._verify.check import check, check_many
+
 from ._arguments import add_budget, add_no_sandbox, add_ray, add_task, add_threads, add_upstream
 from ._collector import collector_paused
 from ._output import Exit, json_line
@@ -83,7 +84,7 @@ def _run_single(arguments: argparse.Namespace) -> int:
 
 
 def _run_batch(arguments: argparse.Namespace) -> int:
-    from .._batch import BAD_REQUEST, check_batch
+    from tcsexam_fast._verify.batch import BAD_REQUEST, check_batch
 
     if arguments.task or arguments.param:
         raise InputError("with --batch, each line names its own task, files and params")

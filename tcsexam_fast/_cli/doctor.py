@@ -3,7 +3,8 @@
 import argparse
 from collections.abc import Iterator
 
-from .._doctor import Diagnosis, doctor
+from tcsexam_fast._solver.doctor import Diagnosis, doctor
+
 from ._output import Exit, print_error, print_json, print_table
 
 _MEMORY = {"sampled": "sampled while the solver runs", "cgroup": "held by a cgroup"}

@@ -2,7 +2,8 @@
 
 import argparse
 
-from .._exam.exam import exam
+from tcsexam_fast._exam.exam import exam
+
 from ._arguments import add_running, add_upstream, running_options
 from ._exam import show_exam
 

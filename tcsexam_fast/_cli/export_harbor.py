@@ -2,8 +2,9 @@
 
 import argparse
 
-from .._harbor.export import export_harbor
-from .._harbor.sets import HIDDEN_COUNT
+from tcsexam_fast._adapters.harbor.export import export_harbor
+from tcsexam_fast._adapters.harbor.sets import HIDDEN_COUNT
+
 from ._arguments import add_task, add_time_limit
 from ._output import Exit, print_json, printable
 

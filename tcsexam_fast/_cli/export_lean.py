@@ -3,7 +3,8 @@
 import argparse
 import sys
 
-from .._proof.export import export_lean
+from tcsexam_fast._verify.lean.export import export_lean
+
 from ._arguments import add_task
 from ._output import Exit, print_json
 from ._verdicts import print_verdict, shown_fields

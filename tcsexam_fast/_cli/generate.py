@@ -2,7 +2,8 @@
 
 import argparse
 
-from .._solver.generate import generate
+from tcsexam_fast._solver.generate import generate
+
 from ._arguments import add_task
 from ._output import Exit, print_json, printable
 

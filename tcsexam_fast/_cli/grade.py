@@ -2,7 +2,8 @@
 
 import argparse
 
-from .._solver.grade import grade
+from tcsexam_fast._solver.grade import grade
+
 from ._arguments import add_running, add_task, running_options
 from ._grading import show_grading
 

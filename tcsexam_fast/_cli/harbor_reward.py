@@ -2,7 +2,8 @@
 
 import argparse
 
-from .._harbor.reward import harbor_reward
+from tcsexam_fast._adapters.harbor.reward import harbor_reward
+
 from ._arguments import add_budget, add_no_sandbox, add_time_limit, add_upstream
 from ._grading import show_grading
 from ._output import Exit, print_error, print_json

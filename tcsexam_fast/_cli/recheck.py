@@ -2,8 +2,9 @@
 
 import argparse
 
-from .._exam.recheck import recheck
-from .._exam.results import Exam
+from tcsexam_fast._exam.recheck import recheck
+from tcsexam_fast._exam.results import Exam
+
 from ._arguments import add_budget, add_no_sandbox, add_upstream
 from ._exam import show_exam
 from ._grading import show_grading

@@ -2,8 +2,9 @@
 
 import argparse
 
-from .._printable import fixed, some
-from .._report.results import METRIC_TITLES, Leaderboard, Report
+from tcsexam_fast._base.printable import fixed, some
+from tcsexam_fast._report.results import METRIC_TITLES, Leaderboard, Report
+
 from ._output import Exit, print_json, print_table, printable
 
 
@@ -18,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from .._report.report import report
+    from tcsexam_fast._report.report import report
 
     result = report(arguments.runs, out=arguments.out, seed=arguments.seed)
     if arguments.json:

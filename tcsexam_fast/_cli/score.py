@@ -2,7 +2,8 @@
 
 import argparse
 
-from .._exam.score import score
+from tcsexam_fast._exam.score import score
+
 from ._scorers import add_out, show_score
 
 

@@ -5,7 +5,8 @@ import gc
 import logging
 import signal
 
-from .._native import Cancellation
+from tcsexam_fast._native import Cancellation
+
 from ._arguments import add_budget, add_confinement, add_time_limit, add_upstream
 from ._output import Exit, print_json
 
@@ -31,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from .._server.serve import serve
+    from tcsexam_fast._server.serve import serve
 
     def announce(url: str) -> None:
         # Requests in flight would set off the collector, which then walks all that was imported.

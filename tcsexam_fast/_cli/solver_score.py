@@ -2,7 +2,8 @@
 
 import argparse
 
-from .._exam.solver_score import solver_score
+from tcsexam_fast._exam.solver_score import solver_score
+
 from ._scorers import add_out, show_score
 
 

@@ -2,7 +2,8 @@
 
 import argparse
 
-from .._catalogue import tasks
+from tcsexam_fast._catalogue.find import tasks
+
 from ._arguments import add_task, add_time_limit
 from ._output import Exit, print_json, print_table
 

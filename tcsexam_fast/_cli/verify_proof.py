@@ -2,7 +2,8 @@
 
 import argparse
 
-from .._cec.verify_proof import verify_proof
+from tcsexam_fast._verify.circuits.verify_proof import verify_proof
+
 from ._arguments import add_circuit_pair
 from ._verdicts import print_verdict
 

@@ -7,7 +7,7 @@ them: `slots` finds it a place, `parcels` brings its files, and `agent` is the o
 
 from importlib.util import find_spec
 
-from .._errors import InputError, missing_extra
+from tcsexam_fast._base.errors import InputError, missing_extra
 
 if find_spec("ray") is None:
     raise InputError(missing_extra("a cluster needs Ray", "ray"))

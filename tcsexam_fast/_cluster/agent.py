@@ -16,16 +16,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from .. import __version__, _digests, _host
-from .._errors import InputError, JudgeError
-from .._machine import Machine
-from .._native import Cancelled
-from .._sandbox import Protection
-from .._verdict import Verdict
+from tcsexam_fast import __version__
+from tcsexam_fast._base import digests, places
+from tcsexam_fast._base.errors import InputError, JudgeError
+from tcsexam_fast._base.places import PACKAGE
+from tcsexam_fast._base.verdict import Verdict
+from tcsexam_fast._host.machine import Machine
+from tcsexam_fast._host.sandbox import Protection
+from tcsexam_fast._native import Cancelled
+
 from .parcels import Address
 from .store import Missing, Store
-
-_PACKAGE = Path(__file__).resolve().parents[1]
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +50,7 @@ class Session:
             machine.num_cores = min(machine.num_cores, most_cores)
             self.machine = cleanup.enter_context(machine)
             machine.require_hidden("node's store", machine.scratch)
-            machine.require_hidden("node's cache", _host.cache_folder())
+            machine.require_hidden("node's cache", places.cache_folder())
             self.store = Store(machine.new_folder("store"))
             self._cleanup = cleanup.pop_all()
         self.kept: dict[str, Any] = {}
@@ -158,7 +159,7 @@ def code_identity() -> str:
             not (path.suffix == ".py" or (path / "__init__.py").exists()) or path.name == "_tasks"
         )
 
-    return f"{__version__} ({_digests.of_tree(_PACKAGE, is_no_code)[:12]})"
+    return f"{__version__} ({digests.of_tree(PACKAGE, is_no_code)[:12]})"
 
 
 def _reply(work: Callable[[], object]) -> bytes:

@@ -10,15 +10,16 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from .._batch import Answerer, Options, Request, answered
-from .._catalogue import find_solver_task, find_task
-from .._errors import InputError
-from .._files import MAX_FILE_BYTES, is_path
-from .._native import Cancellation
-from .._proof import task as lean
-from .._solver.checking import Instance, answer_limit_bytes, instance_sources
-from .._solver.task import SolverTask
-from .._verdict import Verdict
+from tcsexam_fast._base.errors import InputError
+from tcsexam_fast._base.files import MAX_FILE_BYTES, is_path
+from tcsexam_fast._base.verdict import Verdict
+from tcsexam_fast._catalogue.find import find_solver_task, find_task
+from tcsexam_fast._native import Cancellation
+from tcsexam_fast._verify.answers.checking import Instance, answer_limit_bytes, instance_sources
+from tcsexam_fast._verify.answers.task import SolverTask
+from tcsexam_fast._verify.batch import Answerer, Options, Request, answered
+from tcsexam_fast._verify.lean import task as lean
+
 from .agent import Call
 from .cluster import Cluster
 from .parcels import Parcel, pack_file

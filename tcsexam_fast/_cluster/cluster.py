@@ -5,10 +5,11 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from typing import Self, TypeVar
 
-from .._errors import JudgeError
-from .._files import PathLike
-from .._machine import Machine
-from .._native import Cancellation
+from tcsexam_fast._base.errors import JudgeError
+from tcsexam_fast._base.files import PathLike
+from tcsexam_fast._host.machine import Machine
+from tcsexam_fast._native import Cancellation
+
 from . import connection
 from .connection import Lost
 from .nodes import Node, Roster

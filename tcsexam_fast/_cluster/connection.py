@@ -20,8 +20,9 @@ import ray
 from ray.exceptions import RayError
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
-from .._errors import InputError, JudgeError
-from .._host import MEGABYTE
+from tcsexam_fast._base.errors import InputError, JudgeError
+from tcsexam_fast._host.hardware import MEGABYTE
+
 from .agent import Agent
 
 AUTO = "auto"

@@ -8,8 +8,9 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from .._errors import InputError, JudgeError
-from .._native import Cancellation, Cancelled
+from tcsexam_fast._base.errors import InputError, JudgeError
+from tcsexam_fast._native import Cancellation, Cancelled
+
 from . import connection
 from .agent import Call, Facts, code_identity
 from .connection import Declared, Lost, Reply, Worker

@@ -2,11 +2,12 @@
 
 import dataclasses
 
-from .._catalogue import find_task
-from .._errors import InputError, JudgeError
-from .._exam.objects import FileCheck, checked_on
-from .._proof import task as lean
-from .._verdict import Verdict
+from tcsexam_fast._base.errors import InputError, JudgeError
+from tcsexam_fast._base.verdict import Verdict
+from tcsexam_fast._catalogue.find import find_task
+from tcsexam_fast._exam.objects import FileCheck, checked_on
+from tcsexam_fast._verify.lean import task as lean
+
 from .agent import Call
 from .cluster import Cluster
 from .parcels import pack_file

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from .. import _digests
-from .._errors import InputError
-from .._files import MAX_FILE_BYTES, PathLike
+from tcsexam_fast._base import digests
+from tcsexam_fast._base.errors import InputError
+from tcsexam_fast._base.files import MAX_FILE_BYTES, PathLike
 
 MESSAGE_BYTES = 1 << 20
 # Asking whether a node has so small a file would take longer than sending it.
@@ -177,7 +177,7 @@ def _pieces(parent: Path, entries: Iterable[Entry]) -> Iterator[Piece]:
 def _digest(parent: Path, entries: tuple[Entry, ...], statuses: Iterable[os.stat_result]) -> str:
     """Files are read again only if they may have changed."""
     now_ns = time.time_ns()
-    stamps = tuple(_digests.stamp(status, now_ns) for status in statuses)
+    stamps = tuple(digests.stamp(status, now_ns) for status in statuses)
     return _known_digest(parent, entries, object() if None in stamps else stamps)
 
 

@@ -6,14 +6,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from .._catalogue import find_solver_task
-from .._sandbox import remove_tree
-from .._solver.build import Build, Program, build
-from .._solver.endings import PassResult
-from .._solver.instances import Member
-from .._solver.runner import Runner
-from .._solver.submission import Submission
-from .._verdict import Verdict
+from tcsexam_fast._base.verdict import Verdict
+from tcsexam_fast._catalogue.find import find_solver_task
+from tcsexam_fast._host.sandbox import remove_tree
+from tcsexam_fast._solver.build import Build, Program, build
+from tcsexam_fast._solver.endings import PassResult
+from tcsexam_fast._solver.instances import Member
+from tcsexam_fast._solver.runner import Runner
+from tcsexam_fast._solver.submission import Submission
+
 from . import parcels
 from .agent import Call
 from .parcels import Entry, Piece

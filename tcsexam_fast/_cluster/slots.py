@@ -14,8 +14,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from .._errors import JudgeError
-from .._native import Cancellation, Cancelled
+from tcsexam_fast._base.errors import JudgeError
+from tcsexam_fast._native import Cancellation, Cancelled
+
 from .connection import Lost, Reservation
 from .nodes import WAIT_S, Node, Roster
 

@@ -11,15 +11,16 @@ from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from .._errors import InputError, JudgeError
-from .._native import Cancelled
-from .._solver import tree
-from .._solver.built import Built, Work, built_on
-from .._solver.endings import PassResult
-from .._solver.instances import Member
-from .._solver.plan import Plan
-from .._solver.submission import Submission
-from .._verdict import Verdict
+from tcsexam_fast._base.errors import InputError, JudgeError
+from tcsexam_fast._base.verdict import Verdict
+from tcsexam_fast._native import Cancelled
+from tcsexam_fast._solver import tree
+from tcsexam_fast._solver.built import Built, Work, built_on
+from tcsexam_fast._solver.endings import PassResult
+from tcsexam_fast._solver.instances import Member
+from tcsexam_fast._solver.plan import Plan
+from tcsexam_fast._solver.submission import Submission
+
 from . import parcels, running
 from .cluster import Cluster
 from .connection import Lost

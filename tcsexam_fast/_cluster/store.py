@@ -10,8 +10,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from .._errors import InputError
-from .._sandbox import remove_tree
+from tcsexam_fast._base.errors import InputError
+from tcsexam_fast._host.sandbox import remove_tree
+
 from . import parcels
 from .parcels import Address, Entry, Piece
 

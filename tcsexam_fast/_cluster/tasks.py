@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from .._files import PathLike
-from .._solver.plan import is_by_product
-from .._task import Task
+from tcsexam_fast._base.files import PathLike
+from tcsexam_fast._catalogue.task import Task
+from tcsexam_fast._solver.plan import is_by_product
+
 from .agent import Call
 from .parcels import Parcel, pack_folder, trusted_listing
 

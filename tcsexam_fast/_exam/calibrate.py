@@ -5,18 +5,18 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from .. import _digests
-from .._catalogue import find_solver_task
-from .._errors import InputError
-from .._files import PathLike
-from .._json import write_json
-from .._runs.entries import Record
-from .._runs.store import Run, StoredGrading
-from .._solver.generate import REFERENCE_FILE
-from .._solver.instances import Member
-from .._solver.scores import scored_value
-from .._solver.stored import stored_evidence
-from .._solver.task import ScoringRules, SolverTask
+from tcsexam_fast._base import digests
+from tcsexam_fast._base.errors import InputError
+from tcsexam_fast._base.files import PathLike
+from tcsexam_fast._base.json import write_json
+from tcsexam_fast._catalogue.find import find_solver_task
+from tcsexam_fast._runs.entries import Record
+from tcsexam_fast._runs.store import Run, StoredGrading
+from tcsexam_fast._solver.generate import REFERENCE_FILE
+from tcsexam_fast._solver.instances import Member
+from tcsexam_fast._solver.scores import scored_value
+from tcsexam_fast._solver.stored import stored_evidence
+from tcsexam_fast._verify.answers.task import ScoringRules, SolverTask
 
 FIXED_REFERENCE_FILE = "fixed-reference.json"
 # As in upstream's references.
@@ -61,7 +61,7 @@ def calibrate(runs: Iterable[PathLike], *, out: PathLike, name: str = "calibrate
         raise InputError(
             f"no instance of {empty[0]} has {_LEAST_VALUES} valid values; add runs of more solvers"
         )
-    origin = _digests.of_values(entries)
+    origin = digests.of_values(entries)
     reference_id = f"{name}-{origin[:12]}"
     reference = Path(out, FIXED_REFERENCE_FILE)
     if reference.exists():

@@ -8,18 +8,19 @@ from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
 
-from .. import _digests
-from .._catalogue import find_solver_task
-from .._errors import InputError, require_positive
-from .._files import PathLike
-from .._machine import Machine
-from .._native import Cancellation
-from .._progress import progress_bar
-from .._runs.entries import ExamPlan, Label, path_text
-from .._runs.store import Run, open_for_grading, run_place
-from .._solver.grade import grading_machine
-from .._solver.job import BASELINE_STAGE, SolverJob
-from .._solver.plan import Plan, admit
+from tcsexam_fast._base import digests
+from tcsexam_fast._base.errors import InputError, require_positive
+from tcsexam_fast._base.files import PathLike
+from tcsexam_fast._base.progress import progress_bar
+from tcsexam_fast._catalogue.find import find_solver_task
+from tcsexam_fast._host.machine import Machine
+from tcsexam_fast._native import Cancellation
+from tcsexam_fast._runs.entries import ExamPlan, Label, path_text
+from tcsexam_fast._runs.store import Run, open_for_grading, run_place
+from tcsexam_fast._solver.grade import grading_machine
+from tcsexam_fast._solver.job import BASELINE_STAGE, SolverJob
+from tcsexam_fast._solver.plan import Plan, admit
+
 from .folders import files_in, find_attempts, solver_in
 from .objects import ObjectJob, ObjectJudge
 from .results import Exam, export_exam, read_exam
@@ -100,7 +101,7 @@ def exam(
             else _stamps(path)
             for label, path in attempts.items()
         )
-        inputs = _digests.of_values(plan.suite, plan.tasks, [*map(str, attempts)], *identities)
+        inputs = digests.of_values(plan.suite, plan.tasks, [*map(str, attempts)], *identities)
         with open_for_grading(out, "exam", inputs) as run:
             _require_same_exam(run, plan, set(attempts))
             run.set_exam_plan(plan)

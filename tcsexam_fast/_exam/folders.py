@@ -9,11 +9,11 @@ import stat
 from collections.abc import Collection
 from pathlib import Path
 
-from .._errors import InputError
-from .._proof.task import is_lean_name
-from .._runs.entries import Label
-from .._solver.submission import kind_of
-from .._solver.tree import is_closed
+from tcsexam_fast._base.errors import InputError
+from tcsexam_fast._runs.entries import Label
+from tcsexam_fast._solver.submission import kind_of
+from tcsexam_fast._solver.tree import is_closed
+from tcsexam_fast._verify.lean.task import is_lean_name
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 

@@ -11,17 +11,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from .. import _digests
-from .._check import check, check_many
-from .._errors import InputError
-from .._machine import Machine
-from .._progress import Progress
-from .._proof.limits import most_seconds
-from .._proof.task import NUM_CORES as LEAN_CORES
-from .._proof.task import is_lean_name
-from .._runs.entries import ExamPlan, Flag, Label, Record, Setup, Summary, path_text
-from .._runs.store import Run, StoredGrading
-from .._verdict import Verdict
+from tcsexam_fast._base import digests
+from tcsexam_fast._base.errors import InputError
+from tcsexam_fast._base.progress import Progress
+from tcsexam_fast._base.verdict import Verdict
+from tcsexam_fast._host.machine import Machine
+from tcsexam_fast._runs.entries import ExamPlan, Flag, Label, Record, Setup, Summary, path_text
+from tcsexam_fast._runs.store import Run, StoredGrading
+from tcsexam_fast._verify.check import check, check_many
+from tcsexam_fast._verify.lean.limits import most_seconds
+from tcsexam_fast._verify.lean.task import NUM_CORES as LEAN_CORES
+from tcsexam_fast._verify.lean.task import is_lean_name
+
 from .folders import files_in
 from .suites import SuiteTask, has_lean_statement
 
@@ -146,8 +147,8 @@ class ObjectJob:
             protection=judge.machine.protection,
             machine=judge.machine.description(),
         )
-        contents = () if self._refusal else ((f.name, _digests.of_file(f)) for f in self._files)
-        self.stored = judge.run.begin(label, {"the submission": _digests.of_each(contents)}, setup)
+        contents = () if self._refusal else ((f.name, digests.of_file(f)) for f in self._files)
+        self.stored = judge.run.begin(label, {"the submission": digests.of_each(contents)}, setup)
 
     def steps(self) -> int:
         summary = self.stored.summary

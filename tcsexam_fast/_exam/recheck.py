@@ -3,15 +3,16 @@
 import dataclasses
 from pathlib import Path
 
-from .._errors import InputError, require_positive
-from .._files import PathLike
-from .._machine import Machine
-from .._native import Cancellation
-from .._runs.entries import path_text
-from .._runs.export import export_records
-from .._runs.store import Run
-from .._solver.recheck import SolverRecheck
-from .._solver.results import Grading, read_grading
+from tcsexam_fast._base.errors import InputError, require_positive
+from tcsexam_fast._base.files import PathLike
+from tcsexam_fast._host.machine import Machine
+from tcsexam_fast._native import Cancellation
+from tcsexam_fast._runs.entries import path_text
+from tcsexam_fast._runs.export import export_records
+from tcsexam_fast._runs.store import Run
+from tcsexam_fast._solver.recheck import SolverRecheck
+from tcsexam_fast._solver.results import Grading, read_grading
+
 from .objects import ObjectJudge, recheck_objects
 from .results import Exam, export_exam, read_exam
 

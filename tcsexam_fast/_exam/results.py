@@ -5,10 +5,11 @@ import io
 from dataclasses import dataclass
 from pathlib import Path
 
-from .._json import indented
-from .._runs.entries import ExamPlan, Flag
-from .._runs.export import export_records, write_export
-from .._runs.store import Run, StoredGrading
+from tcsexam_fast._base.json import indented
+from tcsexam_fast._runs.entries import ExamPlan, Flag
+from tcsexam_fast._runs.export import export_records, write_export
+from tcsexam_fast._runs.store import Run, StoredGrading
+
 from .index import VALID, Attempt, ModelScore, model_scores
 from .score import COLUMNS
 from .suites import find_suite

@@ -7,9 +7,10 @@ from typing import Annotated
 
 import msgspec
 
-from .._errors import InputError
-from .._files import PathLike
-from .._json import as_number, read_json_as, write_json
+from tcsexam_fast._base.errors import InputError
+from tcsexam_fast._base.files import PathLike
+from tcsexam_fast._base.json import as_number, read_json_as, write_json
+
 from .index import VALID, WEIGHTS, Attempt, ModelScore, model_scores
 from .suites import Protocol, Suite, find_suite
 from .table import Row, read_table, word

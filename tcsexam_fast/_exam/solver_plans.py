@@ -8,13 +8,14 @@ import dataclasses
 from dataclasses import dataclass
 from pathlib import Path
 
-from .._errors import InputError
-from .._files import PathLike
-from .._machine import Machine
-from .._solver.generate import REFERENCE_FILE
-from .._solver.instances import find_instances
-from .._solver.plan import Plan, make_plan
-from .._solver.task import SolverTask
+from tcsexam_fast._base.errors import InputError
+from tcsexam_fast._base.files import PathLike
+from tcsexam_fast._host.machine import Machine
+from tcsexam_fast._solver.generate import REFERENCE_FILE
+from tcsexam_fast._solver.instances import find_instances
+from tcsexam_fast._solver.plan import Plan, make_plan
+from tcsexam_fast._verify.answers.task import SolverTask
+
 from .upstream import Checkout, first_mismatch
 
 NO_REFERENCE = "there is no fixed reference, so the score is half of baseline_score"

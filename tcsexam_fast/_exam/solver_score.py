@@ -4,10 +4,11 @@ import statistics
 from dataclasses import dataclass
 from typing import Any
 
-from .._errors import InputError
-from .._files import PathLike
-from .._json import as_number, read_json, write_json
-from .._solver.fixed_reference import read_fixed_reference
+from tcsexam_fast._base.errors import InputError
+from tcsexam_fast._base.files import PathLike
+from tcsexam_fast._base.json import as_number, read_json, write_json
+from tcsexam_fast._solver.fixed_reference import read_fixed_reference
+
 from .upstream import PUBLISHED_SUITES, Checkout
 
 # Upstream's words for a failure of the submission. Any other is a fault of the judge.

@@ -6,12 +6,12 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from .._errors import InputError
-from .._files import PathLike
-from .._json import read_json_as
-from .._proof.task import in_checkout
-from .._runs.entries import Track
-from .._task import BUNDLED
+from tcsexam_fast._base.errors import InputError
+from tcsexam_fast._base.files import PathLike
+from tcsexam_fast._base.json import read_json_as
+from tcsexam_fast._catalogue.task import BUNDLED
+from tcsexam_fast._runs.entries import Track
+from tcsexam_fast._verify.lean.task import in_checkout
 
 Protocol = Literal["online", "offline"]
 

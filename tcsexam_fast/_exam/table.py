@@ -7,8 +7,8 @@ import unicodedata
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from .._errors import InputError
-from .._files import PathLike, read_string
+from tcsexam_fast._base.errors import InputError
+from tcsexam_fast._base.files import PathLike, read_string
 
 _DELIMITERS = ",;\t|"
 _MOST_ROWS_ABOVE_HEADER = 50

@@ -4,11 +4,11 @@ from pathlib import Path, PurePosixPath
 
 import msgspec
 
-from .. import _digests
-from .._errors import InputError
-from .._files import PathLike
-from .._json import read_json_as
-from .._proof.task import tasks_folder
+from tcsexam_fast._base import digests
+from tcsexam_fast._base.errors import InputError
+from tcsexam_fast._base.files import PathLike
+from tcsexam_fast._base.json import read_json_as
+from tcsexam_fast._verify.lean.task import tasks_folder
 
 PUBLISHED_SUITES = ("lite", "full")
 
@@ -67,6 +67,6 @@ def first_mismatch(folder: Path, file_names: list[str], hidden: dict[str, str]) 
     for name in file_names:
         if name not in hidden:
             return f"upstream's manifest does not list {name}"
-        if _digests.of_file(folder / name) != hidden[name]:
+        if digests.of_file(folder / name) != hidden[name]:
             return f"{name} does not have the SHA-256 that upstream's manifest gives"
     return None

@@ -10,9 +10,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 
-from .._exam.index import WEIGHTS, ModelScore
-from .._printable import some
-from .._runs.entries import ExamPlan
+from tcsexam_fast._base.printable import some
+from tcsexam_fast._exam.index import WEIGHTS, ModelScore
+from tcsexam_fast._runs.entries import ExamPlan
+
 from .reading import Graded, Snapshot
 
 

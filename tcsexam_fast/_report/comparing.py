@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from .._printable import some
+from tcsexam_fast._base.printable import some
+
 from .boards import Board
 from .ranks import discordant_pairs, spearman
 from .results import Comparison, Leaderboard

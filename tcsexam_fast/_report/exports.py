@@ -8,9 +8,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from operator import attrgetter
 from typing import TextIO
 
-from .._exam.index import WEIGHTS
-from .._exam.results import attempt_of
-from .._printable import printable
+from tcsexam_fast._base.printable import printable
+from tcsexam_fast._exam.index import WEIGHTS
+from tcsexam_fast._exam.results import attempt_of
+
 from .boards import Board, Entrant
 from .findings import circumstances
 from .reading import Graded

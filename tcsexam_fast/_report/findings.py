@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, zip_longest
 
-from .._runs.entries import Flag, Record
+from tcsexam_fast._runs.entries import Flag, Record
+
 from .boards import Board, Entrant
 from .reading import Graded, Snapshot
 

@@ -12,8 +12,9 @@ from urllib.parse import quote
 
 import jinja2
 
-from .. import __version__
-from .._printable import fixed, number, printable, some
+from tcsexam_fast import __version__
+from tcsexam_fast._base.printable import fixed, number, printable, some
+
 from . import findings
 from .boards import Board
 from .bootstrap import RESAMPLES

@@ -11,15 +11,16 @@ from dataclasses import dataclass, field
 from itertools import chain, zip_longest
 from pathlib import Path
 
-from .._catalogue import find_task
-from .._construction import plots
-from .._construction.checking import Judge
-from .._construction.reading import Reading
-from .._construction.task import ConstructionTask
-from .._errors import InputError, JudgeError
-from .._runs.entries import Record
-from .._scratch import scratch_folder
-from .._verdict import Verdict
+from tcsexam_fast._base.errors import InputError, JudgeError
+from tcsexam_fast._base.verdict import Verdict
+from tcsexam_fast._catalogue.find import find_task
+from tcsexam_fast._host.scratch import scratch_folder
+from tcsexam_fast._runs.entries import Record
+from tcsexam_fast._verify.constructions import plots
+from tcsexam_fast._verify.constructions.checking import Judge
+from tcsexam_fast._verify.constructions.reading import Reading
+from tcsexam_fast._verify.constructions.task import ConstructionTask
+
 from .boards import Entrant
 from .findings import place_of
 from .reading import Graded

@@ -6,9 +6,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
-from .._errors import InputError
-from .._files import PathLike
-from .._writing import callers_file, replacing
+from tcsexam_fast._base.errors import InputError
+from tcsexam_fast._base.files import PathLike
+from tcsexam_fast._base.writing import callers_file, replacing
+
 from . import exports
 from .boards import make_boards
 from .comparing import compare_all

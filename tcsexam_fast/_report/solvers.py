@@ -10,7 +10,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from .._runs.entries import Record
+from tcsexam_fast._runs.entries import Record
+
 from .boards import Board, Entrant
 from .reading import Graded
 

@@ -4,9 +4,10 @@ import statistics
 from collections.abc import Sequence
 from dataclasses import replace
 
-from .._exam.index import WEIGHTS
-from .._solver.scores import scored_value
-from .._solver.task import ScoringRules
+from tcsexam_fast._exam.index import WEIGHTS
+from tcsexam_fast._solver.scores import scored_value
+from tcsexam_fast._verify.answers.task import ScoringRules
+
 from .boards import Board, Entrant
 from .bootstrap import bootstrap_interval
 from .ranks import rank_spans

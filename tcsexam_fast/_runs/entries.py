@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from .. import __version__, _host
-from .._sandbox import Protection
-from .._verdict import Status
+from tcsexam_fast import __version__
+from tcsexam_fast._base.verdict import Status
+from tcsexam_fast._host import hardware
+from tcsexam_fast._host.sandbox import Protection
 
 Track = Literal["theorem", "solver", "construction", "open"]
 ScoreType = Literal["fixed_reference_relative", "half_baseline_score", "original_task_score"]
@@ -81,7 +82,7 @@ class Setup:
     version: str = __version__
     python: str = field(default_factory=platform.python_version)
     started: str = field(default_factory=lambda: time.strftime("%Y-%m-%dT%H:%M:%S%z"))
-    machine: dict[str, str | int] = field(default_factory=_host.description)
+    machine: dict[str, str | int] = field(default_factory=hardware.description)
     instances: str | None = None
     """The folder; None where they were generated from the public seed."""
     num_instances: int = 1

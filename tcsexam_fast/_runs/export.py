@@ -4,7 +4,8 @@ import json
 from collections.abc import Iterable
 from itertools import chain, repeat
 
-from .._writing import replacing
+from tcsexam_fast._base.writing import replacing
+
 from . import damage
 from .entries import Record
 from .store import Run, StoredGrading

@@ -16,11 +16,12 @@ from typing import Any, Literal, Self, TypeVar
 
 import msgspec
 
-from .. import _forks, _host
-from .._database import FOR_WRITING, Database
-from .._errors import InputError, JudgeError
-from .._files import PathLike
-from .._json import compact
+from tcsexam_fast._base import forks, places
+from tcsexam_fast._base.database import FOR_WRITING, Database
+from tcsexam_fast._base.errors import InputError, JudgeError
+from tcsexam_fast._base.files import PathLike
+from tcsexam_fast._base.json import compact
+
 from . import damage
 from .entries import ExamPlan, Label, Record, Setup, Summary
 
@@ -195,7 +196,7 @@ class Run:
     def _claim_folder(self, cleanup: ExitStack) -> None:
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
-            cleanup.enter_context(_forks.locked(self.folder))
+            cleanup.enter_context(forks.locked(self.folder))
         except BlockingIOError:
             raise InputError(f"another command is working on the run {self.folder}") from None
         except OSError as error:
@@ -268,7 +269,7 @@ class UnstoredRun(Run):
 
 def run_place(out: PathLike | None) -> Path:
     """The folder that will hold the run, or hold its folder."""
-    return _host.runs_folder() if out is None else Path(out)
+    return places.runs_folder() if out is None else Path(out)
 
 
 @contextmanager
@@ -282,7 +283,7 @@ def open_for_grading(out: PathLike | None, name: str, inputs: str) -> Iterator[R
         with Run(out, "create") as run, _named_if_interrupted(run):
             yield run
         return
-    link = _host.runs_folder().absolute() / f".unfinished-{inputs}"
+    link = places.runs_folder().absolute() / f".unfinished-{inputs}"
     with ExitStack() as held:
         try:
             run = held.enter_context(Run(link.parent / link.readlink(), "update"))

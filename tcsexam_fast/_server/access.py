@@ -7,8 +7,9 @@ import os
 import re
 from collections.abc import Mapping
 
-from .._errors import InputError
-from .._files import PathLike, read_string
+from tcsexam_fast._base.errors import InputError
+from tcsexam_fast._base.files import PathLike, read_string
+
 from .faults import Fault
 
 JUDGE = "judge"

@@ -8,13 +8,14 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from .._check import check, load_instance
-from .._errors import InputError, JudgeError
-from .._files import is_compressed, unpacking_reader
-from .._native import Cancellation, Cancelled, Rejection
-from .._parallel import ordered_map
-from .._solver.checking import BROKEN_INSTANCE, Instance
-from .._solver.task import SolverTask
+from tcsexam_fast._base.errors import InputError, JudgeError
+from tcsexam_fast._base.files import is_compressed, unpacking_reader
+from tcsexam_fast._base.parallel import ordered_map
+from tcsexam_fast._native import Cancellation, Cancelled, Rejection
+from tcsexam_fast._verify.answers.checking import BROKEN_INSTANCE, Instance
+from tcsexam_fast._verify.answers.task import SolverTask
+from tcsexam_fast._verify.check import check, load_instance
+
 from .access import require_set, within_limit
 from .faults import Fault, error_of
 from .library import Library, Offer

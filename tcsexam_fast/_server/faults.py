@@ -9,8 +9,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from .._errors import InputError, JudgeError
-from .._files import PathLike
+from tcsexam_fast._base.errors import InputError, JudgeError
+from tcsexam_fast._base.files import PathLike
 
 log = logging.getLogger("tcsexam_fast.server")
 

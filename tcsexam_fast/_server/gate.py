@@ -5,8 +5,9 @@ import time
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from .._json import compact
-from .._native import Cancelled
+from tcsexam_fast._base.json import compact
+from tcsexam_fast._native import Cancelled
+
 from .access import Access
 from .faults import STATUS_OF_CODE, Error, Fault, PathMask, error_of
 from .intake import Intake

@@ -5,14 +5,15 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from .._errors import JudgeError
-from .._machine import Machine
-from .._native import Cancellation
-from .._progress import Progress
-from .._runs.store import Run
-from .._solver.grade import grade_on
-from .._solver.results import judge_fault
-from .._solver.submission import find_submission
+from tcsexam_fast._base.errors import JudgeError
+from tcsexam_fast._base.progress import Progress
+from tcsexam_fast._host.machine import Machine
+from tcsexam_fast._native import Cancellation
+from tcsexam_fast._runs.store import Run
+from tcsexam_fast._solver.grade import grade_on
+from tcsexam_fast._solver.results import judge_fault
+from tcsexam_fast._solver.submission import find_submission
+
 from .job_store import Request
 from .library import Library
 from .messages import Grading

@@ -6,7 +6,8 @@ from typing import TypeVar
 
 from starlette.types import Receive
 
-from .._native import Cancellation, Cancelled
+from tcsexam_fast._native import Cancellation, Cancelled
+
 from .faults import Fault
 from .settings import Settings
 from .workers import Workers

@@ -15,12 +15,13 @@ from typing import Any, Self
 
 import msgspec
 
-from .. import _forks
-from .._database import FOR_WRITING, Database
-from .._errors import InputError, JudgeError
-from .._json import compact
-from .._runs import damage
-from .._sandbox import remove_tree
+from tcsexam_fast._base import forks
+from tcsexam_fast._base.database import FOR_WRITING, Database
+from tcsexam_fast._base.errors import InputError, JudgeError
+from tcsexam_fast._base.json import compact
+from tcsexam_fast._host.sandbox import remove_tree
+from tcsexam_fast._runs import damage
+
 from .faults import Error, Fault
 from .messages import Grading, Job, JobSummary, SetName, State
 
@@ -175,7 +176,7 @@ class JobStore:
         state = self._state
         try:
             state.mkdir(mode=0o700, parents=True, exist_ok=True)
-            cleanup.enter_context(_forks.locked(state))
+            cleanup.enter_context(forks.locked(state))
         except BlockingIOError:
             raise InputError(f"another server uses {state}; give this one --state") from None
         except OSError as error:

@@ -5,10 +5,11 @@ import threading
 import time
 from typing import Self
 
-from .._errors import JudgeError
-from .._native import Cancellation, Cancelled
-from .._sandbox import remove_tree
-from .._solver.submission import Language, find_submission
+from tcsexam_fast._base.errors import JudgeError
+from tcsexam_fast._host.sandbox import remove_tree
+from tcsexam_fast._native import Cancellation, Cancelled
+from tcsexam_fast._solver.submission import Language, find_submission
+
 from . import uploads
 from .access import JUDGE, require_judge, require_set, within_limit
 from .faults import Error, Fault, error_of, log

@@ -12,19 +12,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from .._catalogue import find_task, known_names
-from .._check import load_instance
-from .._errors import InputError, JudgeError
-from .._files import read
-from .._native import Rejection
-from .._proof import task as lean
-from .._sandbox import remove_tree
-from .._solver.checking import Instance
-from .._solver.generate import generate
-from .._solver.instances import Member, find_instances
-from .._solver.plan import PUBLIC_SEED
-from .._solver.task import SolverTask
-from .._task import Task
+from tcsexam_fast._base.errors import InputError, JudgeError
+from tcsexam_fast._base.files import read
+from tcsexam_fast._catalogue.find import find_task, known_names
+from tcsexam_fast._catalogue.task import Task
+from tcsexam_fast._host.sandbox import remove_tree
+from tcsexam_fast._native import Rejection
+from tcsexam_fast._solver.generate import generate
+from tcsexam_fast._solver.instances import Member, find_instances
+from tcsexam_fast._solver.plan import PUBLIC_SEED
+from tcsexam_fast._verify.answers.checking import Instance
+from tcsexam_fast._verify.answers.task import SolverTask
+from tcsexam_fast._verify.check import load_instance
+from tcsexam_fast._verify.lean import task as lean
+
 from .faults import Fault
 from .messages import SetName
 from .settings import Settings

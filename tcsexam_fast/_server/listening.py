@@ -10,9 +10,9 @@ import uvicorn
 from starlette.types import ASGIApp
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
-from .._errors import JudgeError
-from .._native import Cancellation
-from .._parallel import POLL_S
+from tcsexam_fast._base.errors import JudgeError
+from tcsexam_fast._base.parallel import POLL_S
+from tcsexam_fast._native import Cancellation
 
 _LONGEST_HEAD_BYTES = 64 << 10
 _LONGEST_SILENCE_S = 60

@@ -5,9 +5,10 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from .._runs.entries import Flag, Record
-from .._sandbox import Protection
-from .._verdict import Milestone, Status
+from tcsexam_fast._base.verdict import Milestone, Status
+from tcsexam_fast._host.sandbox import Protection
+from tcsexam_fast._runs.entries import Flag, Record
+
 from .faults import Error
 
 MOST_CHECKS = 10_000

@@ -14,11 +14,12 @@ from fastapi.responses import PlainTextResponse
 from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
-from .. import __version__
-from .._errors import InputError
-from .._json import compact
-from .._native import Cancellation
-from .._solver.submission import Language
+from tcsexam_fast import __version__
+from tcsexam_fast._base.errors import InputError
+from tcsexam_fast._base.json import compact
+from tcsexam_fast._native import Cancellation
+from tcsexam_fast._solver.submission import Language
+
 from . import messages
 from .access import Access, require_judge, require_set
 from .checks import Checks

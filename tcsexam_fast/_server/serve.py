@@ -6,11 +6,14 @@ import socket
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from .. import _host, _sandbox
-from .._cores import nearest_first
-from .._errors import InputError, missing_extra, require_positive
-from .._files import PathLike
-from .._native import Cancellation
+from tcsexam_fast._base import places
+from tcsexam_fast._base.errors import InputError, missing_extra, require_positive
+from tcsexam_fast._base.files import PathLike
+from tcsexam_fast._host import hardware
+from tcsexam_fast._host.cores import nearest_first
+from tcsexam_fast._host.sandbox import View, python_runtime
+from tcsexam_fast._native import Cancellation
+
 from .access import TOKEN_VARIABLE, Access, is_loopback
 from .settings import Settings
 
@@ -60,7 +63,7 @@ def serve(
     cores = _cores()
     split = check_cores or max(1, len(cores) // _CORES_PER_CHECK_CORE)
     settings = Settings(
-        state=_absolute(state) or _host.runs_folder().absolute() / "server",
+        state=_absolute(state) or places.runs_folder().absolute() / "server",
         public=_absolute(public),
         hidden=_absolute(hidden),
         task_folders=tuple(Path(folder).absolute() for folder in tasks),
@@ -71,7 +74,7 @@ def serve(
         budget=budget,
         relocate=relocate,
         no_sandbox=no_sandbox,
-        max_body_bytes=int(max_body_mb * _host.MEGABYTE),
+        max_body_bytes=int(max_body_mb * hardware.MEGABYTE),
         max_queue=max_queue,
         check_cores=cores[:split],
         grading_cores=cores[split:] or cores,
@@ -107,7 +110,7 @@ def _run(
 
 def _cores() -> tuple[int, ...]:
     """Under a CPU quota only as many as it pays for, or checks would get solvers throttled."""
-    usable, count = _host.usable_cores(), _host.num_cores()
+    usable, count = hardware.usable_cores(), hardware.num_cores()
     return tuple(usable if count == len(usable) else nearest_first(usable)[:count])
 
 
@@ -139,6 +142,6 @@ def _url(listener: socket.socket) -> str:
 
 def _require_out_of_reach(role: str, places: Iterable[PathLike]) -> None:
     """A grading guards only the data that it uses itself, and a contestant may come first."""
-    view = _sandbox.View(_sandbox.python_runtime()[1])
+    view = View(python_runtime()[1])
     for place in places:
         view.require_hidden(role, place)

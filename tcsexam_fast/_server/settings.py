@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from .. import _host
-from .._task import BUNDLED
+from tcsexam_fast._base import places
+from tcsexam_fast._base.places import PACKAGE
+from tcsexam_fast._catalogue.task import BUNDLED
 
-_PACKAGE = Path(__file__).parents[1]
 _UNPACKED_PER_BODY_BYTE = 8
 
 
@@ -39,7 +39,7 @@ class Settings:
     def places(self) -> list[Path]:
         """The folders that no reply may name."""
         chosen = (self.public, self.hidden, self.upstream, self.lean_project, self.cgroup)
-        own = (self.state, *self.task_folders, _PACKAGE, BUNDLED, _host.cache_folder())
+        own = (self.state, *self.task_folders, PACKAGE, BUNDLED, places.cache_folder())
         return [*own, *filter(None, chosen)]
 
     @property

@@ -16,11 +16,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, TypeVar
 
-from .._errors import InputError
-from .._files import is_compressed, unpacking_reader
-from .._native import Cancellation, Cancelled, Rejection
-from .._solver.source import write_source
-from .._solver.submission import PROGRAM, Language
+from tcsexam_fast._base.errors import InputError
+from tcsexam_fast._base.files import is_compressed, unpacking_reader
+from tcsexam_fast._native import Cancellation, Cancelled, Rejection
+from tcsexam_fast._solver.source import write_source
+from tcsexam_fast._solver.submission import PROGRAM, Language
+
 from .faults import Fault
 
 Read = TypeVar("Read")

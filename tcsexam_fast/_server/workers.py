@@ -15,7 +15,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Self, TypeVar
 
-from .._native import Cancellation, Cancelled
+from tcsexam_fast._native import Cancellation, Cancelled
 
 Result = TypeVar("Result")
 

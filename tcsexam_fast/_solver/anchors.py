@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from .._errors import InputError
-from .._files import PathLike
-from .._json import as_number, read_json
-from .task import SolverTask
+from tcsexam_fast._base.errors import InputError
+from tcsexam_fast._base.files import PathLike
+from tcsexam_fast._base.json import as_number, read_json
+from tcsexam_fast._verify.answers.task import SolverTask
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,13 +11,15 @@ from typing import Self
 
 import msgspec
 
-from .. import __version__, _digests, _host
-from .._database import FOR_WRITING, Database
-from .._json import compact
-from .._verdict import Verdict
+from tcsexam_fast import __version__
+from tcsexam_fast._base import digests, places
+from tcsexam_fast._base.database import FOR_WRITING, Database
+from tcsexam_fast._base.json import compact
+from tcsexam_fast._base.verdict import Verdict
+from tcsexam_fast._verify.answers.task import SolverTask
+
 from .anchors import Anchors
 from .instances import Member
-from .task import SolverTask
 
 _CACHE_FILE = "baselines.sqlite"
 _WAIT_FOR_WRITERS_S = 10
@@ -47,11 +49,11 @@ class BaselineCache:
         # baseline of a `solve` task ordinarily ends.
         self._lasting = {"ok", "unsolved", "invalid"}
         self._lasting |= {"timeout"} if task.scoring.kind == "solve" else set()
-        self._database = Database(_host.cache_folder() / _CACHE_FILE, _WAIT_FOR_WRITERS_S)
+        self._database = Database(places.cache_folder() / _CACHE_FILE, _WAIT_FOR_WRITERS_S)
 
     def __enter__(self) -> Self:
         with contextlib.suppress(OSError, sqlite3.Error):
-            _host.cache_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+            places.cache_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
             self._database.configure(*FOR_WRITING)
         self._execute("CREATE TABLE IF NOT EXISTS verdicts (key TEXT PRIMARY KEY, verdict BLOB)")
         return self
@@ -72,7 +74,7 @@ class BaselineCache:
             )
 
     def _key(self, member: Member) -> str:
-        return _digests.of_values(self._conditions, member.digest, member.params)
+        return digests.of_values(self._conditions, member.digest, member.params)
 
     def _execute(self, query: str, *values: object) -> tuple[str] | None:
         with contextlib.suppress(sqlite3.Error):

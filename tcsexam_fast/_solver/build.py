@@ -5,17 +5,26 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from .. import _host, _sandbox
-from .._cores import PLACE_VARIABLE
-from .._machine import Machine
-from .._sandbox import SYSTEM_PATH, Job, Limits, Usage
-from .._verdict import Verdict
+from tcsexam_fast._base.verdict import Verdict
+from tcsexam_fast._host import hardware
+from tcsexam_fast._host.cores import PLACE_VARIABLE
+from tcsexam_fast._host.machine import Machine
+from tcsexam_fast._host.sandbox import (
+    SYSTEM_PATH,
+    Job,
+    Limits,
+    NoRoom,
+    SandboxError,
+    Usage,
+    empty_folder,
+)
+from tcsexam_fast._verify.answers.task import SOURCES, SolverTask
+
 from .compiler import COMPILERS
 from .endings import NO_ROOM
 from .includes import Headers
 from .quick_build import QuickBuild
 from .submission import FILE_OF_KIND, PROGRAM, Submission, copy_into, relocate
-from .task import SOURCES, SolverTask
 from .tree import Unfit
 
 _BUILD_CORES = 4
@@ -78,7 +87,7 @@ def build(
         return Build(program, log)
 
     limit_s = limit_s or task.build.limit_s
-    memory_mb = min(max(task.run.memory_mb, _BUILD_MEMORY_MB), _host.memory_mb())
+    memory_mb = min(max(task.run.memory_mb, _BUILD_MEMORY_MB), hardware.memory_mb())
     output_bytes = _SOURCE_OUTPUT_BYTES if quick else _BUILD_OUTPUT_BYTES
     limits = Limits(limit_s, memory_mb, output_bytes, _BUILD_PROCESSES)
     job = Job(command, program.environment, app, limits, keep_app=True, readable=machine.readable)
@@ -86,7 +95,7 @@ def build(
         with machine.lease(_BUILD_CORES if submission.kind == "folder" else 1) as sandbox:
             sandbox.clear()
             usage = quick.compile(sandbox, job, coming or {}) if quick else sandbox.run(job)
-    except _sandbox.SandboxError as error:
+    except SandboxError as error:
         return Build(Verdict("judge_failed", reason=str(error)))
 
     if usage.ending == "disk_limit":
@@ -123,8 +132,8 @@ def _copy(submission: Submission, app: Path, is_relocated: bool) -> None:
         copy_into(submission, app)
     except Unfit as error:
         raise _CannotStart(Verdict("build_failed", reason=str(error))) from None
-    except _sandbox.NoRoom:
-        _sandbox.empty_folder(app)
+    except NoRoom:
+        empty_folder(app)
         raise _CannotStart(NO_ROOM) from None
     if is_relocated:
         relocate(app)

@@ -6,9 +6,10 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Protocol
 
-from .. import _sandbox
-from .._machine import Machine
-from .._verdict import Verdict
+from tcsexam_fast._base.verdict import Verdict
+from tcsexam_fast._host.machine import Machine
+from tcsexam_fast._host.sandbox import remove_tree
+
 from .build import Build, Program, build
 from .endings import PassResult
 from .instances import Member
@@ -48,7 +49,7 @@ def _built_here(machine: Machine, plan: Plan, submission: Submission) -> Iterato
     app, limit_s = machine.new_folder("app"), plan.prebuilt.limit_s(submission)
     made = machine.call(lambda: build(plan.task, submission, app, machine, limit_s))
     yield _Local(machine, plan, made)
-    _sandbox.remove_tree(app)
+    remove_tree(app)
 
 
 class _Local:

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from .. import _digests, _forks
-from .._sandbox import SYSTEM_PATH
+from tcsexam_fast._base import digests, forks
+from tcsexam_fast._host.sandbox import SYSTEM_PATH
 
 COMPILERS = ("g++", "c++", "clang++")
 DEPENDENCIES = "dependencies.d"
@@ -57,7 +57,7 @@ class Compiler:
         return cls(
             path,
             flags,
-            _digests.of_values(path, flags, installed, _SPARE_MEMORY.sub("", description)),
+            digests.of_values(path, flags, installed, _SPARE_MEMORY.sub("", description)),
             tuple(os.path.normpath(folder) + "/" for folder in folders[1].split()),
         )
 
@@ -74,7 +74,7 @@ class Compiler:
 
 def stamp(paths: Iterable[str]) -> str:
     """Changes when one of the files does, and is the same in all containers of one image."""
-    return _digests.of_values([_size_and_time(path) for path in paths])
+    return digests.of_values([_size_and_time(path) for path in paths])
 
 
 def _size_and_time(path: str) -> tuple[int, int] | None:
@@ -88,7 +88,7 @@ def _size_and_time(path: str) -> tuple[int, int] | None:
 @functools.lru_cache(maxsize=16)
 def _description(path: str, flags: tuple[str, ...], _installed: str) -> str:
     """What the compiler says of itself. It reads no submission here, and needs no sandbox."""
-    with _forks.held_off():
+    with forks.held_off():
         process = subprocess.Popen(
             [path, *flags, "-v", "-fsyntax-only", "-xc++", os.devnull],
             stdin=subprocess.DEVNULL,

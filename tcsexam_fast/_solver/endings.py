@@ -5,10 +5,11 @@ import signal
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from .._sandbox import Usage
-from .._verdict import Verdict
+from tcsexam_fast._base.verdict import Verdict
+from tcsexam_fast._host.sandbox import Usage
+from tcsexam_fast._verify.answers.task import SolverTask, gain
+
 from .anchors import Anchors
-from .task import SolverTask, gain
 
 NO_ROOM = Verdict(
     "undecided",

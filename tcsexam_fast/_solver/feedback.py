@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from .._printable import number, printable
-from .._runs.entries import Record
-from .._verdict import Verdict
+from tcsexam_fast._base.printable import number, printable
+from tcsexam_fast._base.verdict import Verdict
+from tcsexam_fast._runs.entries import Record
+
 from .compiler_errors import first_errors
 
 MOST_LETTERS = 4000

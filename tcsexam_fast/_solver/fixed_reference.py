@@ -7,10 +7,10 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
-from .._errors import InputError
-from .._files import PathLike
-from .._json import read_json
-from .task import gain
+from tcsexam_fast._base.errors import InputError
+from tcsexam_fast._base.files import PathLike
+from tcsexam_fast._base.json import read_json
+from tcsexam_fast._verify.answers.task import gain
 
 _Floor = Annotated[float, msgspec.Meta(ge=0, le=1e300)]
 _Value = Annotated[float, msgspec.Meta(ge=-1e300, le=1e300)]

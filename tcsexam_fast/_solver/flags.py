@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from .._runs.entries import Flag, Record
+from tcsexam_fast._runs.entries import Flag, Record
+from tcsexam_fast._verify.answers.task import ScoringRules, gain
+
 from .fixed_reference import FixedReference
 from .scores import scored_value
-from .task import ScoringRules, gain
 
 _FAR_ABOVE_SCALES = 3
 _NEAR_LIMIT_SHARE = 0.02

@@ -6,11 +6,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from .._catalogue import find_solver_task
-from .._errors import InputError, JudgeError, require_positive
-from .._files import PathLike
-from .._task import script_fault
-from .task import SolverTask
+from tcsexam_fast._base.errors import InputError, JudgeError, require_positive
+from tcsexam_fast._base.files import PathLike
+from tcsexam_fast._catalogue.find import find_solver_task
+from tcsexam_fast._catalogue.task import script_fault
+from tcsexam_fast._verify.answers.task import SolverTask
 
 REFERENCE_FILE = "reference.json"
 _SCRIPT = "generator.py"

@@ -7,21 +7,22 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 
-from .. import _digests
-from .._catalogue import find_solver_task
-from .._errors import InputError
-from .._files import PathLike
-from .._machine import Machine
-from .._native import Cancellation
-from .._progress import Progress, progress_bar
-from .._runs.entries import Label, Record
-from .._runs.export import export_records
-from .._runs.store import Run, open_for_grading, run_place
+from tcsexam_fast._base import digests
+from tcsexam_fast._base.errors import InputError
+from tcsexam_fast._base.files import PathLike
+from tcsexam_fast._base.progress import Progress, progress_bar
+from tcsexam_fast._catalogue.find import find_solver_task
+from tcsexam_fast._host.machine import Machine
+from tcsexam_fast._native import Cancellation
+from tcsexam_fast._runs.entries import Label, Record
+from tcsexam_fast._runs.export import export_records
+from tcsexam_fast._runs.store import Run, open_for_grading, run_place
+from tcsexam_fast._verify.answers.task import SolverTask
+
 from .job import SolverJob
 from .plan import Plan, admit, make_plan
 from .results import Grading, read_grading
 from .submission import Submission
-from .task import SolverTask
 
 
 def grade(
@@ -98,7 +99,7 @@ def grade_on(
         out=place,
     )
     admitted = admit(plan, submission, machine, relocate)
-    with open_run(_digests.of_values(task.id, plan.identity(admitted, machine))) as run:
+    with open_run(digests.of_values(task.id, plan.identity(admitted, machine))) as run:
         return complete_grading(plan, admitted, machine, run, progress, is_public)
 
 
@@ -114,7 +115,7 @@ def grading_machine(
         return Machine(
             jobs=jobs, no_sandbox=no_sandbox, cgroup=cgroup, cancel=cancel, times_solvers=True
         )
-    from .._cluster import Cluster
+    from tcsexam_fast._cluster import Cluster
 
     return Cluster(ray, jobs=jobs, no_sandbox=no_sandbox, cgroup=cgroup, cancel=cancel)
 

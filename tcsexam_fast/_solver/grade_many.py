@@ -7,21 +7,22 @@ import shutil
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from .. import _digests
-from .._catalogue import find_solver_task
-from .._errors import InputError, require_positive
-from .._files import PathLike
-from .._machine import Machine
-from .._native import Cancellation
-from .._progress import progress_bar
-from .._runs.store import Run, UnstoredRun
+from tcsexam_fast._base import digests
+from tcsexam_fast._base.errors import InputError, require_positive
+from tcsexam_fast._base.files import PathLike
+from tcsexam_fast._base.progress import progress_bar
+from tcsexam_fast._catalogue.find import find_solver_task
+from tcsexam_fast._host.machine import Machine
+from tcsexam_fast._native import Cancellation
+from tcsexam_fast._runs.store import Run, UnstoredRun
+from tcsexam_fast._verify.answers.task import LONGEST_S, SolverTask
+
 from .grade import complete_grading
 from .plan import PUBLIC_SEED, Plan, admit, generated_set, make_plan
 from .prebuilt import Prebuilt, distinct_sources
 from .results import Grading
 from .source import require_language
 from .submission import Language, Submission, baseline_of
-from .task import LONGEST_S, SolverTask
 
 _NO_BAR = functools.partial(progress_bar, shown=False)
 
@@ -145,6 +146,6 @@ def _stored_set(folder: Path, out: Path) -> Path:
             shutil.copytree(folder, out / ".instances", dirs_exist_ok=True).rename(stored)
     except OSError as error:
         raise InputError(f"cannot store runs in {out}: {error}") from None
-    if len({_digests.of_tree(each, lambda _: False) for each in (folder, stored)}) > 1:
+    if len({digests.of_tree(each, lambda _: False) for each in (folder, stored)}) > 1:
         raise InputError(f"{stored} holds other instances; name a new folder")
     return stored

@@ -14,10 +14,11 @@ from pathlib import Path
 
 import msgspec
 
-from .. import _digests, _forks, _host
-from .._machine import Machine
-from .._sandbox import free_bytes, remove_tree
-from .._writing import replace_file
+from tcsexam_fast._base import digests, forks, places
+from tcsexam_fast._base.writing import replace_file
+from tcsexam_fast._host.machine import Machine
+from tcsexam_fast._host.sandbox import free_bytes, remove_tree
+
 from .compiler import LIST_DEPENDENCIES, Compiler, stamp
 from .includes import Headers, common_part, serves
 
@@ -54,7 +55,7 @@ class HeaderCache:
     def __init__(self, compiler: Compiler, machine: Machine) -> None:
         self._compiler = compiler
         self._machine = machine
-        self.folder = _host.cache_folder().resolve() / _FOLDER
+        self.folder = places.cache_folder().resolve() / _FOLDER
         with suppress(OSError):
             self.folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             self.folder.mkdir(exist_ok=True)
@@ -77,7 +78,7 @@ class HeaderCache:
         return None
 
     def discard(self, precompiled: Precompiled) -> None:
-        with suppress(OSError), _forks.locked(self.folder):
+        with suppress(OSError), forks.locked(self.folder):
             remove_tree(precompiled.header.parent)
 
     def _usable(self, headers: Headers) -> Iterator[tuple[Path, _Manifest]]:
@@ -109,7 +110,7 @@ class HeaderCache:
         }
         if not (part := common_part(headers, list(unserved.values()))):
             return
-        with _forks.locked(self.folder):
+        with forks.locked(self.folder):
             if any(serves(each.headers, headers) for _, each in self._usable(headers)):
                 return
             try:
@@ -136,7 +137,7 @@ class HeaderCache:
             shutil.move(work, draft)
             with (draft / _COMPILED).open("rb") as compiled:
                 os.fsync(compiled.fileno())
-            entry = self.folder / _digests.of_values(compiler.identity, sorted(headers))
+            entry = self.folder / digests.of_values(compiler.identity, sorted(headers))
             remove_tree(entry)
             draft.rename(entry)
             manifest = _Manifest(

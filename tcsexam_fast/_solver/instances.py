@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from .. import _digests
-from .._errors import InputError
-from .._files import PathLike
-from . import names
+from tcsexam_fast._base import digests
+from tcsexam_fast._base.errors import InputError
+from tcsexam_fast._base.files import PathLike
+from tcsexam_fast._verify.answers import names
+from tcsexam_fast._verify.answers.task import InstanceRules, SolverTask
+
 from .anchors import Anchors, anchors_of, read_entries
 from .generate import REFERENCE_FILE
-from .task import InstanceRules, SolverTask
 
 _DOCUMENT_SUFFIXES = (".json", ".md", ".tsv")
 _NO_ANCHORS = Anchors()
@@ -66,7 +67,7 @@ def find_instances(task: SolverTask, folder: PathLike, anchors: PathLike | None)
 
 
 def instance_digest(paths: list[Path]) -> str:
-    return _digests.of_values(*map(_digests.of_file, paths))
+    return digests.of_values(*map(digests.of_file, paths))
 
 
 def _is_document(file_name: str) -> bool:

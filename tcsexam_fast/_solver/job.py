@@ -3,17 +3,19 @@
 import math
 from collections.abc import Sequence
 
-from .. import _digests, _sandbox
-from .._machine import Machine
-from .._progress import Progress
-from .._runs.entries import Label, Record, Summary
-from .._runs.store import Run
-from .._verdict import Verdict
+from tcsexam_fast._base import digests
+from tcsexam_fast._base.progress import Progress
+from tcsexam_fast._base.verdict import Verdict
+from tcsexam_fast._host.machine import Machine
+from tcsexam_fast._host.sandbox import remove_tree
+from tcsexam_fast._runs.entries import Label, Record, Summary
+from tcsexam_fast._runs.store import Run
+from tcsexam_fast._verify.answers.invocation import deadlines
+
 from .baselines import BaselineCache, anchored
 from .built import RunOne, built_on
 from .endings import PassResult
 from .instances import Member
-from .invocation import deadlines
 from .plan import Plan
 from .results import Evidence, make_record, scored
 from .submission import Submission, baseline_of
@@ -109,7 +111,7 @@ class SolverJob:
             keep_in = None
             if self._run.is_stored:
                 keep_in = self._run.answer_folder(self.stored.id, member.key)
-                _sandbox.remove_tree(keep_in)
+                remove_tree(keep_in)
             record = self._store(member, *run_one(member, limit_s, keep_in))
             if is_pool:
                 self._pool_left_s -= record.wall_s
@@ -136,7 +138,7 @@ class SolverJob:
             if new := [member for member in unknown if member.key not in plan.baselines]:
                 # What a baseline reaches in its time depends on the processor that runs it.
                 processor = self._machine.description()["processor"]
-                conditions = _digests.of_values(plan.task_digest, processor)
+                conditions = digests.of_values(plan.task_digest, processor)
                 with BaselineCache(self._task, conditions, plan.limit_s) as cache:
                     plan.baselines.update({m.key: found for m in new if (found := cache.get(m))})
                     if uncached := [member for member in new if member.key not in plan.baselines]:

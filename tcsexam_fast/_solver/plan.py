@@ -6,22 +6,23 @@ import threading
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from .. import _digests, _host
-from .._catalogue import task_address
-from .._errors import InputError, require_positive
-from .._files import PathLike
-from .._graders import find_loader
-from .._machine import Machine
-from .._runs.entries import Setup, path_text
-from .._runs.store import DATABASE
-from .._verdict import Verdict
+from tcsexam_fast._base import digests, places
+from tcsexam_fast._base.errors import InputError, require_positive
+from tcsexam_fast._base.files import PathLike
+from tcsexam_fast._base.verdict import Verdict
+from tcsexam_fast._catalogue.find import task_address
+from tcsexam_fast._host.machine import Machine
+from tcsexam_fast._runs.entries import Setup, path_text
+from tcsexam_fast._runs.store import DATABASE
+from tcsexam_fast._verify.answers.graders import find_loader
+from tcsexam_fast._verify.answers.task import SolverTask
+
 from .fixed_reference import FixedReference, read_fixed_reference
 from .generate import generate
 from .instances import InstanceSet, find_instances
 from .prebuilt import Prebuilt
 from .source import write_source
 from .submission import BASELINE, Language, Submission, baseline_of, find_submission
-from .task import SolverTask
 
 PUBLIC_SEED = "public"
 _SPECIAL = re.compile(r"""[\s!"#$%&'()*:;<>?\[\\\]`{|}]""")  # To a shell or to make.
@@ -60,9 +61,9 @@ class Plan:
         return {
             "the task": self.task_digest,
             "the submission": submission.digest,
-            "the instance set": _digests.of_each(members),
-            "the time limit": _digests.of_values(self.limit_s),
-            "the cores, memory or sandbox": _digests.of_values(host),
+            "the instance set": digests.of_each(members),
+            "the time limit": digests.of_values(self.limit_s),
+            "the cores, memory or sandbox": digests.of_values(host),
         }
 
     def setup(self, submission: Submission, machine: Machine) -> Setup:
@@ -116,7 +117,7 @@ def make_plan(
         warnings.append(f"{workers} solvers at {memory_mb} MB each would not fit into this host")
     return Plan(
         task=task,
-        task_digest=_digests.of_tree(task.folder, is_by_product),
+        task_digest=digests.of_tree(task.folder, is_by_product),
         instances=instance_set,
         is_generated=instances is None,
         reference=None if reference is None else _fixed_reference(task, reference, instance_set),
@@ -197,7 +198,7 @@ def _secrets(
         ("anchors", instances.anchors_file),
         ("fixed reference", reference),
         ("run", out),
-        ("cache", _host.cache_folder()),
+        ("cache", places.cache_folder()),
         ("scratch files", machine.scratch),
     ]
     return tuple((role, path) for role, path in places if path is not None)

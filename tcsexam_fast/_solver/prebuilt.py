@@ -7,12 +7,13 @@ source is built once, however often it is given and on however many sets it is r
 import os
 from collections.abc import Callable, Sequence
 
-from .._machine import Machine
-from .._sandbox import remove_tree
+from tcsexam_fast._host.machine import Machine
+from tcsexam_fast._host.sandbox import remove_tree
+from tcsexam_fast._verify.answers.task import SolverTask
+
 from .build import Build, Program, build
 from .includes import leading_headers_of
 from .submission import Submission
-from .task import SolverTask
 
 # Larger programs are built when their turn comes, so that they cannot fill the disk together.
 _LARGEST_KEPT_BYTES = 8 << 20

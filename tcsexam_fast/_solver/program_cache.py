@@ -13,8 +13,9 @@ from pathlib import Path
 
 import msgspec
 
-from .. import _forks, _host
-from .._writing import replace_file
+from tcsexam_fast._base import forks, places
+from tcsexam_fast._base.writing import replace_file
+
 from .compiler import stamp
 
 _SHELVES = 64
@@ -45,7 +46,7 @@ def restore(key: str, program: Path) -> str | None:
         return None
     with suppress(OSError):
         os.utime(path)
-    with _forks.held_off():
+    with forks.held_off():
         program.write_bytes(entry.program)
     program.chmod(0o755)
     return entry.log
@@ -59,7 +60,7 @@ def keep(key: str, program: Path, log: str, headers: Sequence[str]) -> None:
             return
         entry = _Entry(key, program.read_bytes(), log, headers, stamp(headers))
         packed = msgspec.msgpack.encode(entry)
-        _host.cache_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+        places.cache_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             replace_file(path, hashlib.sha256(packed).digest() + packed)
@@ -68,7 +69,7 @@ def keep(key: str, program: Path, log: str, headers: Sequence[str]) -> None:
 
 
 def _path(key: str) -> Path:
-    return _host.cache_folder() / "compiled-programs" / f"{int(key, 16) % _SHELVES:02}" / key
+    return places.cache_folder() / "compiled-programs" / f"{int(key, 16) % _SHELVES:02}" / key
 
 
 def _make_room(shelf: Path) -> None:

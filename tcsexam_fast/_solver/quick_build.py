@@ -6,9 +6,11 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from .. import __version__, _digests
-from .._machine import Machine
-from .._sandbox import Job, Sandbox, SandboxError, Usage, open_answer
+from tcsexam_fast import __version__
+from tcsexam_fast._base import digests
+from tcsexam_fast._host.machine import Machine
+from tcsexam_fast._host.sandbox import Job, Sandbox, SandboxError, Usage, open_answer
+
 from . import program_cache
 from .compiler import LIST_DEPENDENCIES, Compiler
 from .compiler_errors import first_errors
@@ -33,11 +35,11 @@ class QuickBuild:
         is_small = (app / _SOURCE).stat().st_size <= _LARGEST_SOURCE_BYTES
         self._compiler = Compiler.of_command(command, _SOURCE, PROGRAM) if is_small else None
         self._source = (app / _SOURCE).read_bytes() if self._compiler else b""
-        self._digest = _digests.of_file(app / _SOURCE)
+        self._digest = digests.of_file(app / _SOURCE)
         self._key = None
         if self._compiler and not _UNREPEATABLE.search(self._source):
             conditions = (__version__, self._compiler.identity, machine.protection.mode)
-            self._key = _digests.of_values(conditions, command, self._digest)
+            self._key = digests.of_values(conditions, command, self._digest)
 
     def restore(self) -> str | None:
         """The build log, if the program could be taken from the cache."""

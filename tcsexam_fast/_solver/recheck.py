@@ -4,17 +4,18 @@ import dataclasses
 import os
 from pathlib import Path
 
-from .._catalogue import find_solver_task
-from .._errors import InputError, JudgeError
-from .._graders import Checker
-from .._machine import Machine
-from .._native import Control
-from .._runs.store import Run, StoredGrading
-from .._verdict import Verdict
-from . import checking
+from tcsexam_fast._base.errors import InputError, JudgeError
+from tcsexam_fast._base.verdict import Verdict
+from tcsexam_fast._catalogue.find import find_solver_task
+from tcsexam_fast._host.machine import Machine
+from tcsexam_fast._native import Control
+from tcsexam_fast._runs.store import Run, StoredGrading
+from tcsexam_fast._verify.answers import checking
+from tcsexam_fast._verify.answers.graders import Checker
+from tcsexam_fast._verify.answers.invocation import answer_files
+
 from .endings import PassResult, combined_verdict, pass_verdict
 from .instances import Member, instance_digest
-from .invocation import answer_files
 from .plan import public_set
 from .results import Evidence, make_record, scored
 from .runner import check_outputs, read_outputs

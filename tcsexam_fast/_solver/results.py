@@ -5,17 +5,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from .._runs.entries import Flag, Record, Summary
-from .._runs.store import Run, StoredGrading
-from .._sandbox import Protection
-from .._verdict import Verdict
+from tcsexam_fast._base.verdict import Verdict
+from tcsexam_fast._host.sandbox import Protection
+from tcsexam_fast._runs.entries import Flag, Record, Summary
+from tcsexam_fast._runs.store import Run, StoredGrading
+from tcsexam_fast._verify.answers.task import SolverTask
+
 from . import scores
 from .endings import PassResult
 from .feedback import grading_feedback
 from .fixed_reference import FixedReference
 from .flags import solver_flags
 from .instances import Member
-from .task import SolverTask
 
 
 @dataclass(frozen=True, slots=True)

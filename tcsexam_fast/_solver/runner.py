@@ -6,19 +6,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from .. import _files, _sandbox
-from .._errors import InputError, JudgeError
-from .._graders import Checker
-from .._machine import Machine
-from .._native import Control, Rejection, Text
-from .._sandbox import Job, Limits, Sandbox
-from .._verdict import Verdict
-from . import checking
+from tcsexam_fast._base import files
+from tcsexam_fast._base.errors import InputError, JudgeError
+from tcsexam_fast._base.verdict import Verdict
+from tcsexam_fast._host.machine import Machine
+from tcsexam_fast._host.sandbox import Job, Limits, NotAFile, Sandbox, open_answer
+from tcsexam_fast._native import Control, Rejection, Text
+from tcsexam_fast._verify.answers import checking
+from tcsexam_fast._verify.answers.graders import Checker
+from tcsexam_fast._verify.answers.invocation import answers_on_stdout, deadlines, invocation
+from tcsexam_fast._verify.answers.task import Pass, SolverTask
+
 from .build import Program
 from .endings import NO_ROOM, PassResult, combined_verdict, pass_verdict
 from .instances import Member
-from .invocation import answers_on_stdout, deadlines, invocation
-from .task import Pass, SolverTask
 
 _STDERR_LETTERS = 1000
 _LARGEST_KEPT_FAILURE_BYTES = 16 << 20
@@ -135,10 +136,10 @@ def read_outputs(task: SolverTask, paths: Sequence[Path]) -> list[Text] | Verdic
     texts = []
     for path in paths:
         try:
-            descriptor = _sandbox.open_answer(path)
+            descriptor = open_answer(path)
         except FileNotFoundError:
             return Verdict("invalid", reason=f"the solver left no file {path.name}")
-        except _sandbox.NotAFile as error:
+        except NotAFile as error:
             return Verdict("invalid", reason=str(error))
         try:
             texts.append(Text.read(path.name, descriptor, checking.answer_limit_bytes(task)))
@@ -164,7 +165,7 @@ def check_outputs(
     verdict = checking.judge(
         task,
         checker,
-        lambda: [_files.decode(text, limit, may_be_binary=task.has_own_grader) for text in left],
+        lambda: [files.decode(text, limit, may_be_binary=task.has_own_grader) for text in left],
         params,
         control,
         allow_customary=False,

@@ -4,11 +4,12 @@ import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from .._runs.entries import Record
-from .._verdict import Verdict
+from tcsexam_fast._base.verdict import Verdict
+from tcsexam_fast._runs.entries import Record
+from tcsexam_fast._verify.answers.task import ScoringRules, gain
+
 from .anchors import Anchors
 from .fixed_reference import FixedReference
-from .task import ScoringRules, gain
 
 _BEST_BASELINE_SCORE = 2.0
 

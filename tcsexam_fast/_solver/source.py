@@ -5,7 +5,8 @@ import re
 from pathlib import Path
 from typing import get_args
 
-from .._errors import InputError
+from tcsexam_fast._base.errors import InputError
+
 from .submission import FILE_OF_KIND, Language
 
 _DIRECTIVE = re.compile(

@@ -4,9 +4,10 @@ import signal
 import sys
 from collections.abc import Sequence
 
-from .._runs import damage
-from .._runs.entries import Record
-from .._runs.store import Run, StoredGrading
+from tcsexam_fast._runs import damage
+from tcsexam_fast._runs.entries import Record
+from tcsexam_fast._runs.store import Run, StoredGrading
+
 from .fixed_reference import FixedReference
 from .results import Evidence
 

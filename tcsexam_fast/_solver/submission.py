@@ -7,12 +7,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
-from .. import _digests, _forks
-from .._errors import InputError
-from .._files import PathLike
-from .._sandbox import Copier
+from tcsexam_fast._base import digests, forks
+from tcsexam_fast._base.errors import InputError
+from tcsexam_fast._base.files import PathLike
+from tcsexam_fast._host.sandbox import Copier
+from tcsexam_fast._verify.answers.task import SolverTask
+
 from . import tree
-from .task import SolverTask
 
 Language = Literal["c++", "python"]
 Kind = Literal["folder", Language, "executable"]
@@ -52,7 +53,7 @@ def find_submission(task: SolverTask, submission: PathLike) -> Submission:
     try:
         return Submission(path, kind, tree.digest(path))
     except tree.Unfit as unfit:
-        return Submission(path, kind, _digests.of_values(str(unfit)), refusal=str(unfit))
+        return Submission(path, kind, digests.of_values(str(unfit)), refusal=str(unfit))
 
 
 def baseline_of(task: SolverTask) -> Submission:
@@ -85,7 +86,7 @@ def relocate(app: Path) -> None:
                 continue
             content = path.read_bytes()
             if b"\0" not in content and _APP_PATH.search(content):
-                with _forks.held_off():
+                with forks.held_off():
                     path.write_bytes(_APP_PATH.sub(lambda _: bytes(app), content))
                 tree.copy_times(status, path)
 

@@ -10,10 +10,10 @@ import stat
 from collections.abc import Iterator
 from pathlib import Path
 
-from .. import _digests, _forks
-from .._errors import InputError
-from .._files import PathLike
-from .._sandbox import Copier
+from tcsexam_fast._base import digests, forks
+from tcsexam_fast._base.errors import InputError
+from tcsexam_fast._base.files import PathLike
+from tcsexam_fast._host.sandbox import Copier
 
 _MOST_BYTES = 8 << 30
 _MOST_ENTRIES = 1_000_000
@@ -42,8 +42,8 @@ def digest(root: Path) -> str:
     try:
         entries = listed(root)
         if not root.is_dir():
-            return _digests.of_file(root)
-        return _digests.of_each(
+            return digests.of_file(root)
+        return digests.of_each(
             (name, _content(f"{root}/{name}", status.st_mode), status.st_mode & stat.S_IXUSR)
             for name, status in entries
         )
@@ -69,7 +69,7 @@ def copy_folder(root: Path, target: Path) -> None:
 
 
 def copy_file(source: PathLike, target: PathLike, copier: Copier) -> None:
-    with _forks.held_off(), open(source, "rb", 0) as reader, open(target, "wb", 0) as writer:
+    with forks.held_off(), open(source, "rb", 0) as reader, open(target, "wb", 0) as writer:
         copier.copy(reader.fileno(), writer.fileno())
 
 
@@ -113,4 +113,4 @@ def _walk(root: Path, name: str, status: os.stat_result) -> Iterator[_Entry]:
 def _content(path: str, mode: int) -> str:
     if stat.S_ISLNK(mode):
         return f"link to {os.readlink(path)}"
-    return _digests.of_file(path) if stat.S_ISREG(mode) else "folder"
+    return digests.of_file(path) if stat.S_ISREG(mode) else "folder"

@@ -11,8 +11,8 @@ from random import Random
 import pytest
 
 from tcsexam_fast import Cancellation, Cancelled, cec, check
-from tcsexam_fast._cec.outside import solve_in_child
 from tcsexam_fast._native import Control, Undecided
+from tcsexam_fast._verify.circuits.outside import solve_in_child
 from tests.cec.pairs import commuted, compare, with_buried_fault, with_rare_fault
 from tests.circuits.plain import binary, miter_clauses
 

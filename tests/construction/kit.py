@@ -6,10 +6,10 @@ from itertools import pairwise, product
 import numpy as np
 
 from tcsexam_fast import check, tasks
-from tcsexam_fast._catalogue import find_task
-from tcsexam_fast._construction import objects
-from tcsexam_fast._construction.checking import Judge
-from tcsexam_fast._construction.task import ConstructionTask
+from tcsexam_fast._catalogue.find import find_task
+from tcsexam_fast._verify.constructions import objects
+from tcsexam_fast._verify.constructions.checking import Judge
+from tcsexam_fast._verify.constructions.task import ConstructionTask
 
 TASKS = [task.id for task in tasks() if isinstance(find_task(task.id), ConstructionTask)]
 NO_CAP = 10**9

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from tcsexam_fast import check, check_many
-from tcsexam_fast._construction import plain
-from tcsexam_fast._construction.checking import FAMILY_TYPES
+from tcsexam_fast._verify.constructions import plain
+from tcsexam_fast._verify.constructions.checking import FAMILY_TYPES
 from tests.construction import brute
 from tests.construction.kit import agrees, published, read_matrix, read_rows, read_witness
 

@@ -9,11 +9,11 @@ import pytest
 
 from tcsexam_fast import InputError, check, tasks
 from tcsexam_fast._bench.witnesses import field_squares
-from tcsexam_fast._catalogue import find_task
-from tcsexam_fast._construction import plain
-from tcsexam_fast._construction.checking import FAMILY_TYPES, Judge
-from tcsexam_fast._construction.referee import Scale
-from tcsexam_fast._construction.task import FAMILIES
+from tcsexam_fast._catalogue.find import find_task
+from tcsexam_fast._verify.constructions import plain
+from tcsexam_fast._verify.constructions.checking import FAMILY_TYPES, Judge
+from tcsexam_fast._verify.constructions.referee import Scale
+from tcsexam_fast._verify.constructions.task import FAMILIES
 from tests.construction.kit import TASKS, bubble_sort, three_paths
 from tests.fuzz.caps import capped
 

@@ -19,12 +19,12 @@ import msgspec
 
 import tcsexam_fast as tf
 from tcsexam_fast import _cli
-from tcsexam_fast._construction.task import ConstructionTask
+from tcsexam_fast._adapters.judges import judge_for
 from tcsexam_fast._exam.suites import Suite
-from tcsexam_fast._harness.judges import judge_for
 from tcsexam_fast._report import exports
 from tcsexam_fast._server import messages
-from tcsexam_fast._solver.task import SolverTask
+from tcsexam_fast._verify.answers.task import SolverTask
+from tcsexam_fast._verify.constructions.task import ConstructionTask
 from tests.cli import ROOT
 from tests.core.calls import INSTANCE, RIGHT, TASK
 

@@ -11,7 +11,8 @@ from contextlib import closing
 
 import pytest
 
-from tcsexam_fast import InputError, _forks, check_batch, recheck
+from tcsexam_fast import InputError, check_batch, recheck
+from tcsexam_fast._base import forks
 from tests.cli import ROOT
 from tests.core import calls
 from tests.forks import FORKING, PATIENCE_S, forked
@@ -92,9 +93,9 @@ def test_a_fork_waits_for_a_step_that_holds_it_off():
     steps, entered = [], threading.Event()
 
     def step():
-        with _forks.held_off():
+        with forks.held_off():
             entered.set()
-            while not _forks._waiting_forks and not ended.wait(0.001):
+            while not forks._waiting_forks and not ended.wait(0.001):
                 pass
             steps.append("done")
 

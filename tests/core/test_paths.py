@@ -7,9 +7,9 @@ import tempfile
 import pytest
 
 from tcsexam_fast import InputError
+from tcsexam_fast._catalogue.task import BUNDLED
 from tcsexam_fast._cli import main
-from tcsexam_fast._sandbox import choose_protection
-from tcsexam_fast._task import BUNDLED
+from tcsexam_fast._host.sandbox import choose_protection
 from tests.cli import run_command
 from tests.proof.kit import NATIVE, claim, file, write_task
 from tests.toy import Toy

@@ -5,11 +5,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from tcsexam_fast import _progress
+from tcsexam_fast._base import progress
 
 
 def work(total):
-    with _progress.progress_bar("stage", total, shown=True) as step:
+    with progress.progress_bar("stage", total, shown=True) as step:
         for _ in range(total):
             step()
 
@@ -22,7 +22,7 @@ def work(total):
     ],
 )
 def test_a_log_gets_a_line_now_and_then(monkeypatch, capsys, times_s, log):
-    monkeypatch.setattr(_progress, "time", SimpleNamespace(monotonic=iter(times_s).__next__))
+    monkeypatch.setattr(progress, "time", SimpleNamespace(monotonic=iter(times_s).__next__))
     work(len(times_s) - 1)
     assert capsys.readouterr() == ("", log)
 

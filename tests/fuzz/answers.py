@@ -2,10 +2,11 @@
 
 import functools
 
-from tcsexam_fast import JudgeError, _files, _native
-from tcsexam_fast._catalogue import find_solver_task
+from tcsexam_fast import JudgeError, _native
+from tcsexam_fast._base import files
+from tcsexam_fast._catalogue.find import find_solver_task
 from tcsexam_fast._native import Control, Rejection, Undecided
-from tcsexam_fast._solver import checking
+from tcsexam_fast._verify.answers import checking
 from tests.fuzz.target import BUDGET, Target, accepted, one_in
 from tests.solver.kit import generated, text
 
@@ -165,8 +166,8 @@ def grade(task_id, *files):
 def examine_synthesis(problem, answer):
     """Up to the query for cvc5, which is slow and not ours."""
     try:
-        instance = _native.load("sygus-comp", [_files.read(problem, "instance")])
-        result = _native.examine_synthesis(instance, _files.read(answer, "answer"), Control(BUDGET))
+        instance = _native.load("sygus-comp", [files.read(problem, "instance")])
+        result = _native.examine_synthesis(instance, files.read(answer, "answer"), Control(BUDGET))
     except (Rejection, Undecided):
         return False
     return not isinstance(result, tuple) or result[0]

@@ -3,9 +3,10 @@
 import io
 from random import Random
 
-from tcsexam_fast import InputError, _files, cec
-from tcsexam_fast._cec.pairs import read_pair
+from tcsexam_fast import InputError, cec
+from tcsexam_fast._base import files
 from tcsexam_fast._native import Control, Rejection, Undecided, check_proof
+from tcsexam_fast._verify.circuits.pairs import read_pair
 from tests.circuits.plain import binary, miter_clauses, parse_binary, random_circuit, read
 from tests.circuits.refute import lrat_text, refute
 from tests.circuits.test_blif import ADDER, random_model
@@ -50,7 +51,7 @@ def _certificates():
 def verify(a, b, proof):
     try:
         first, second = read_pair(a, b, "position")
-        read_proof = _files.unpacking_reader(io.BufferedReader(io.BytesIO(proof)), "proof")
+        read_proof = files.unpacking_reader(io.BufferedReader(io.BytesIO(proof)), "proof")
         check_proof(first, second, b"proof", read_proof, Control())
     except (InputError, Rejection, Undecided):
         return False

@@ -5,13 +5,13 @@ import json
 import warnings
 
 from tcsexam_fast import JudgeError
-from tcsexam_fast._catalogue import find_task
+from tcsexam_fast._catalogue.find import find_task
+from tcsexam_fast._catalogue.task import BUNDLED
 from tcsexam_fast._native import Rejection
-from tcsexam_fast._proof import checking
-from tcsexam_fast._proof.lexing import Source
-from tcsexam_fast._proof.problem import Outcome
-from tcsexam_fast._proof.task import CHECKPOINTS, CLAIMS
-from tcsexam_fast._task import BUNDLED
+from tcsexam_fast._verify.lean import checking
+from tcsexam_fast._verify.lean.lexing import Source
+from tcsexam_fast._verify.lean.problem import Outcome
+from tcsexam_fast._verify.lean.task import CHECKPOINTS, CLAIMS
 from tests.fuzz.scratch import written
 from tests.fuzz.target import Target, accepted
 from tests.proof import test_claims

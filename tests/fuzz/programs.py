@@ -12,7 +12,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from tcsexam_fast._sandbox._channel import encode
+from tcsexam_fast._host.sandbox.channel import encode
 from tests.fuzz.scratch import scratch_folder, written
 from tests.fuzz.target import Target
 from tests.proof.forgery import Theory

@@ -7,11 +7,12 @@ import gzip
 import json
 import lzma
 
-from tcsexam_fast import _files, check, check_batch, score, solver_score, tasks
-from tcsexam_fast._catalogue import find_solver_task, find_task
-from tcsexam_fast._json import compact, indented
+from tcsexam_fast import check, check_batch, score, solver_score, tasks
+from tcsexam_fast._base import files
+from tcsexam_fast._base.json import compact, indented
+from tcsexam_fast._catalogue.find import find_solver_task, find_task
+from tcsexam_fast._catalogue.task import BUNDLED
 from tcsexam_fast._solver.anchors import anchors_of, read_entries
-from tcsexam_fast._task import BUNDLED
 from tests.fuzz.scratch import scratch_folder, written
 from tests.fuzz.target import BUDGET, Target, accepted, or_input_error
 
@@ -146,7 +147,7 @@ def _packed_seeds():
 
 @or_input_error
 def unpack(content):
-    _files.read_string(content, "file", max_bytes=1 << 16)
+    files.read_string(content, "file", max_bytes=1 << 16)
 
 
 TARGETS = [

@@ -7,7 +7,7 @@ import tarfile
 import zipfile
 
 from tcsexam_fast import Cancellation, InputError
-from tcsexam_fast._harness import replies
+from tcsexam_fast._adapters import replies
 from tcsexam_fast._server import uploads
 from tcsexam_fast._server.faults import Fault
 from tcsexam_fast._solver.compiler_errors import first_errors

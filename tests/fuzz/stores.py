@@ -10,7 +10,7 @@ import sqlite3
 from pathlib import Path
 
 from tcsexam_fast import InputError, JudgeError, calibrate, recheck, report
-from tcsexam_fast._json import compact
+from tcsexam_fast._base.json import compact
 from tcsexam_fast._server.job_store import JobStore
 from tests.fuzz.scratch import scratch_folder, written
 from tests.fuzz.target import BUDGET, Target

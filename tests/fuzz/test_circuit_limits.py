@@ -8,7 +8,8 @@ import os
 
 import pytest
 
-from tcsexam_fast import InputError, _files, cec, check, verify_proof
+from tcsexam_fast import InputError, cec, check, verify_proof
+from tcsexam_fast._base import files
 from tcsexam_fast._native import Control, Undecided, check_proof
 from tests.circuits.plain import read
 from tests.fuzz.caps import capped
@@ -73,7 +74,7 @@ def test_only_the_clauses_that_a_proof_keeps_count():
 
 def test_a_proof_beyond_the_hosts_memory_is_undecided(tmp_path, monkeypatch):
     pieces = lemmas(2 * GB // LEMMA_BYTES)
-    monkeypatch.setattr(_files, "unpacking_reader", lambda *_: lambda _: next(pieces, b""))
+    monkeypatch.setattr(files, "unpacking_reader", lambda *_: lambda _: next(pieces, b""))
     (tmp_path / "proof.lrat").touch()
     with capped(memory_mb=20):
         verdict = verify_proof(WIRE, WIRE, tmp_path)

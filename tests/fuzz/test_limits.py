@@ -8,21 +8,13 @@ import re
 import numpy as np
 import pytest
 
-from tcsexam_fast import (
-    InputError,
-    _files,
-    cec,
-    check,
-    check_batch,
-    check_many,
-    solver_score,
-    tasks,
-)
-from tcsexam_fast._construction.reading import tables
+from tcsexam_fast import InputError, cec, check, check_batch, check_many, solver_score, tasks
+from tcsexam_fast._base import files
 from tcsexam_fast._exam import objects
 from tcsexam_fast._native import Rejection
-from tcsexam_fast._proof import checking as lean
-from tcsexam_fast._proof.lexing import Source
+from tcsexam_fast._verify.constructions.reading import tables
+from tcsexam_fast._verify.lean import checking as lean
+from tcsexam_fast._verify.lean.lexing import Source
 from tests.fuzz.answers import examine_synthesis, seeds
 from tests.fuzz.caps import capped
 from tests.fuzz.witnesses import npy_header
@@ -282,11 +274,11 @@ def test_documents_past_their_size_are_not_parsed(hollow, task, megabytes):
 def test_a_bomb_is_refused_in_less_memory_than_its_limit(module):
     content = bomb(4096, module)
     with capped(memory_mb=50), pytest.raises(Rejection, match="unpacks to more than the limit"):
-        _files.read(content, "answer", 55 * MB)
+        files.read(content, "answer", 55 * MB)
 
 
 def test_what_only_looks_like_a_bomb_is_read():
-    assert len(_files.read(bomb(24), "answer", 24 * MB)) == 24 * MB
+    assert len(files.read(bomb(24), "answer", 24 * MB)) == 24 * MB
 
 
 DEEP = 100_000

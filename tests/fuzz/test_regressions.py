@@ -5,9 +5,9 @@ import json
 import pytest
 
 from tcsexam_fast import InputError, JudgeError, check, tasks
-from tcsexam_fast._catalogue import find_task
-from tcsexam_fast._json import read_json
-from tcsexam_fast._proof.checking import load_problem
+from tcsexam_fast._base.json import read_json
+from tcsexam_fast._catalogue.find import find_task
+from tcsexam_fast._verify.lean.checking import load_problem
 from tests.fuzz import server
 from tests.proof.kit import file, write_task
 

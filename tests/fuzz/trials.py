@@ -5,9 +5,9 @@ import hashlib
 import json
 
 from tcsexam_fast import harbor_reward
-from tcsexam_fast._harbor import layout
-from tcsexam_fast._harbor.reward import find_trial
-from tcsexam_fast._harness.judges import judge_for
+from tcsexam_fast._adapters.harbor import layout
+from tcsexam_fast._adapters.harbor.reward import find_trial
+from tcsexam_fast._adapters.judges import judge_for
 from tcsexam_fast._solver.instances import find_instances
 from tests.fuzz.scratch import scratch_folder, written
 from tests.fuzz.target import BUDGET, Target, accepted, or_input_error

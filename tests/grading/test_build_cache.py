@@ -6,9 +6,10 @@ import subprocess
 
 import pytest
 
-from tcsexam_fast import _forks, grade_many
-from tcsexam_fast._machine import Machine
-from tcsexam_fast._sandbox import Sandbox
+from tcsexam_fast import grade_many
+from tcsexam_fast._base import forks
+from tcsexam_fast._host.machine import Machine
+from tcsexam_fast._host.sandbox import Sandbox
 from tcsexam_fast._solver import header_cache, includes, program_cache
 from tcsexam_fast._solver.compiler import Compiler
 from tcsexam_fast._solver.includes import common_part, leading_headers
@@ -132,7 +133,7 @@ def test_a_solver_cannot_change_the_cache(toy, cache):
 
 def test_callers_with_one_source_each_get_a_header_but_never_wait_for_one(toy, builds):
     assert values(toy, source(11)) == [11]
-    with _forks.locked(toy.root / "cache" / "precompiled-headers"):
+    with forks.locked(toy.root / "cache" / "precompiled-headers"):
         assert values(toy, source(12)) == [12]
     assert values(toy, source(13)) == [13]
     assert builds == ["plain", "plain", "header", "quick"]

@@ -11,7 +11,7 @@ import pytest
 
 from tcsexam_fast import InputError, exam, recheck
 from tcsexam_fast._exam.folders import files_in, find_attempts, solver_in
-from tcsexam_fast._sandbox import remove_tree
+from tcsexam_fast._host.sandbox import remove_tree
 from tcsexam_fast._solver import tree
 from tcsexam_fast._solver.submission import find_submission
 from tests.cli import environment

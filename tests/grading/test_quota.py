@@ -2,7 +2,7 @@
 
 import pytest
 
-from tcsexam_fast import _host, _quota
+from tcsexam_fast._host import hardware, quota
 
 
 @pytest.fixture
@@ -14,11 +14,11 @@ def imitate(tmp_path, monkeypatch):
         for name, text in (texts | {f"c group/{k}": v for k, v in files.items()}).items():
             (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / name).write_text(text)
-        _host._paid_cores.cache_clear()
+        hardware._paid_cores.cache_clear()
 
-    monkeypatch.setattr(_quota, "_OWN_PROCESS", str(tmp_path / "self"))
+    monkeypatch.setattr(quota, "_OWN_PROCESS", str(tmp_path / "self"))
     yield write
-    _host._paid_cores.cache_clear()
+    hardware._paid_cores.cache_clear()
 
 
 def old(folder, quota):
@@ -63,11 +63,11 @@ CASES = {
 @pytest.mark.parametrize(("membership", "mounts", "files", "cores"), CASES.values(), ids=CASES)
 def test_quotas_are_found(imitate, membership, mounts, files, cores):
     imitate(membership, mounts, files)
-    assert [quota.cores for quota in _quota.quotas()] == cores
+    assert [quota.cores for quota in quota.quotas()] == cores
 
 
 def test_a_host_without_the_files_has_no_quota(imitate):
-    assert _quota.quotas() == []
+    assert quota.quotas() == []
 
 
 @pytest.mark.parametrize("quota", [0.5, 1.9])
@@ -79,4 +79,4 @@ def test_a_grading_keeps_within_the_quota(imitate, toy, quota):
     assert [record.stderr for record in grading.records] == ["1\n", "1\n"]
     assert "a submission has 1 core(s), not 2" in grading.unofficial
     assert ("the CPU quota is 0.5 of a core" in grading.unofficial) == (quota < 1)
-    assert _host.thread_count(None) == 1
+    assert hardware.thread_count(None) == 1

@@ -9,7 +9,7 @@ from tcsexam_fast._solver.anchors import Anchors
 from tcsexam_fast._solver.fixed_reference import read_fixed_reference
 from tcsexam_fast._solver.flags import solver_flags
 from tcsexam_fast._solver.scores import instance_baseline_score, total_scores
-from tcsexam_fast._solver.task import ScoringRules
+from tcsexam_fast._verify.answers.task import ScoringRules
 
 MIN, MAX = ScoringRules(direction="min"), ScoringRules(direction="max")
 SOLVE = ScoringRules(direction="max", kind="solve")

@@ -12,13 +12,14 @@ from itertools import combinations
 
 import pytest
 
-from tcsexam_fast import JudgeError, _cores
-from tcsexam_fast._cores import Ledger
-from tcsexam_fast._machine import Machine
+from tcsexam_fast import JudgeError
+from tcsexam_fast._host import cores
+from tcsexam_fast._host.cores import Ledger
+from tcsexam_fast._host.machine import Machine
+from tcsexam_fast._host.quota import Quota
+from tcsexam_fast._host.sandbox import python_runtime
+from tcsexam_fast._host.sandbox.view import View
 from tcsexam_fast._native import Cancellation, Cancelled
-from tcsexam_fast._quota import Quota
-from tcsexam_fast._sandbox import python_runtime
-from tcsexam_fast._sandbox._view import View
 from tests.cli import environment, start_command
 
 SPAN = """
@@ -30,7 +31,7 @@ SPAN = """
 """
 HOLDER = """
 import os, sys
-from tcsexam_fast._cores import Ledger
+from tcsexam_fast._host.cores import Ledger
 from tcsexam_fast._native import Cancellation
 with Ledger(sys.argv[1], [0]).claim(1, Cancellation()):
     if os.fork():
@@ -83,7 +84,7 @@ def test_threads_never_time_two_runs_on_one_core(toy):
 def test_a_command_keeps_off_the_cores_of_another_process(toy):
     toy.anchors()
     solver, cores = toy.write("s.py", SPAN), sorted(os.sched_getaffinity(0))
-    with Ledger(_cores.host_place(), cores[1:] or cores).claim(len(cores) - 1 or 1, Impatient):
+    with Ledger(cores.host_place(), cores[1:] or cores).claim(len(cores) - 1 or 1, Impatient):
         command = start_command("grade", toy.task, solver, "--instances", toy.instances, "--json")
         if len(cores) > 1:
             command.wait(300)
@@ -125,7 +126,7 @@ def test_a_small_claim_does_not_overtake_a_large_one(tmp_path, theirs):
             assert free_now(ours)
             large = pool.submit(claim_all)
             assert watched.is_waiting.wait(60)
-            time.sleep(2 / _cores._TICKETS_PER_S)  # Equal tickets have no order.
+            time.sleep(2 / cores._TICKETS_PER_S)  # Equal tickets have no order.
             assert not free_now(ours)
         assert large.result(60) == tuple(theirs)
 
@@ -156,7 +157,7 @@ def test_a_killed_holder_frees_its_core_although_its_child_lives(tmp_path):
 
 
 def test_a_long_wait_is_reported_once(tmp_path, monkeypatch, caplog):
-    monkeypatch.setattr(_cores, "_SILENT_S", 0)
+    monkeypatch.setattr(cores, "_SILENT_S", 0)
     answers = iter([False, False, True])
     stop = type("Stop", (), {"cancelled": property(lambda _: next(answers))})()
     with Ledger(tmp_path, [0]).claim(1, Impatient), pytest.raises(Cancelled), ExitStack() as stack:
@@ -173,8 +174,8 @@ def test_callers_in_one_cgroup_share_its_quota(tmp_path):
 
 
 def test_the_hosts_place_takes_marks_and_is_hidden_from_solvers(monkeypatch):
-    monkeypatch.delenv(_cores.PLACE_VARIABLE)
-    place = _cores.host_place()
+    monkeypatch.delenv(cores.PLACE_VARIABLE)
+    place = cores.host_place()
     assert not View(python_runtime()[1]).shows(place)
     no_real_core = [20_000 + os.getpid() % 40_000]
     with Ledger(place, no_real_core).claim(1, Impatient):
@@ -182,7 +183,7 @@ def test_the_hosts_place_takes_marks_and_is_hidden_from_solvers(monkeypatch):
 
 
 def test_a_missing_place_is_named(toy, monkeypatch):
-    monkeypatch.setenv(_cores.PLACE_VARIABLE, str(toy.root / "nowhere"))
+    monkeypatch.setenv(cores.PLACE_VARIABLE, str(toy.root / "nowhere"))
     with pytest.raises(JudgeError, match="nowhere; set TCSEXAM_CORE_LOCKS"):
         toy.grade("baseline")
 
@@ -206,4 +207,4 @@ def test_an_unconfined_solver_does_not_wait_for_its_own_core(toy):
     place = toy.outcome(
         'echo "$TCSEXAM_CORE_LOCKS" >&2; test -d "$TCSEXAM_CORE_LOCKS" && echo 10', no_sandbox=True
     )
-    assert place.status == "ok" and place.stderr.strip() != _cores.host_place()
+    assert place.status == "ok" and place.stderr.strip() != cores.host_place()

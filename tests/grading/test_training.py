@@ -6,7 +6,7 @@ import re
 import pytest
 
 from tcsexam_fast import Cancellation, Cancelled, InputError, grade_many, recheck, tasks
-from tcsexam_fast._sandbox import Sandbox, SandboxError
+from tcsexam_fast._host.sandbox import Sandbox, SandboxError
 from tcsexam_fast._solver import prebuilt
 from tcsexam_fast._solver.source import language_of
 from tests.cli import ROOT, run_command

@@ -7,8 +7,8 @@ import tomllib
 import pytest
 
 from tcsexam_fast import InputError, export_harbor, generate, harbor_reward, tasks
-from tcsexam_fast._catalogue import find_task
-from tcsexam_fast._harbor import starting
+from tcsexam_fast._adapters.harbor import starting
+from tcsexam_fast._catalogue.find import find_task
 from tests.harbor import kit
 from tests.proof.kit import theorem_task
 

@@ -62,6 +62,6 @@ def test_verifiers(toy, tmp_path):
 )
 def test_a_missing_package_is_named_with_its_extra(monkeypatch, adapter, needed, extra):
     monkeypatch.setitem(sys.modules, needed, None)
-    monkeypatch.delitem(sys.modules, "tcsexam_fast._harness.concurrency", raising=False)
+    monkeypatch.delitem(sys.modules, "tcsexam_fast._adapters.concurrency", raising=False)
     with pytest.raises(ImportError, match=rf'pip install "\.\[{extra}\]"'):
         importlib.import_module(f"tcsexam_fast.{adapter}")

@@ -6,8 +6,8 @@ import threading
 import pytest
 
 from tcsexam_fast import InputError, JudgeError
-from tcsexam_fast._harness.judges import SolverJudge, judge_for
-from tcsexam_fast._task import BUNDLED
+from tcsexam_fast._adapters.judges import SolverJudge, judge_for
+from tcsexam_fast._catalogue.task import BUNDLED
 from tests.harnesses.kit import BINARY_CAP, fenced
 
 
@@ -134,7 +134,7 @@ def test_wrong_options_are_refused_before_any_reply(options, message):
 
 def test_the_loop_stays_free_and_cancelling_stops_the_grading(toy, monkeypatch):
     pytest.importorskip("anyio")
-    from tcsexam_fast._harness.concurrency import grade_reply
+    from tcsexam_fast._adapters.concurrency import grade_reply
 
     started, ended, grade = threading.Event(), threading.Event(), SolverJudge.of_reply
 

@@ -3,9 +3,9 @@
 import json
 import textwrap
 
-from tcsexam_fast._catalogue import find_task
-from tcsexam_fast._proof import checking
-from tcsexam_fast._task import BUNDLED
+from tcsexam_fast._catalogue.find import find_task
+from tcsexam_fast._catalogue.task import BUNDLED
+from tcsexam_fast._verify.lean import checking
 
 END = "-- END OF FIXED PART"
 STANDARD = ["propext", "Classical.choice", "Quot.sound"]

@@ -3,11 +3,11 @@
 import pytest
 
 from tcsexam_fast import check
-from tcsexam_fast._catalogue import find_task
+from tcsexam_fast._catalogue.find import find_task
 from tcsexam_fast._native import Rejection
-from tcsexam_fast._proof import checking
-from tcsexam_fast._proof.lexing import Source
-from tcsexam_fast._proof.problem import Outcome
+from tcsexam_fast._verify.lean import checking
+from tcsexam_fast._verify.lean.lexing import Source
+from tcsexam_fast._verify.lean.problem import Outcome
 from tests.proof.kit import (
     NATIVE,
     STANDARD,

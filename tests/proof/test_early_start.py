@@ -7,8 +7,8 @@ from contextlib import contextmanager
 import pytest
 
 from tcsexam_fast import check
-from tcsexam_fast._proof.stages import Stages
-from tcsexam_fast._proof.standby import Standby
+from tcsexam_fast._verify.lean.stages import Stages
+from tcsexam_fast._verify.lean.standby import Standby
 from tests.proof.kit import assert_rejected, solution
 
 TASK = "golomb-ruler-10"

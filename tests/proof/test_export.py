@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from tcsexam_fast import InputError, check, export_lean
-from tcsexam_fast._task import BUNDLED
+from tcsexam_fast._catalogue.task import BUNDLED
 from tests.cli import run_command
 from tests.construction.kit import TASKS
 from tests.proof.kit import NATIVE, claim, file, write_task

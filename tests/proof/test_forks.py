@@ -5,7 +5,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 from tcsexam_fast import check
-from tcsexam_fast._proof.stages import Stages
+from tcsexam_fast._verify.lean.stages import Stages
 from tests.forks import PATIENCE_S, forked
 from tests.proof.kit import solution
 

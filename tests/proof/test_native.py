@@ -3,7 +3,7 @@
 import pytest
 
 from tcsexam_fast import check
-from tcsexam_fast._proof import limits
+from tcsexam_fast._verify.lean import limits
 from tests.proof.kit import NATIVE, assert_rejected, claim, file, on_terms, write_task
 
 FIXED = """

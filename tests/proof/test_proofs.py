@@ -6,9 +6,9 @@ import re
 import pytest
 
 from tcsexam_fast import check, tasks
-from tcsexam_fast._catalogue import find_task
-from tcsexam_fast._proof import checking
-from tcsexam_fast._proof.lexing import Source
+from tcsexam_fast._catalogue.find import find_task
+from tcsexam_fast._verify.lean import checking
+from tcsexam_fast._verify.lean.lexing import Source
 from tests.proof.kit import (
     assert_rejected,
     file,

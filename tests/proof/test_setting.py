@@ -10,9 +10,9 @@ import time
 import pytest
 
 from tcsexam_fast import Cancellation, Cancelled, InputError, check, check_batch, check_many
-from tcsexam_fast._catalogue import find_task
-from tcsexam_fast._proof import toolchain
-from tcsexam_fast._task import BUNDLED
+from tcsexam_fast._catalogue.find import find_task
+from tcsexam_fast._catalogue.task import BUNDLED
+from tcsexam_fast._verify.lean import toolchain
 from tests.cli import run_command
 from tests.proof.kit import assert_rejected, file, slot, solution, starting_file, theorem_task
 

@@ -5,8 +5,8 @@ import socket
 import pytest
 
 from tcsexam_fast import check
-from tcsexam_fast._host import cache_folder
-from tcsexam_fast._proof import limits
+from tcsexam_fast._base.places import cache_folder
+from tcsexam_fast._verify.lean import limits
 from tests.proof import forgery
 from tests.proof.kit import (
     assert_rejected,

@@ -2,10 +2,10 @@
 
 import dataclasses
 
+from tcsexam_fast._base.verdict import Verdict
+from tcsexam_fast._host.sandbox import Protection
 from tcsexam_fast._runs.entries import ExamPlan, Label, Record, Setup, Summary
 from tcsexam_fast._runs.store import Run
-from tcsexam_fast._sandbox import Protection
-from tcsexam_fast._verdict import Verdict
 
 TRACKS = ("theorem", "solver", "construction", "open")
 UNFINISHED = object()

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tcsexam_fast._sandbox import _channel, remove_tree
+from tcsexam_fast._host.sandbox import channel, remove_tree
 from tests.sandbox.kit import NOBODY, Bench, acting_as
 
 
@@ -20,7 +20,7 @@ def subject(need_program):
         source = Path(__file__).with_name("subject.cpp")
         command = [need_program("c++"), "-pthread", "-w", source, "-o", folder / "subject"]
         subprocess.run(command, check=True)
-        shutil.copy(_channel.LAUNCHER, folder / "launcher")
+        shutil.copy(channel.LAUNCHER, folder / "launcher")
         for path in (folder, *folder.iterdir()):
             path.chmod(0o755)
         yield folder / "subject"
@@ -29,7 +29,7 @@ def subject(need_program):
 @pytest.fixture
 def bench(request, subject, monkeypatch):
     mode, user = request.param
-    monkeypatch.setattr(_channel, "LAUNCHER", subject.with_name("launcher"))
+    monkeypatch.setattr(channel, "LAUNCHER", subject.with_name("launcher"))
     folder = Path(tempfile.mkdtemp(prefix="tcsexam-test-")).resolve()
     request.addfinalizer(lambda: remove_tree(folder))
     if user == "nobody":

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from tcsexam_fast._host import usable_cores
-from tcsexam_fast._sandbox import Job, Limits, Protection, Sandbox, SandboxError
-from tcsexam_fast._sandbox._probe import probe
+from tcsexam_fast._host.hardware import usable_cores
+from tcsexam_fast._host.sandbox import Job, Limits, Protection, Sandbox, SandboxError
+from tcsexam_fast._host.sandbox.probe import probe
 
 NOBODY = 65534
 # Far above what any test needs, so that a loaded machine changes no ending.

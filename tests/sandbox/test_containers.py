@@ -9,15 +9,15 @@ from pathlib import Path
 import pytest
 
 import tcsexam_fast
-from tcsexam_fast._sandbox import python_runtime
-from tcsexam_fast._sandbox._view import View
+from tcsexam_fast._host.sandbox import python_runtime
+from tcsexam_fast._host.sandbox.view import View
 from tests.sandbox.kit import CONFINING, protection_for
 
 PACKAGE = Path(tcsexam_fast.__file__).resolve().parent
 
 JUDGE = """
 import os, sys
-from tcsexam_fast._sandbox import *
+from tcsexam_fast._host.sandbox import *
 script, *readable = sys.argv[1:]
 with Sandbox(choose_protection(), os.sched_getaffinity(0), "/job/scratch") as sandbox:
     limits = Limits(60, 256, 9999, 9)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tcsexam_fast._sandbox import NotAFile, Sandbox, open_answer, remove_tree
+from tcsexam_fast._host.sandbox import NotAFile, Sandbox, open_answer, remove_tree
 from tests.sandbox.kit import CONFINING, EVERY_ABI, EVERY_MODE, under
 
 EVERY_APP = (*EVERY_MODE, "namespaces-copy")

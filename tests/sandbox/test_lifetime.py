@@ -10,7 +10,7 @@ import uuid
 import pytest
 
 from tcsexam_fast import Cancelled
-from tcsexam_fast._sandbox import Sandbox, SandboxError
+from tcsexam_fast._host.sandbox import Sandbox, SandboxError
 from tests.sandbox.kit import (
     CONFINING,
     EVERY_MODE,
@@ -24,7 +24,7 @@ from tests.sandbox.kit import (
 # The fork keeps the launcher's socket open after the judge has died, until the test lets it go.
 JUDGE = """
 import os, sys
-from tcsexam_fast._sandbox import *
+from tcsexam_fast._host.sandbox import *
 folder, subject, mark = sys.argv[1:]
 sandbox = Sandbox({protection}, os.sched_getaffinity(0), folder + "/scratch")
 job = lambda *argv: Job(

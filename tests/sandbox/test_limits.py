@@ -6,7 +6,7 @@ import uuid
 
 import pytest
 
-from tcsexam_fast._sandbox import Limits
+from tcsexam_fast._host.sandbox import Limits
 from tests.sandbox.kit import CONFINING, EVERY_MODE, PATIENCE_S, processes_marked, under
 
 MEMORY_MB = 32

@@ -8,22 +8,22 @@ import pytest
 
 from tcsexam_fast import doctor
 from tcsexam_fast._cli import main
-from tcsexam_fast._sandbox import (
+from tcsexam_fast._host.sandbox import (
     Protection,
     Sandbox,
     SandboxError,
-    _cgroup,
-    _channel,
-    _probe,
+    cgroup,
+    channel,
     choose_protection,
+    probe,
 )
 from tests.sandbox.kit import CONFINING, protection_for, under
 
 
 @pytest.fixture
 def host_without_launcher(monkeypatch, tmp_path):
-    monkeypatch.setattr(_channel, "LAUNCHER", tmp_path / "absent")
-    _probe.probe.cache_clear()
+    monkeypatch.setattr(channel, "LAUNCHER", tmp_path / "absent")
+    probe.probe.cache_clear()
 
 
 @pytest.mark.parametrize("mode", CONFINING)
@@ -52,7 +52,7 @@ def test_a_host_that_cannot_confine_is_refused_with_the_remedy(host_without_laun
 
 
 def test_the_trial_notices_a_sandbox_that_does_not_hold():
-    assert _probe._run_trial(Protection("none")) == [
+    assert probe._run_trial(Protection("none")) == [
         "ran",
         "it read a file outside",
         "it wrote to a file outside",
@@ -61,7 +61,7 @@ def test_the_trial_notices_a_sandbox_that_does_not_hold():
 
 
 def test_doctor_finds_programs_inside_the_sandbox(capsys, monkeypatch):
-    monkeypatch.setattr("tcsexam_fast._doctor._PROGRAMS", ("python3", "no-such-program"))
+    monkeypatch.setattr("tcsexam_fast._solver.doctor._PROGRAMS", ("python3", "no-such-program"))
     diagnosis = doctor()
     assert diagnosis.protection == choose_protection()
     assert diagnosis.programs == {"python3": True, "no-such-program": False}
@@ -89,7 +89,7 @@ def test_a_cgroup_is_set_up_joined_and_believed(bench, monkeypatch, kills, endin
     files |= {"memory.peak": f"{3 << 20}\n", "memory.events": f"oom {kills}\noom_kill {kills}\n"}
     for name, content in files.items():
         Path(group, name).write_text(content)
-    monkeypatch.setattr(_cgroup, "_make_child", lambda parent: group)
+    monkeypatch.setattr(cgroup, "_make_child", lambda parent: group)
     protection = dataclasses.replace(
         bench.sandbox.protection, memory="cgroup", cgroup=str(group.parent)
     )

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import tcsexam_fast
-from tcsexam_fast._sandbox import Job, Sandbox, exposes, python_runtime
+from tcsexam_fast._host.sandbox import Job, Sandbox, exposes, python_runtime
 from tests.sandbox.kit import CONFINING, LIMITS, protection_for, under
 
 PACKAGE = Path(tcsexam_fast.__file__).parent
@@ -24,12 +24,12 @@ with multiprocessing.get_context("fork").Pool(2) as pool:
 
 JUDGE = """
 import os, sys
-from tcsexam_fast._sandbox import *
+from tcsexam_fast._host.sandbox import *
 import tcsexam_fast
 ours = tcsexam_fast.__file__
 assert ours.startswith(sys.prefix), ours
 python, readable = python_runtime()
-script = f"{python} -c 'import theirs'; python3 -c 'import tcsexam_fast._host'"
+script = f"{python} -c 'import theirs'; python3 -c 'import tcsexam_fast._host.hardware'"
 script += f"; cat {ours} ../secret"
 with Sandbox(choose_protection(), os.sched_getaffinity(0), "scratch") as sandbox:
     limits = Limits(60, 256, 9999, 9)

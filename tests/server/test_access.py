@@ -115,7 +115,9 @@ def test_what_stops_the_start(site, monkeypatch):
     for role, shown in (("hidden instances", "hidden"), ("tokens", "tokens"), ("jobs", "state")):
         (site.root / "state").mkdir(exist_ok=True)
         runtime = (sys.executable, (str(site.root / shown),))
-        monkeypatch.setattr("tcsexam_fast._sandbox.python_runtime", lambda found=runtime: found)
+        monkeypatch.setattr(
+            "tcsexam_fast._host.sandbox.python_runtime", lambda found=runtime: found
+        )
         assert f"a solver could read the {role}" in refusal(tokens=site.tokens)
     monkeypatch.setitem(sys.modules, "uvicorn", None)
     assert 'pip install ".[serve]"' in refusal()

@@ -8,7 +8,7 @@ from witness cimport *
 
 from fractions import Fraction
 
-from tcsexam_fast._construction import exact
+from tcsexam_fast._verify.constructions import exact
 
 cdef enum:
     ANY = 0  # For a size that the witness may choose.

@@ -9,7 +9,7 @@ import dataclasses
 import sys
 
 from tcsexam_fast._native import Cancelled
-from tcsexam_fast._verdict import Verdict
+from tcsexam_fast._base.verdict import Verdict
 
 cdef enum:
     CHUNK = 4096  # Findings that are held at once.

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import settings
 
 from tcsexam_fast import Cancellation, Cancelled, _native, check, load_instance
-from tcsexam_fast._smt import workers
+from tcsexam_fast._verify.answers.graders.smt import workers
 from tests.solver.kit import assert_broken, assert_invalid, published, value_of
 
 TASK = "sygus-comp"
@@ -314,7 +314,9 @@ def test_without_cvc5_the_judge_fails_and_says_what_to_do(tmp_path, monkeypatch)
 def test_without_cvc5_no_answer_chooses_between_a_zero_and_no_score(monkeypatch):
     examples = problem("(synth-fun f () Int) (constraint (= f 1))")
     assert value_of(TASK, examples, b"1") == 1
-    monkeypatch.setattr("tcsexam_fast._graders.sygus_comp.find_spec", lambda name: None)
+    monkeypatch.setattr(
+        "tcsexam_fast._verify.answers.graders.sygus_comp.find_spec", lambda name: None
+    )
     assert {check(TASK, examples, answer).status for answer in (b"1", b"2")} == {"judge_failed"}
 
 

@@ -1,0 +1,84 @@
+"""The hidden and the public instances of an exported solver task."""
+
+import json
+import secrets
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+from tcsexam_fast._base.errors import InputError
+from tcsexam_fast._base.files import PathLike
+from tcsexam_fast._catalogue.find import task_address
+from tcsexam_fast._solver.anchors import read_entries
+from tcsexam_fast._solver.generate import REFERENCE_FILE, generate
+from tcsexam_fast._solver.instances import InstanceSet, Member, find_instances
+from tcsexam_fast._solver.plan import PUBLIC_SEED
+from tcsexam_fast._verify.answers.task import SolverTask
+
+HIDDEN_COUNT = 20
+
+
+def write_hidden(
+    task: SolverTask,
+    target: Path,
+    *,
+    instances: PathLike | None,
+    anchors: PathLike | None,
+    count: int | None,
+    seed: int | str | None,
+    size: int | None,
+) -> InstanceSet:
+    if instances is not None:
+        if count is not None or seed is not None:
+            raise InputError("count and seed make instances, and do not go with a folder of them")
+        given = find_instances(task, instances, anchors)
+        _copy(task, given, given.members, target)
+    elif anchors is not None:
+        raise InputError("anchors belong to a folder of instances; name that too")
+    elif seed == PUBLIC_SEED:
+        raise InputError(f"the seed {PUBLIC_SEED!r} makes the public instances; choose another")
+    else:
+        generate(
+            task_address(task),
+            count=HIDDEN_COUNT if count is None else count,
+            seed=secrets.token_hex(16) if seed is None else seed,
+            size=size,
+            out=target,
+        )
+    return find_instances(task, target, None)
+
+
+def write_public(
+    task: SolverTask, target: Path, hidden: InstanceSet, public: PathLike | None, size: int | None
+) -> int:
+    """Returns their number. None of them is also a hidden one."""
+    generated = target.with_name("generated")
+    if public is None:
+        if task.generator is None:
+            raise InputError(f"{task.id} has no generator; name a folder of public instances")
+        count = task.generator.count
+        generate(task_address(task), count=count, seed=PUBLIC_SEED, size=size, out=generated)
+    found = find_instances(task, generated if public is None else public, None)
+    taken = {member.digest for member in hidden.members}
+    # At a small size, two seeds can give the same instance.
+    members = [member for member in found.members if member.digest not in taken]
+    if not members or (public is not None and len(members) < len(found.members)):
+        shared = next(member.key for member in found.members if member.digest in taken)
+        raise InputError(f"the public instance {shared} is also a hidden one")
+    _copy(task, found, members, target)
+    if public is None:
+        shutil.rmtree(generated)
+    return len(members)
+
+
+def _copy(task: SolverTask, source: InstanceSet, members: Sequence[Member], target: Path) -> None:
+    """Only these instances and their anchors: answers or notes may lie beside them."""
+    for name in {name for member in members for name in member.files}:
+        if Path(name).is_absolute() or ".." in Path(name).parts:
+            raise InputError(f"the instance file {name} lies outside {source.folder}")
+        (target / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(source.folder / name, target / name)
+    if source.anchors_file is not None:
+        entries = read_entries(task, source.anchors_file)
+        kept = {"instances": {member.key: entries[member.key] for member in members}}
+        (target / REFERENCE_FILE).write_text(json.dumps(kept, indent=1) + "\n")

@@ -1,0 +1,27 @@
+"""Where the package, its data, the caches and the runs lie."""
+
+import os
+from pathlib import Path
+
+PACKAGE = Path(__file__).resolve().parents[1]
+
+
+def shipped_folder(installed_name: str, source_path: str) -> Path:
+    """Data that an installed package holds, and that lies beside it in a checkout."""
+    installed = PACKAGE / installed_name
+    return installed if installed.is_dir() else PACKAGE.parent / source_path
+
+
+def cache_folder() -> Path:
+    """Where results that can be made again are kept. It may not exist yet."""
+    if chosen := os.environ.get("TCSEXAM_CACHE"):
+        return Path(chosen)
+    return Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "tcsexam-fast")
+
+
+def runs_folder() -> Path:
+    """Where a run goes when the caller names no place. It may not exist yet."""
+    if chosen := os.environ.get("TCSEXAM_RUNS"):
+        return Path(chosen)
+    state = os.environ.get("XDG_STATE_HOME") or os.path.expanduser("~/.local/state")
+    return Path(state, "tcsexam-fast", "runs")

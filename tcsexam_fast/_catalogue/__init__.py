@@ -1,0 +1,1 @@
+"""What a task is, finding one, and the tracks."""

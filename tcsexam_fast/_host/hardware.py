@@ -1,0 +1,50 @@
+"""The cores and the memory of this machine."""
+
+import functools
+import os
+import sys
+
+from tcsexam_fast._base.errors import require_positive
+
+from .quota import quotas
+
+MEGABYTE = 1 << 20
+MAX_THREADS = 1024
+
+
+def usable_cores() -> list[int]:
+    return sorted(os.sched_getaffinity(0))
+
+
+def num_cores() -> int:
+    """How many of the usable cores a CPU quota lets us keep busy."""
+    return min(len(os.sched_getaffinity(0)), _paid_cores())
+
+
+@functools.cache
+def _paid_cores() -> int:
+    return min((quota.whole_cores for quota in quotas()), default=sys.maxsize)
+
+
+def thread_count(threads: int | None, name: str = "threads") -> int:
+    """The threads asked for, or else one for each core."""
+    require_positive(name, threads)
+    return min(threads or num_cores(), MAX_THREADS)
+
+
+def memory_mb() -> int:
+    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // MEGABYTE
+
+
+def description() -> dict[str, str | int]:
+    """This machine, as a stored run records it."""
+    system = os.uname()
+    with open("/proc/cpuinfo", errors="replace") as lines:
+        models = (line.partition(":")[2].strip() for line in lines if line.startswith("model name"))
+        processor = next(models, system.machine)
+    return {
+        "system": f"{system.sysname} {system.release} {system.machine}",
+        "processor": processor,
+        "cores": num_cores(),
+        "memory_mb": memory_mb(),
+    }

@@ -1,0 +1,37 @@
+"""Runs a stranger's program under limits, and measures it. Knows nothing of tasks.
+
+The confinement itself is the launcher's (csrc/launcher/main.cpp); docs/sandbox.md says what holds.
+"""
+
+from .files import FOLDER_FLAGS, NotAFile, empty_folder, open_answer, remove_tree
+from .model import Ending, Inside, Job, Limits, Protection, SandboxError, Usage
+from .probe import CONFINING_MODES, choose_protection, probe
+from .room import Copier, NoRoom, free_bytes
+from .session import Sandbox
+from .view import SYSTEM_PATH, View, exposes, python_runtime
+
+__all__ = [
+    "CONFINING_MODES",
+    "FOLDER_FLAGS",
+    "SYSTEM_PATH",
+    "Copier",
+    "Ending",
+    "Inside",
+    "Job",
+    "Limits",
+    "NoRoom",
+    "NotAFile",
+    "Protection",
+    "Sandbox",
+    "SandboxError",
+    "Usage",
+    "View",
+    "choose_protection",
+    "empty_folder",
+    "exposes",
+    "free_bytes",
+    "open_answer",
+    "probe",
+    "python_runtime",
+    "remove_tree",
+]

@@ -1,0 +1,112 @@
+"""What goes into a sandbox and what comes out."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from tcsexam_fast._base.errors import JudgeError
+from tcsexam_fast._base.files import PathLike
+
+Mode = Literal["namespaces", "landlock", "none"]
+Ending = Literal[
+    "exited",
+    "signalled",
+    "timeout",
+    "memory_limit",
+    "output_limit",
+    "process_limit",
+    "disk_limit",
+    "not_executable",
+]
+
+
+class SandboxError(JudgeError):
+    """A fault of ours or of the host, never of the program."""
+
+
+@dataclass(frozen=True)
+class Protection:
+    """How programs are confined on this host."""
+
+    mode: Mode
+    layers: tuple[str, ...] = ()
+    memory: Literal["sampled", "cgroup"] = "sampled"
+    cgroup: str | None = None
+    landlock_abi: int | None = None
+
+
+@dataclass(frozen=True)
+class Limits:
+    """Limits on the whole process tree.
+
+    SIGTERM comes at `term_s`, if given, and SIGKILL at `wall_s`. Memory includes temporary files.
+    Output is standard output, the output folder and the growth of a kept app together. Each thread
+    counts as one of `processes`.
+    """
+
+    wall_s: float
+    memory_mb: float
+    output_bytes: int
+    processes: int
+    term_s: float | None = None
+
+    def __post_init__(self) -> None:
+        for name in ("wall_s", "memory_mb", "processes", "term_s"):
+            value = getattr(self, name)
+            if value is not None and not value > 0:
+                raise ValueError(f"the limit {name} must be above 0, not {value}")
+        if self.output_bytes < 0:
+            raise ValueError(f"the limit output_bytes must be 0 or more, not {self.output_bytes}")
+
+
+@dataclass(frozen=True)
+class Job:
+    """One run of a program.
+
+    It starts in a disposable copy of the host folder `app`, or with `keep_app` in that folder
+    itself. `stdin` and `stdout` are host files; with `keep_app` and no `stdout`, standard output
+    joins standard error. `readable` lists further host trees to show, read-only, at their own
+    paths. Paths in `argv` and `environment` are as the program sees them (`Sandbox.inside`).
+    """
+
+    argv: Sequence[PathLike]
+    environment: Mapping[str, str]
+    app: PathLike
+    limits: Limits
+    keep_app: bool = False
+    stdin: PathLike | None = None
+    stdout: PathLike | None = None
+    readable: Sequence[PathLike] = ()
+
+
+@dataclass(frozen=True)
+class Usage:
+    """How a run ended and what it used.
+
+    `exit_code` and `signal` are the first process's: one of them is set, if the program started.
+    `terminated` says that SIGTERM was sent. "disk_limit" is the host's limit and not the job's: the
+    program took too much of the disk's room (_room.py), and its files are gone.
+    """
+
+    ending: Ending
+    exit_code: int | None
+    signal: int | None
+    terminated: bool
+    wall_s: float
+    cpu_s: float
+    peak_mb: float
+    stderr_tail: str
+
+
+@dataclass(frozen=True)
+class Inside:
+    """The sandbox's folders as the program sees them.
+
+    Without namespaces a job with `keep_app` starts in its own folder instead of `app`.
+    """
+
+    app: Path
+    input: Path
+    output: Path
+    temporary: Path

@@ -1,0 +1,41 @@
+"""Scratch folders that do not pile up when their owners are killed.
+
+An owner holds a lock on its folder, which the kernel releases however the owner ends. So a folder
+that can be locked is abandoned, and the next owner removes it.
+"""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from tcsexam_fast._base import forks
+
+from .sandbox import FOLDER_FLAGS, remove_tree
+
+_PREFIX = "tcsexam-work-"
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    owner = os.getpid()
+    with forks.held_off():  # On its first use, tempfile takes a lock.
+        parent = Path(tempfile.gettempdir()).resolve()
+        unnamed = Path(tempfile.mkdtemp(prefix="tcsexam-new-", dir=parent))
+    # It gets the name that others look for only once it is locked.
+    with forks.locked(unnamed, FOLDER_FLAGS):
+        folder = unnamed.rename(parent / f"{_PREFIX}{os.urandom(8).hex()}")
+        try:
+            _remove_abandoned(parent)
+            yield folder
+        finally:
+            if os.getpid() == owner:
+                remove_tree(folder)
+
+
+def _remove_abandoned(parent: Path) -> None:
+    for other in parent.glob(f"{_PREFIX}*"):
+        with suppress(OSError), forks.locked(other, FOLDER_FLAGS):
+            if other.lstat().st_uid == os.geteuid():
+                remove_tree(other)

@@ -1,0 +1,1 @@
+"""Checks what already exists: answers, constructions, circuits and Lean files."""

@@ -1,0 +1,1 @@
+"""Checks the answers to the instances of solver tasks."""

@@ -1,0 +1,78 @@
+"""The public function `cec`."""
+
+import contextlib
+import functools
+import os
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from tcsexam_fast import _native
+from tcsexam_fast._base.errors import InputError, require_positive
+from tcsexam_fast._base.files import PathLike, Source
+from tcsexam_fast._host import hardware
+from tcsexam_fast._native import Cancellation, Control
+
+from .outside import solve_in_child
+from .pairs import PortMatch, read_pair
+from .result import CecResult, CecStatistics
+from .verify_proof import PROOF_FILE
+
+_CERTIFICATE_FILES = ("miter.cnf", PROOF_FILE)
+
+
+def cec(
+    a: Source,
+    b: Source,
+    *,
+    threads: int | None = None,
+    timeout: float | None = None,
+    proof: PathLike | None = None,
+    budget: float = 1.0,
+    match: PortMatch = "position",
+    memory_mb: float | None = None,
+    cancel: Cancellation | None = None,
+) -> CecResult:
+    """Decide whether two combinational circuits, in AIGER or BLIF, compute the same function.
+
+    The result is undecided when `budget`, `timeout` (seconds) or `memory_mb` (by default the
+    host's) runs out. If the circuits are equivalent, the folder `proof` gets a certificate; if not,
+    it is left without one. Raises InputError for a bad file or option, and Cancelled.
+    """
+    for name, value in {"timeout": timeout, "budget": budget, "memory_mb": memory_mb}.items():
+        require_positive(name, value)
+    control = Control(budget, hardware.thread_count(threads), timeout, cancel)
+    memory_bytes = int(
+        min(memory_mb or hardware.memory_mb(), hardware.memory_mb()) * hardware.MEGABYTE
+    )
+
+    started = time.perf_counter()
+    first, second = read_pair(a, b, match)
+    reading_s = time.perf_counter() - started
+
+    outside = functools.partial(solve_in_child, control=control, memory_bytes=memory_bytes)
+    compare = functools.partial(
+        _native.compare_circuits, first, second, control, memory_bytes, outside
+    )
+    found = compare([]) if proof is None else _certify(compare, proof)
+    statistics = CecStatistics(reading_s=reading_s, **found.pop("statistics"))
+    return CecResult(match=match, statistics=statistics, **found)
+
+
+def _certify(compare: Callable[[list[int]], dict[str, Any]], folder: PathLike) -> dict[str, Any]:
+    """Lets `compare` write to the certificate's files, which stay only after an equivalence."""
+    with contextlib.ExitStack() as closing, contextlib.ExitStack() as removal:
+        descriptors = []
+        try:
+            os.makedirs(folder, exist_ok=True)
+            for name in _CERTIFICATE_FILES:
+                path = Path(folder, name)
+                descriptors.append(closing.enter_context(path.open("wb")).fileno())
+                removal.callback(path.unlink, missing_ok=True)
+            found = compare(descriptors)
+        except (OSError, TypeError, ValueError) as error:
+            raise InputError(f"cannot write a certificate to {folder}: {error}") from None
+        if found["status"] == "equivalent":
+            removal.pop_all()
+    return found

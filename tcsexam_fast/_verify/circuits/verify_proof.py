@@ -1,0 +1,54 @@
+"""`verify_proof`: checks a certificate of equivalence without trusting whoever made it."""
+
+import os
+from pathlib import Path
+
+from tcsexam_fast._base import files
+from tcsexam_fast._base.errors import InputError
+from tcsexam_fast._base.files import PathLike, Source
+from tcsexam_fast._base.verdict import Verdict
+from tcsexam_fast._native import Cancellation, Control, Rejection, Undecided, check_proof
+
+from .pairs import PortMatch, read_pair
+
+PROOF_FILE = "proof.lrat"
+
+
+def verify_proof(
+    a: Source,
+    b: Source,
+    folder: PathLike,
+    *,
+    match: PortMatch = "position",
+    cancel: Cancellation | None = None,
+) -> Verdict:
+    """Check that the `proof.lrat` in `folder` proves the circuits `a` and `b` equivalent.
+
+    The miter is encoded afresh, and the folder's `miter.cnf` is not read. The status is `ok`, with
+    the number of derived clauses as the value, or `invalid`, which does not mean that the circuits
+    differ, or `undecided` past a limit. A broken circuit or a missing file raises InputError.
+    """
+    first, second = read_pair(a, b, match)
+    path = _proof_path(folder)
+    try:
+        with path.open("rb") as file:
+            read = files.unpacking_reader(file, str(path))
+            steps = check_proof(first, second, os.fsencode(path), read, Control(cancel=cancel))
+    except OSError as error:
+        raise InputError(f"cannot read the proof {str(path)!r}: {error.strerror}") from None
+    except Rejection as error:
+        return Verdict("invalid", reason=str(error))
+    except Undecided as error:
+        return Verdict("undecided", reason=str(error))
+    except MemoryError:
+        return Verdict("undecided", reason="the proof's clauses do not fit into memory")
+    return Verdict("ok", steps, f"the circuits are equivalent, with ports matched by {match}")
+
+
+def _proof_path(folder: PathLike) -> Path:
+    if not files.is_path(folder) or not os.path.isdir(folder):
+        raise InputError(
+            f"{str(folder)[:200]!r} is no folder; name the one that holds {PROOF_FILE}"
+        )
+    paths = [Path(folder, PROOF_FILE + suffix) for suffix in ("", *files.COMPRESSED_SUFFIXES)]
+    return next(filter(os.path.exists, paths), paths[0])

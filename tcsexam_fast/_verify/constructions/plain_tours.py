@@ -1,0 +1,88 @@
+"""The second checker for integrality gaps.
+
+It takes a point of the relaxation from the fast solver, as a hint that it does not trust: it tests
+the point against every set of cities, and finds the best tour by the whole textbook recurrence.
+"""
+
+import math
+from collections.abc import Mapping
+from fractions import Fraction
+from itertools import combinations, product
+from typing import Any
+
+import numpy as np
+
+from tcsexam_fast._families import TspGap
+
+from .objects import is_edge_list, neighbour_sets, number_rows
+from .witness import AnyWitness
+
+Matrix = list[list[int]]
+
+
+def confirms(witness: AnyWitness, params: Mapping[str, Any], value: int | Fraction) -> bool:
+    costs = _costs(witness, params)
+    cities = range(len(costs))
+    is_metric = all(
+        costs[a][b] == costs[b][a] <= costs[a][c] + costs[c][b] and (costs[a][b] > 0) == (a != b)
+        for a, b, c in product(cities, repeat=3)
+    )
+    if not is_metric or len(costs) != params["n"]:
+        return False
+    weights, denominator = TspGap.subtour_point(costs)
+    total = sum(costs[a][b] * weights[a][b] for a, b in combinations(cities, 2))
+    return _is_feasible(weights, denominator) and value * total <= best_tour(costs) * denominator
+
+
+def _costs(witness: AnyWitness, params: Mapping[str, Any]) -> Matrix:
+    rows: list[list[Any]]
+    if params["form"] == "rectilinear":
+        points = number_rows(witness)
+        rows = [[abs(x - u) + abs(y - v) for u, v in points] for x, y in points]
+    elif params["form"] == "graph" or isinstance(witness, bytes) or is_edge_list(witness):
+        graph = neighbour_sets(witness, params["n"])
+        cities = range(len(graph))
+        rows = [[0 if a == b else 1 if b in graph[a] else math.inf for b in cities] for a in cities]
+        for via, a, b in product(cities, repeat=3):
+            rows[a][b] = min(rows[a][b], rows[a][via] + rows[via][b])
+    else:
+        rows = number_rows(witness)
+    entries = [Fraction(entry) for row in rows for entry in row]
+    scale = Fraction(
+        math.lcm(*(entry.denominator for entry in entries)),
+        math.gcd(*(entry.numerator for entry in entries)),
+    )
+    return [[int(entry * scale) for entry in row] for row in rows]
+
+
+def _is_feasible(weights: Matrix, denominator: int) -> bool:
+    cities = len(weights)
+    for a, row in enumerate(weights):
+        symmetric = all(0 <= weight == weights[b][a] <= denominator for b, weight in enumerate(row))
+        if not symmetric or row[a] != 0 or not sum(row) == 2 * denominator > 0:
+            return False
+    sets = np.arange(1, 2 ** (cities - 1))
+    crossing = np.zeros_like(sets)
+    for a, b in combinations(range(cities), 2):
+        if weights[a][b]:
+            crossing += weights[a][b] * ((sets >> a ^ sets >> b) & 1)
+    return bool(crossing.min() >= 2 * denominator)
+
+
+def best_tour(costs: Matrix) -> int:
+    """paths[last, set] is the shortest path from home through the set, ending at `last`."""
+    others = len(costs) - 1
+    too_long = sum(map(sum, costs))
+    matrix = np.array(costs, np.int64 if too_long < 2**62 else object)
+    sets = np.arange(2**others)
+    sizes = sum(sets >> city & 1 for city in range(others))
+    paths = np.full((others, len(sets)), too_long, matrix.dtype)
+    for last in range(others):
+        paths[last, 1 << last] = matrix[others, last]
+    for size in range(2, others + 1):
+        layer = sets[sizes == size]
+        for last in range(others):
+            ending = layer[layer >> last & 1 == 1]
+            before = paths[:, ending ^ 1 << last]
+            paths[last, ending] = (before + matrix[:others, last, None]).min(axis=0)
+    return int((paths[:, -1] + matrix[:others, others]).min())
