@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from tcsexam_fast._base import digests
+from tcsexam_fast._base.digests import of_each
 from tcsexam_fast._base.errors import InputError
 from tcsexam_fast._base.files import PathLike
 from tcsexam_fast._base.verdict import Verdict
@@ -50,7 +50,7 @@ class Snapshot:
 
     def conditions(self) -> Iterator[tuple[str, str]]:
         if self.plan:
-            yield "the list of tasks", digests.of_each(sorted(self.plan.tasks))
+            yield "the list of tasks", of_each(sorted(self.plan.tasks))
             yield "the solver protocol", self.plan.solver_protocol
         for graded in self.gradings:
             yield from graded.conditions.items()
@@ -93,7 +93,7 @@ def _read_grading(run: Run, stored: StoredGrading) -> Graded:
         digests.pop("the submission", None)
         if stored.summary is not None:  # Until then, the run does not know its reference.
             spreads = sorted(reference.spreads.items()) if reference else []
-            digests["the fixed reference"] = digests.of_each(spreads)
+            digests["the fixed reference"] = of_each(spreads)
     conditions = {f"{name} ({stored.label.task})": digest for name, digest in digests.items()}
     witness = _best_witness(run, stored, records) if stored.setup.track == "construction" else None
     return Graded(stored, records, reference, conditions, run.answer_folder(stored.id), witness)

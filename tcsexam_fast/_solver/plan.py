@@ -192,7 +192,7 @@ def _secrets(
 ) -> tuple[tuple[str, PathLike], ...]:
     paths = (os.path.join(instances.folder, file) for m in instances.members for file in m.files)
     linked = {os.path.dirname(os.path.realpath(path)) for path in paths if os.path.islink(path)}
-    places: list[tuple[str, PathLike | None]] = [
+    hidden: list[tuple[str, PathLike | None]] = [
         ("instances", instances.folder),
         *(("instances", folder) for folder in linked),
         ("anchors", instances.anchors_file),
@@ -201,7 +201,7 @@ def _secrets(
         ("cache", places.cache_folder()),
         ("scratch files", machine.scratch),
     ]
-    return tuple((role, path) for role, path in places if path is not None)
+    return tuple((role, path) for role, path in hidden if path is not None)
 
 
 def _fixed_reference(task: SolverTask, path: PathLike, instances: InstanceSet) -> FixedReference:

@@ -97,6 +97,10 @@ class Usage:
     cpu_s: float
     peak_mb: float
     stderr_tail: str
+    lost_s: float = 0.0
+    """The wall time that the program lost because its cores went to others."""
+    disturbance: str | None = None
+    """Set if a quiet host might have given another result: the cause, with its figure."""
 
 
 @dataclass(frozen=True)
