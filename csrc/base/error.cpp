@@ -34,7 +34,11 @@ std::string quote(std::string_view bytes) {
       text += {'\\', 'x', kHex[byte >> 4], kHex[byte & 15]};
     }
   }
-  return text + (bytes.size() > kShownBytes ? "...'" : "'");
+  text += bytes.size() > kShownBytes ? "...'" : "'";
+  if (bytes.substr(0, kShownBytes).find('\0') != bytes.npos) {
+    text += " (a zero byte is not text; save UTF-16 or UTF-32 as UTF-8)";
+  }
+  return text;
 }
 
 }  // namespace tcsexam

@@ -25,7 +25,6 @@ constexpr size_t kMaxMarkupBytes = 4 << 20;
 constexpr size_t kUsualElementBytes = 16;
 constexpr size_t kUsualStringBytes = 8;
 constexpr int kOutOfMemoryCode = 1;
-constexpr int kInvalidTokenCode = 4;
 constexpr std::string_view kBlanks = " \t\r\n";
 
 struct Encoding {
@@ -61,6 +60,13 @@ void require_plain_prolog(const Text& text, std::string_view rest) {
   if (rest.starts_with("<!DOCTYPE") && !from(rest, rest.find_first_of("[\"'>")).starts_with('>')) {
     fail_at(text, rest, "a DOCTYPE with declarations or an external DTD is not allowed");
   }
+}
+
+// Any other declaration stands for UTF-8, since marked UTF-16 has been converted by now.
+Encoding declared_encoding(std::string_view bytes) {
+  const std::string_view declaration = bytes.substr(0, bytes.find('>'));
+  const bool is_latin1 = bytes.starts_with("<?xml") && declaration.find("8859-1") != bytes.npos;
+  return is_latin1 ? kLatin1 : kUtf8;
 }
 
 class Builder {
@@ -188,12 +194,7 @@ Tree parse(const Text& text, const Control& control) {
     reject(text.name(), ": larger than the limit of ", kMaxBytes, " bytes for XML");
   }
   require_plain_prolog(text, bytes);
-  {
-    Builder builder(text, bytes, kUtf8);
-    const int error_code = builder.feed(control);
-    if (error_code != kInvalidTokenCode) return builder.finish(error_code);
-  }
-  Builder builder(text, bytes, kLatin1);
+  Builder builder(text, bytes, declared_encoding(bytes));
   return builder.finish(builder.feed(control));
 }
 

@@ -35,8 +35,8 @@ inline bool is_blank(char byte) {
 }
 
 // Rejects a document that is not well-formed, declares entities, or exceeds a limit of size or
-// depth. Blanks may come before the XML declaration. Whatever that declares, the text is read as
-// UTF-8, or failing that as Latin-1. Namespaces are not resolved.
+// depth. Blanks may come before the XML declaration. The text is read as UTF-8, unless that
+// declares Latin-1. Namespaces are not resolved.
 Tree parse(const Text& text, const Control& control);
 
 }  // namespace tcsexam::xml

@@ -1,8 +1,8 @@
 """The one place where input is read: paths or content in, plain text for the graders out."""
 
+import codecs
 import io
 import os
-import re
 from collections.abc import Callable, Iterator
 from importlib import import_module
 from typing import TypeAlias, TypeGuard
@@ -16,6 +16,9 @@ Source: TypeAlias = PathLike | bytes | bytearray | memoryview
 """A string is always a path, and bytes are always content."""
 
 MAX_FILE_BYTES = 16 << 30
+# A packed file may unpack to so many bytes, and to so many more for each of its own.
+MAX_FREE_UNPACKED_BYTES = 256 << 20
+MAX_UNPACKING_RATIO = 100
 COMPRESSED_SUFFIXES = (".gz", ".xz", ".bz2")
 
 _PATH_TYPES = (str, os.PathLike)
@@ -25,20 +28,16 @@ _MODULE_OF_MAGIC = {b"\x1f\x8b\x08": "gzip", b"\xfd7zXZ\x00": "lzma"} | {
 }
 _COMPRESSION_MAGICS = tuple(_MODULE_OF_MAGIC)
 _HEAD_BYTES = max(map(len, _COMPRESSION_MAGICS))
-_MARKED_STARTS = {"UTF-32": rb"\xff\xfe\0\0|\0\0\xfe\xff", "UTF-16": rb"\xff\xfe|\xfe\xff"}
-# Without a mark, the zeros beside its first ASCII letters give wide text away. Of the binary
-# formats that we read, none has a zero in its first four bytes.
-_LETTER = rb"[\t\n\r -~]"
-_WIDE_STARTS = _MARKED_STARTS | {
-    "UTF-32LE": rb"%b\0\0\0" % _LETTER,
-    "UTF-32BE": rb"\0\0\0%b" % _LETTER,
-    "UTF-16LE": rb"(?:%b\0){2}" % _LETTER,
-    "UTF-16BE": rb"(?:\0%b){2}" % _LETTER,
+# The mark of little-endian UTF-32 starts with that of UTF-16, so it comes first.
+_ENCODING_OF_MARK = {
+    codecs.BOM_UTF32_LE: "UTF-32",
+    codecs.BOM_UTF32_BE: "UTF-32",
+    codecs.BOM_UTF16_LE: "UTF-16",
+    codecs.BOM_UTF16_BE: "UTF-16",
 }
-_ENCODED = re.compile(b"|".join([*map(re.escape, _COMPRESSION_MAGICS), *_WIDE_STARTS.values()]))
+_ENCODED_STARTS = (*_COMPRESSION_MAGICS, *_ENCODING_OF_MARK)
 _CHUNK_BYTES = 1 << 20
 _SMALL_BYTES = 16 << 20
-_PLAUSIBLE_RATIO = 50
 
 
 def is_path(source: object) -> TypeGuard[PathLike]:
@@ -50,18 +49,16 @@ def is_compressed(content: bytes) -> bool:
 
 
 def needs_decoding(content: bytes) -> bool:
-    return _ENCODED.match(content) is not None
+    return content.startswith(_ENCODED_STARTS)
 
 
-def read(
-    source: Source, role: str, max_bytes: int = MAX_FILE_BYTES, *, may_be_binary: bool = False
-) -> Text:
-    """Read a file or take content, and undo compression and UTF-16.
+def read(source: Source, role: str, max_bytes: int = MAX_FILE_BYTES) -> Text:
+    """Read a file or take content, and undo compression and a marked encoding.
 
     `role`, such as "answer", names content in messages. An unreadable path raises InputError;
     content that is damaged or over `max_bytes`, packed or unpacked, raises Rejection.
     """
-    return decode(_read_raw(source, role, max_bytes), max_bytes, may_be_binary=may_be_binary)
+    return decode(_read_raw(source, role, max_bytes), max_bytes)
 
 
 def _read_raw(source: Source, role: str, max_bytes: int) -> Text:
@@ -81,20 +78,17 @@ def _read_raw(source: Source, role: str, max_bytes: int) -> Text:
         raise InputError(f"cannot read the {role} {path[:200]!r}: {cause}{hint}") from None
 
 
-def decode(text: Text, max_bytes: int, *, may_be_binary: bool) -> Text:
-    """Undo compression and UTF-16, which are known by their first bytes and not by a file name.
-
-    `may_be_binary` is for formats that we do not know. Only a mark then shows that it is text.
-    """
+def decode(text: Text, max_bytes: int) -> Text:
+    """Unpack a file, and turn text with a byte-order mark into UTF-8. A name decides neither."""
     head = text.head(_HEAD_BYTES)
-    if not _ENCODED.match(head):
+    if not needs_decoding(head):
         return text
     if is_compressed(head):
         text = Text(text.name, _unpack(text, max_bytes))
-    for encoding, start in (_MARKED_STARTS if may_be_binary else _WIDE_STARTS).items():
-        if re.match(start, text.head(_HEAD_BYTES)):
+    for mark, encoding in _ENCODING_OF_MARK.items():
+        if text.head(len(mark)) == mark:
             try:
-                return Text(text.name, bytes(text).decode(encoding).encode())
+                return Text(text.name, str(text, encoding).encode())
             except UnicodeError as error:
                 raise Rejection(f"{text.name}: starts as {encoding} but is not: {error}") from None
     return text
@@ -106,11 +100,15 @@ def read_string(source: Source, role: str, max_bytes: int = MAX_FILE_BYTES) -> s
         text = read(source, role, max_bytes)
     except Rejection as error:
         raise InputError(str(error)) from None
+    content = bytes(text)
+    fault = content.find(0)  # No text format has a zero byte, though UTF-8 allows it.
     try:
-        return bytes(text).decode()
+        if fault < 0:
+            return content.decode()
     except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{text.name}, line {line}: not UTF-8; save the file as UTF-8") from None
+        fault = error.start
+    line = content.count(b"\n", 0, fault) + 1
+    raise InputError(f"{text.name}, line {line}: not UTF-8 text; save the file as UTF-8")
 
 
 def unpacking_reader(file: io.BufferedReader, name: str) -> Callable[[int], bytes]:
@@ -133,23 +131,33 @@ def unpacking_reader(file: io.BufferedReader, name: str) -> Callable[[int], byte
 
 
 def _unpack(text: Text, max_bytes: int) -> bytes:
-    """What grows like a bomb is measured before more is kept, so that a bomb takes no memory."""
-    packed, unpacked = io.BytesIO(text), io.BytesIO()
+    """A file that is on course to pass a limit is measured first, so a refusal takes no memory."""
+    content, unpacked = bytes(text), io.BytesIO()
+    packed = io.BytesIO(content)
     is_measured = False
     for chunk in _unpacked_chunks(packed, text.name, max_bytes):
         unpacked.write(chunk)
-        if not is_measured and unpacked.tell() > _SMALL_BYTES + _PLAUSIBLE_RATIO * packed.tell():
-            for _ in _unpacked_chunks(io.BytesIO(text), text.name, max_bytes):
+        if is_measured or unpacked.tell() <= _SMALL_BYTES:
+            continue
+        ratio = unpacked.tell() / packed.tell()
+        if ratio > MAX_UNPACKING_RATIO or ratio * len(content) > max_bytes:
+            for _ in _unpacked_chunks(io.BytesIO(content), text.name, max_bytes):
                 pass
             is_measured = True
     return unpacked.getvalue()
 
 
 def _unpacked_chunks(packed: io.BytesIO, name: str, max_bytes: int) -> Iterator[bytes]:
-    read_chunk = unpacking_reader(io.BufferedReader(packed), name)
+    buffered: io.BufferedReader = io.BufferedReader(packed)
+    read_chunk = unpacking_reader(buffered, name)
     size = 0
     while chunk := read_chunk(_CHUNK_BYTES):
         size += len(chunk)
         if size > max_bytes:
             raise Rejection(f"{name}: unpacks to more than the limit of {max_bytes} bytes")
+        if size > MAX_FREE_UNPACKED_BYTES + MAX_UNPACKING_RATIO * buffered.tell():
+            raise Rejection(
+                f"{name}: unpacks to more than the limit of {MAX_FREE_UNPACKED_BYTES} bytes plus "
+                f"{MAX_UNPACKING_RATIO} times its packed size; if that is real, unpack it first"
+            )
         yield chunk

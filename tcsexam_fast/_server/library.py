@@ -51,7 +51,7 @@ class Stocked:
 
     def contents(self) -> list[bytes]:
         try:
-            return [bytes(read(path, "instance", may_be_binary=True)) for path in self.paths]
+            return [bytes(read(path, "instance")) for path in self.paths]
         except (InputError, Rejection) as error:
             raise JudgeError(str(error)) from None
 

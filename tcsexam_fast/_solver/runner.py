@@ -165,7 +165,7 @@ def check_outputs(
     verdict = checking.judge(
         task,
         checker,
-        lambda: [files.decode(text, limit, may_be_binary=task.has_own_grader) for text in left],
+        lambda: [files.decode(text, limit) for text in left],
         params,
         control,
         allow_customary=False,

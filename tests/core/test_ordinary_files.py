@@ -27,10 +27,6 @@ FORMS = {
     "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
     "utf-16, big-endian": lambda text: f"\ufeff{text}".encode("utf-16-be"),
     "utf-32": lambda text: text.encode("utf-32"),
-    "utf-16, unmarked": lambda text: text.encode("utf-16-le"),
-    "utf-16, unmarked, big-endian": lambda text: text.encode("utf-16-be"),
-    "utf-32, unmarked": lambda text: text.encode("utf-32-le"),
-    "utf-32, unmarked, big-endian, gzip": lambda text: gzip.compress(text.encode("utf-32-be")),
     "gzip": lambda text: gzip.compress(text.encode("utf-16")),
 }
 TASK_FILE = 'title = "Zoë"\ntrack = "construction"\nfamily = "ramsey"\n[params]\ns = 3\nt = 3\n'
@@ -133,8 +129,17 @@ def test_a_saved_batch_on_standard_input(tmp_path, form):
 
 
 def test_cut_off_wide_text_names_its_encoding():
-    verdict = check("bpp-bpplib", b"1 9 5", "1 1".encode("utf-16-le")[:-1])
-    assert verdict.status == "invalid" and "starts as UTF-16LE" in verdict.reason
+    verdict = check("bpp-bpplib", b"1 9 5", "1 1".encode("utf-16")[:-1])
+    assert verdict.status == "invalid" and "starts as UTF-16" in verdict.reason
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+def test_wide_text_without_a_mark_gets_a_message(tmp_path, encoding):
+    verdict = check("bpp-bpplib", b"1 9 5", "1 1".encode(encoding))
+    assert verdict.status == "invalid" and "as UTF-8" in verdict.reason
+    (tmp_path / "task.toml").write_bytes(TASK_FILE.replace("ë", "e").encode(encoding))
+    with pytest.raises(InputError, match="save the file as UTF-8"):
+        tasks(tmp_path)
 
 
 def test_binary_files_of_an_own_grader_are_not_taken_for_wide_text(toy):

@@ -277,6 +277,16 @@ def test_a_bomb_is_refused_in_less_memory_than_its_limit(module):
         files.read(content, "answer", 55 * MB)
 
 
+def test_a_bomb_within_the_limit_on_size_is_refused_by_its_growth():
+    content = bomb(1024, lzma)
+    with capped(memory_mb=60):
+        witness = check("capset", content)
+        instance = check("bpp-bpplib", content, b"")
+        answer = check("bpp-bpplib", b"1 1 1", content)
+    for verdict in (witness, instance, answer):
+        assert not verdict.ok and "100 times its packed size" in verdict.reason
+
+
 def test_what_only_looks_like_a_bomb_is_read():
     assert len(files.read(bomb(24), "answer", 24 * MB)) == 24 * MB
 

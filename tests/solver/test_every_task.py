@@ -22,7 +22,6 @@ TEXT_FORMS = {
     "cr, and a last lf": lambda content: b"\r".join(content.splitlines()) + b"\n",
     "utf-16": lambda content: content.decode().encode("utf-16"),
     "utf-16, big-endian": lambda content: f"\ufeff{content.decode()}".encode("utf-16-be"),
-    "utf-16, unmarked": lambda content: content.decode().encode("utf-16-le"),
     "utf-32": lambda content: content.decode().encode("utf-32"),
     "double blanks": lambda content: content.replace(b" ", b"  "),
     "byte-order mark": lambda content: b"\xef\xbb\xbf" + content,

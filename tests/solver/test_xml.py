@@ -25,9 +25,7 @@ def declared(encoding):
 SPELLINGS = {
     "blank before the declaration": b"\n " + declared("UTF-8"),
     "Latin-1": declared("ISO-8859-1"),
-    "undeclared Latin-1": with_extra("<By>%s</By>" % ("ë" * 9999)).encode("latin-1"),
     "UTF-16": declared("UTF-16"),
-    "unmarked UTF-16": declared("UTF-16LE"),
     "bare DOCTYPE": f"<!-- <!DOCTYPE a [ --><!DOCTYPE Solution>{ANSWER}<!-- end -->".encode(),
     "references": ANSWER.replace("sample", "s&#97;<![CDATA[mp]]>l<!-- -->&#x65;").encode(),
     "namespace": ANSWER.replace("<Solution>", '<Solution xmlns="urn:roster">').encode(),
@@ -54,6 +52,11 @@ REFUSALS = {
 @pytest.mark.parametrize("name", SPELLINGS)
 def test_harmless_spelling(name):
     assert value_of(TASK.id, INSTANCE, SPELLINGS[name]) == TASK.sample_value
+
+
+def test_no_encoding_is_guessed():
+    assert_invalid(TASK.id, INSTANCE, with_extra("<By>ë</By>").encode("latin-1"), "malformed XML")
+    assert_invalid(TASK.id, INSTANCE, declared("UTF-16LE"), "as UTF-8")
 
 
 @pytest.mark.parametrize("name", REFUSALS)

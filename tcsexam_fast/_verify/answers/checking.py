@@ -92,7 +92,7 @@ def load_for_keeping(task_name: PathLike, source: Sources) -> Instance:
 def read_instance(task: SolverTask, source: Sources) -> list[Text]:
     sources = instance_sources(task, source)
     try:
-        return [files.read(f, "instance", may_be_binary=task.has_own_grader) for f in sources]
+        return [files.read(f, "instance") for f in sources]
     except (Rejection, MemoryError) as error:
         raise _instance_fault(task, error) from None
 
@@ -130,7 +130,7 @@ def read_answer(task: SolverTask, answer: Sources) -> list[Text]:
     if not 1 <= len(sources) <= most:
         raise InputError(f"an answer to {task.id} has at most {most} file(s), not {len(sources)}")
     limit = answer_limit_bytes(task)
-    return [files.read(f, "answer", limit, may_be_binary=task.has_own_grader) for f in sources]
+    return [files.read(f, "answer", limit) for f in sources]
 
 
 def judge(
