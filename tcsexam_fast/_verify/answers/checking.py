@@ -27,6 +27,9 @@ SEVERAL = (tuple, list)
 BROKEN_INSTANCE = "broken instance"
 """Begins the message when the fault lies in the instance's content, and not with its grader."""
 
+GRADER_FAILED = "the answer brought down its checker"
+"""Begins the reason of an `undecided` verdict when the grader raised, exited, died or timed out."""
+
 
 class Instance:
     """An instance that is parsed once and can be checked against from many threads.
@@ -176,7 +179,7 @@ def _verdict(task: SolverTask, params: Mapping[str, str], check: Callable[[], Ou
     except JudgeError as error:
         return Verdict("judge_failed", reason=str(error))
     except Exception as error:
-        reason = f"the answer brought down its checker: {_located(task, error)}"
+        reason = f"{GRADER_FAILED}: {_located(task, error)}"
         return Verdict("undecided", reason=reason)
     if solved and task.scoring.solved_at_k and "K" in params:
         target = _number("K", params["K"])
