@@ -1,6 +1,5 @@
 """An exam's result. It follows from the stored run alone."""
 
-import csv
 import io
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +12,7 @@ from tcsexam_fast._runs.store import Run, StoredGrading
 from .index import VALID, Attempt, ModelScore, model_scores
 from .score import COLUMNS
 from .suites import find_suite
+from .table import write_table
 from .upstream import PUBLISHED_SUITES
 
 _REPLACED = "a task of the user's own stands in for upstream's"
@@ -77,13 +77,11 @@ def attempt_of(stored: StoredGrading) -> Attempt:
 
 def export_exam(run: Run, plan: ExamPlan) -> None:
     """The attempt table and the cohort, as `score` takes them, and each solver's records."""
-    table = io.StringIO()
-    writer = csv.writer(table, lineterminator="\n")
-    writer.writerow([*COLUMNS, "score_type", "solver_protocol"])
+    rows: list[list[object]] = [[*COLUMNS, "score_type", "solver_protocol"]]
     for stored in run.gradings():
         attempt = attempt_of(stored)
         is_solver = attempt.track == "solver"
-        writer.writerow(
+        rows.append(
             [
                 attempt.model,
                 attempt.track,
@@ -98,6 +96,8 @@ def export_exam(run: Run, plan: ExamPlan) -> None:
         )
         if is_solver:
             export_records(run, stored)
+    table = io.StringIO()
+    write_table(table, rows)
     write_export(run, "attempts.csv", [table.getvalue()])
     cohort = {
         "suite": plan.suite,

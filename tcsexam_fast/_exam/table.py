@@ -1,17 +1,25 @@
-"""Reads a table with named columns, as a program writes it or as a spreadsheet saves it."""
+"""Tables with named columns: reads them as people save them, and writes them for spreadsheets."""
 
 import csv
 import io
 import re
 import unicodedata
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import TextIO
 
 from tcsexam_fast._base.errors import InputError
 from tcsexam_fast._base.files import PathLike, read_string
+from tcsexam_fast._base.printable import printable
 
 _DELIMITERS = ",;\t|"
 _MOST_ROWS_ABOVE_HEADER = 50
+# Where a semicolon is the usual separator, a spreadsheet starts a new cell after each one.
+_CELL_START = r"(?:^|(?<=;))"
+# Text that already has an apostrophe gets one more, so that reading can always take one away.
+_FORMULA = r"""(?=[ "']*[=+\-@\uff1d\uff0b\uff0d\uff20])"""
+_BEFORE_FORMULA = re.compile(_CELL_START + _FORMULA)
+_GUARD = re.compile(f"{_CELL_START}'{_FORMULA}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,15 +51,26 @@ def read_table(path: PathLike, role: str, required: Collection[str]) -> Iterator
         raise InputError(f"{path}: not a table: {error}") from None
 
 
+def write_table(file: TextIO, rows: Iterable[Sequence[object]]) -> None:
+    """One line to a row. Text never becomes a formula, and numbers stay numbers."""
+    csv.writer(file, lineterminator="\n").writerows(
+        [_guarded(cell) if cell and isinstance(cell, str) else cell for cell in row] for row in rows
+    )
+
+
 def word(cell: str) -> str:
     """A column's name or a keyword, whatever its letter case, separators and form of accents."""
     return re.sub(r"[\s-]+", "_", unicodedata.normalize("NFKC", cell).lower())
 
 
+def _guarded(text: str) -> str:
+    return _BEFORE_FORMULA.sub("'", printable(text).replace("\n", "\\n"))
+
+
 def _rows(content: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     lines = io.StringIO(content, newline="")
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    return ((reader.line_num, [cell.strip() for cell in cells]) for cells in reader)
+    return ((reader.line_num, [_GUARD.sub("", cell.strip()) for cell in cells]) for cells in reader)
 
 
 def _find_header(

@@ -1,14 +1,11 @@
 """The CSV and JSON files beside the page. Unlike the page, they have every row."""
 
-import csv
 import dataclasses
 import json
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from operator import attrgetter
 from typing import TextIO
 
-from tcsexam_fast._base.printable import printable
 from tcsexam_fast._exam.index import WEIGHTS
 from tcsexam_fast._exam.results import attempt_of
 
@@ -47,15 +44,6 @@ _RECORD = (
     "signal",
     "reason",
 )
-# Where a semicolon is the usual separator, a spreadsheet starts a new cell after each one.
-_BEFORE_FORMULA = re.compile(r'(?:^|(?<=;))(?=[ "]*[=+\-@\uff1d\uff0b\uff0d\uff20])')
-
-
-def write_csv(file: TextIO, rows: Iterable[Row]) -> None:
-    """One line to a row. Text never becomes a formula, and numbers stay numbers."""
-    csv.writer(file, lineterminator="\n").writerows(
-        [_inert(cell) if cell and isinstance(cell, str) else cell for cell in row] for row in rows
-    )
 
 
 def leaderboard_rows(leaderboards: Sequence[Leaderboard]) -> Iterator[Row]:
@@ -104,10 +92,6 @@ def write_summary(file: TextIO, report: Report, boards: Sequence[Board], seed: i
     }
     json.dump(content, file, default=dataclasses.asdict, indent=2)
     file.write("\n")
-
-
-def _inert(text: str) -> str:
-    return _BEFORE_FORMULA.sub("'", printable(text).replace("\n", "\\n"))
 
 
 def _place(board: Board, entrant: Entrant, graded: Graded) -> tuple[str, ...]:

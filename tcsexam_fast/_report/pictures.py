@@ -74,7 +74,7 @@ class Gallery:
             raise _NoPicture("the file is too large")
         with scratch_folder() as scratch:
             plot = scratch / "witness.svg"
-            judge = _judge_that_draws(graded.stored.setup.task, plot)
+            judge = _judge_that_draws(graded.task_address, plot)
             self._drawings_left -= 1
             witness, verdict = _witness_of_value(judge, path, record)
             plots.write(plot, judge.task.family, judge.params, witness, verdict)

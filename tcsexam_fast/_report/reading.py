@@ -1,9 +1,12 @@
 """Takes one snapshot of each run, so that all parts of a report agree while a writer goes on."""
 
+import os
+import tempfile
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from tcsexam_fast._base import places
 from tcsexam_fast._base.digests import of_each
 from tcsexam_fast._base.errors import InputError
 from tcsexam_fast._base.files import PathLike
@@ -15,16 +18,19 @@ from tcsexam_fast._solver.fixed_reference import FixedReference
 from tcsexam_fast._solver.stored import stored_records, stored_reference
 from tcsexam_fast._verify.lean.task import is_lean_name
 
+from .paths import PathShortener
+
 
 @dataclass(frozen=True, slots=True)
 class Graded:
-    """One grading, finished or not."""
+    """One grading, finished or not. Its paths are shortened, but for the two that pictures need."""
 
     stored: StoredGrading
     records: tuple[Record, ...]
     reference: FixedReference | None
     conditions: dict[str, str]
     """A digest of each thing that another grading must share to be comparable, by its name."""
+    task_address: str
     answers: Path
     witness: Record | None
     """The record of the best valid witness, in an attempt at a construction."""
@@ -66,7 +72,7 @@ def read_runs(runs: Iterable[PathLike]) -> list[Snapshot]:
 
 def _short_names(folders: Sequence[Path]) -> list[str]:
     """The shortest ends of the paths that tell them apart, since a page gets passed around."""
-    paths = [path_text(folder).split("/") for folder in folders]
+    paths = [path_text(folder).split("/")[1:] for folder in folders]
     for length in range(1, max(map(len, paths)) + 1):
         names = ["/".join(path[-length:]) for path in paths]
         if len(set(names)) == len(names):
@@ -76,14 +82,25 @@ def _short_names(folders: Sequence[Path]) -> list[str]:
 
 def _read_run(folder: Path, name: str) -> Snapshot:
     with Run(folder, "read") as run:
-        plan = run.exam_plan()
-        gradings = tuple(_read_grading(run, stored) for stored in run.gradings())
+        plan, all_stored = run.exam_plan(), run.gradings()
+        shorten = PathShortener(_known_paths(folder, plan, all_stored))
+        gradings = tuple(_read_grading(run, stored, shorten) for stored in all_stored)
         if plan is None and not gradings:
             raise InputError(f"the run {folder} is empty")
-        return Snapshot(name, plan, read_exam(run, plan) if plan else None, gradings)
+        exam = read_exam(run, plan) if plan else None
+        return Snapshot(name, shorten(plan), shorten(exam), gradings)
 
 
-def _read_grading(run: Run, stored: StoredGrading) -> Graded:
+def _known_paths(folder: Path, plan: ExamPlan | None, gradings: list[StoredGrading]) -> set[str]:
+    """Where the run's inputs lay, and where this host keeps the package and its own files."""
+    known = [folder, places.PACKAGE, places.cache_folder(), os.path.expanduser("~")]
+    known += [tempfile.gettempdir(), plan and plan.upstream, plan and plan.lean_project]
+    for each in gradings:
+        known += [each.setup.task, each.setup.submission, each.setup.instances]
+    return {str(path) for path in known if path}
+
+
+def _read_grading(run: Run, stored: StoredGrading, shorten: PathShortener) -> Graded:
     is_solver = stored.setup.track == "solver"
     records = stored_records(run, stored) if is_solver else run.records(stored.id)
     reference = stored_reference(run, stored, records)
@@ -96,7 +113,16 @@ def _read_grading(run: Run, stored: StoredGrading) -> Graded:
             digests["the fixed reference"] = of_each(spreads)
     conditions = {f"{name} ({stored.label.task})": digest for name, digest in digests.items()}
     witness = _best_witness(run, stored, records) if stored.setup.track == "construction" else None
-    return Graded(stored, records, reference, conditions, run.answer_folder(stored.id), witness)
+    return Graded(
+        stored=shorten(stored),
+        # Few of a large run's records hold a path, and copying all would double the report's time.
+        records=tuple(shorten(r) if "/" in r.reason or "/" in r.stderr else r for r in records),
+        reference=reference and replace(reference, id=shorten(reference.id)),
+        conditions=shorten(conditions),
+        task_address=stored.setup.task,
+        answers=run.answer_folder(stored.id),
+        witness=shorten(witness),
+    )
 
 
 def _best_witness(run: Run, stored: StoredGrading, records: Sequence[Record]) -> Record | None:

@@ -9,6 +9,7 @@ from typing import TextIO
 from tcsexam_fast._base.errors import InputError
 from tcsexam_fast._base.files import PathLike
 from tcsexam_fast._base.writing import callers_file, replacing
+from tcsexam_fast._exam.table import write_table
 
 from . import exports
 from .boards import make_boards
@@ -56,7 +57,7 @@ def report(
     )
     for path, rows in zip(tables, contents, strict=True):
         with _written(path) as file:
-            exports.write_csv(file, rows)
+            write_table(file, rows)
     with _written(summary) as file:
         exports.write_summary(file, result, boards, seed)
     return result

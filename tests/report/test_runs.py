@@ -222,3 +222,32 @@ def test_wrong_arguments_are_named(tmp_path, page):
     ]:
         with pytest.raises(InputError, match=message):
             report(runs, **({"out": page} | options))
+
+
+def test_no_path_of_the_host_is_published(tmp_path, page):
+    home = "/home/Ann Lee/covert"
+    said = (
+        f"cannot read '{home}/sets/a.txt'; g++ -I/opt/covert/include/lib; "
+        "see file:///srv/covert/log:3, 1/2/3 and https://example.org/a/b"
+    )
+    records = [
+        record("a", 0, "crash", reason=said, stderr=said),
+        record("b", 0, "build_failed", reason=said),
+    ]
+    texts = {"build_log": said, "warnings": (said,), "unofficial": (said,)}
+    options = texts | {
+        "flags": (Flag("near_limit", "a", said),),
+        "setup": {"task": f"{home}/toy", "instances": f"{home}/sets", "submission": f"{home}/s.py"},
+    }
+    runs = [
+        write_grade(tmp_path / "run", records, **options),
+        write_grade(tmp_path / "again" / tmp_path.relative_to("/") / "run", records, **options),
+        write_exam(tmp_path / "exam", "own", {"m": {"solver": [None]}}, records=records, **options),
+    ]
+    result = report(runs, out=page)
+    for path in (page, *result.exports):
+        content = path.read_text()
+        assert not re.search(rf"covert|Lee|(?<!\w){re.escape(str(tmp_path))}", content), path
+    assert table(page, "records")[0]["reason"] == (
+        "cannot read '…/a.txt'; g++ -I…/lib; see file://…/log:3, 1/2/3 and https://example.org/a/b"
+    )
