@@ -3,8 +3,7 @@
 import hashlib
 import json
 import os
-from collections.abc import Callable, Iterable
-from pathlib import Path
+from collections.abc import Iterable
 
 from .errors import InputError
 from .files import PathLike
@@ -37,14 +36,21 @@ def of_file(path: PathLike) -> str:
         raise InputError(f"cannot read {os.fspath(path)!r}: {error.strerror}") from None
 
 
-def of_tree(root: Path, is_passed_over: Callable[[Path], bool]) -> str:
-    """Of the names and contents of a trusted folder's files."""
-    files = []
-    for folder, subfolders, names in os.walk(root):
-        subfolders[:] = [name for name in subfolders if not is_passed_over(Path(folder, name))]
-        paths = (Path(folder, name) for name in names)
-        files += [path for path in paths if path.is_file() and not is_passed_over(path)]
-    return of_each((str(path.relative_to(root)), of_file(path)) for path in sorted(files))
+def of_bytes(content: bytes | memoryview) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def of_installed(paths: Iterable[PathLike]) -> str:
+    """Of the sizes and times of a tool's files, which are the same in all copies of one image."""
+    return of_values([_size_and_time(path) for path in paths])
+
+
+def _size_and_time(path: PathLike) -> tuple[int, int] | None:
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return None
+    return status.st_size, status.st_mtime_ns
 
 
 def stamp(status: os.stat_result, before_ns: int) -> tuple[int, ...] | None:

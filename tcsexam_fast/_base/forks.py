@@ -13,10 +13,13 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from types import FrameType
+from typing import TYPE_CHECKING
 
-_IMPORT_POLL_S = 0.002
-_LONGEST_IMPORT_S = 30  # The importing thread may itself be waiting for the one that forks.
+if TYPE_CHECKING:
+    from tcsexam_fast._native import Cancellation
+
+POLL_S = 0.02
+_MAX_IMPORT_S = 10  # The importing thread may itself be waiting for the one that forks.
 
 before_each: list[Callable[[], None]] = []
 """Called before a fork, once no other thread holds it off."""
@@ -63,10 +66,28 @@ def opened(path: str | os.PathLike[str], flags: int = os.O_RDONLY) -> Iterator[i
 
 
 @contextmanager
-def locked(path: str | os.PathLike[str], flags: int = os.O_RDONLY) -> Iterator[None]:
-    """Lock a file or folder, or raise BlockingIOError."""
+def locked(
+    path: str | os.PathLike[str],
+    flags: int = os.O_RDONLY,
+    *,
+    is_shared: bool = False,
+    wait_until: "Cancellation | None" = None,
+) -> Iterator[None]:
+    """Lock a file or folder. Without `wait_until`, a lock that is taken raises BlockingIOError."""
     with opened(path, flags) as descriptor:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        while True:
+            try:
+                kind = fcntl.LOCK_SH if is_shared else fcntl.LOCK_EX
+                fcntl.flock(descriptor, kind | fcntl.LOCK_NB)
+                break
+            except BlockingIOError:
+                if wait_until is None:
+                    raise
+                if wait_until.cancelled:
+                    from tcsexam_fast._native import Cancelled
+
+                    raise Cancelled("cancelled") from None
+            time.sleep(POLL_S)
         try:
             yield
         finally:
@@ -88,30 +109,22 @@ def _await_imports(thread: int) -> None:
     """Return with the lock that an import needs in order to begin.
 
     Our modules are imported on first use. One that was half imported at the fork would stay locked
-    in the child for ever. The host program's own imports are not waited for.
+    in the child for ever.
     """
-    deadline = time.monotonic() + _LONGEST_IMPORT_S
+    deadline = time.monotonic() + _MAX_IMPORT_S
     _imp.acquire_lock()
-    while time.monotonic() < deadline and any(
-        _imports_for_us(frame) for other, frame in sys._current_frames().items() if other != thread
-    ):
+    while time.monotonic() < deadline and _importing_threads() - {thread}:
         _imp.release_lock()
         try:
-            time.sleep(_IMPORT_POLL_S)
+            time.sleep(POLL_S)
         finally:
             _imp.acquire_lock()
 
 
-def _imports_for_us(frame: FrameType | None) -> bool:
-    importing = False
-    while frame:
-        function = frame.f_code.co_name
-        importing |= function == "_find_and_load"
-        is_ours = str(frame.f_globals.get("__name__")).partition(".")[0] == "tcsexam_fast"
-        if is_ours and (importing or function == "<module>"):
-            return True
-        frame = frame.f_back
-    return False
+def _importing_threads() -> set[int]:
+    module_locks = vars(sys.modules["_frozen_importlib"])["_module_locks"]
+    locks = [reference() for reference in list(module_locks.values())]
+    return {lock.owner for lock in locks if lock and lock.owner}
 
 
 def _resume_parent() -> None:

@@ -1,8 +1,8 @@
-"""Reads the JSON files that callers hand in, and writes those that they ask for."""
+"""Reads the JSON files that callers hand in, and writes all JSON."""
 
-import dataclasses
 import json
 import math
+import os
 import re
 from typing import Any, TypeVar
 
@@ -66,19 +66,33 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def compact(value: object) -> str:
-    """For storing. A byte of a file's name that is not UTF-8 becomes a question mark."""
+    """One line, of result classes and plain data. This is the one encoder."""
     try:
-        return msgspec.json.encode(value).decode()
-    except UnicodeEncodeError:
-        text = json.dumps(msgspec.to_builtins(value), ensure_ascii=False)
-        return text.encode(errors="replace").decode()
+        return _ENCODER.encode(value).decode()
+    except UnicodeEncodeError:  # A byte of a file's name that is not UTF-8 becomes a question mark.
+        plain = msgspec.to_builtins(value, enc_hook=_plain)
+        return compact(json.loads(json.dumps(plain, ensure_ascii=False).encode(errors="replace")))
 
 
-def indented(result: object) -> str:
-    """A result class or plain data, laid out as upstream writes JSON."""
-    return json.dumps(result, default=dataclasses.asdict, indent=2, ensure_ascii=False) + "\n"
+def line(value: object) -> str:
+    """One line of ASCII, which no terminal obeys and no reader of lines splits."""
+    text = compact(value)
+    return msgspec.json.format(text, indent=0) if text.isascii() else json.dumps(json.loads(text))
 
 
-def write_json(path: PathLike, result: object) -> None:
+def indented(value: object) -> str:
+    """A whole file, laid out as upstream writes JSON."""
+    return msgspec.json.format(compact(value), indent=2) + "\n"
+
+
+def write_json(path: PathLike, value: object) -> None:
     with callers_file(path) as file:
-        file.write_text(indented(result), encoding="utf-8")
+        file.write_text(indented(value), encoding="utf-8")
+
+
+def _plain(value: Any) -> object:
+    """Paths, and NumPy's numbers."""
+    return os.fspath(value) if isinstance(value, os.PathLike) else value.item()
+
+
+_ENCODER = msgspec.json.Encoder(enc_hook=_plain)

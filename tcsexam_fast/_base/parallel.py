@@ -1,9 +1,10 @@
-"""A parallel map that streams: results come in order, as soon as each is ready.
+"""The one pool of threads: a parallel map that streams its results as soon as each is ready.
 
 Each thread that is woken takes the GIL, and perhaps a core, from a worker. So while the workers
 have a backlog, results are handed over and new items are drawn in bursts.
 """
 
+import itertools
 import os
 import queue
 import threading
@@ -15,11 +16,11 @@ from typing import Generic, TypeVar
 from tcsexam_fast._native import Cancellation, Cancelled
 
 from .errors import InputError
+from .forks import POLL_S as POLL_S
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-POLL_S = 0.02
 _BURST_S = POLL_S
 _AHEAD_PER_THREAD = 32
 _BACKLOG_PER_THREAD = 2
@@ -41,6 +42,21 @@ def ordered_map(
     return _Results(stream.run(items, cancel), stream.has_result)
 
 
+def unordered_map(
+    function: Callable[[Item], Result],
+    items: Iterable[Item],
+    threads: int,
+    cancel: Cancellation | None,
+    abort: Callable[[], object],
+) -> Iterator[Result]:
+    """Yield the results in the order in which they come.
+
+    If it ends early, for whatever reason, `abort` must make the calls that are under way return.
+    """
+    stream = _Stream[Item, Result](lambda item, _: function(item), threads, abort)
+    return stream.run(items, cancel)
+
+
 class _Results(Iterator[Result]):
     def __init__(
         self, results: Generator[Result, None, None], is_ready: Callable[[], bool]
@@ -57,8 +73,16 @@ class _Results(Iterator[Result]):
 
 
 class _Stream(Generic[Item, Result]):
-    def __init__(self, function: Callable[[Item, Cancellation], Result], threads: int) -> None:
+    def __init__(
+        self,
+        function: Callable[[Item, Cancellation], Result],
+        threads: int,
+        abort: Callable[[], object] | None = None,
+    ) -> None:
+        """With `abort`, the results are numbered as they come."""
         self._function = function
+        self._abort = abort
+        self._arrivals = itertools.count() if abort else None
         self._threads = threads
         self._stop = Cancellation()
         self._jobs: queue.SimpleQueue[tuple[int, Item] | None] = queue.SimpleQueue()
@@ -115,11 +139,13 @@ class _Stream(Generic[Item, Result]):
         backlog = _BACKLOG_PER_THREAD * self._threads
         while (job := self._jobs.get()) and not self._stop.cancelled:
             position, item = job
+            outcome: tuple[Result] | BaseException
             try:
-                self._outcomes[position] = (self._function(item, self._stop),)
+                outcome = (self._function(item, self._stop),)
             except BaseException as error:
-                self._outcomes[position] = error
-            del job, item
+                outcome = error
+            self._outcomes[next(self._arrivals) if self._arrivals else position] = outcome
+            del job, item, outcome
             now = time.monotonic()
             if now >= self._news_due or self._jobs.qsize() < backlog:
                 self._news_due = now + _BURST_S
@@ -136,6 +162,7 @@ class _Stream(Generic[Item, Result]):
                 continue
             outcome = self._outcomes.pop(self._num_yielded)
             if outcome is None:
+                self._abort = None
                 return
             if isinstance(outcome, BaseException):
                 raise outcome
@@ -150,6 +177,8 @@ class _Stream(Generic[Item, Result]):
         if os.getpid() != self._process:
             return
         self._stop.cancel()
+        if self._abort:
+            self._abort()
         self._room.set()
         self._jobs.put(None)
         with self._hiring:

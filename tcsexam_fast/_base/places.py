@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parents[1]
+_NAME = "tcsexam-fast"
 
 
 def shipped_folder(installed_name: str, source_path: str) -> Path:
@@ -16,12 +17,15 @@ def cache_folder() -> Path:
     """Where results that can be made again are kept. It may not exist yet."""
     if chosen := os.environ.get("TCSEXAM_CACHE"):
         return Path(chosen)
-    return Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "tcsexam-fast")
+    import platformdirs
+
+    return platformdirs.user_cache_path(_NAME)
 
 
 def runs_folder() -> Path:
     """Where a run goes when the caller names no place. It may not exist yet."""
     if chosen := os.environ.get("TCSEXAM_RUNS"):
         return Path(chosen)
-    state = os.environ.get("XDG_STATE_HOME") or os.path.expanduser("~/.local/state")
-    return Path(state, "tcsexam-fast", "runs")
+    import platformdirs
+
+    return platformdirs.user_state_path(_NAME) / "runs"

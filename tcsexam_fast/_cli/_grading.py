@@ -6,7 +6,7 @@ from tcsexam_fast._base.printable import fixed, number
 from tcsexam_fast._runs.entries import Record
 from tcsexam_fast._solver.results import Grading
 
-from ._output import Exit, print_long_json, print_table, printable
+from ._output import Exit, print_json, print_table, printable
 
 # Of a longer table, only the failures are shown.
 _MOST_ROWS = 100
@@ -15,7 +15,7 @@ _SCORES = ("baseline_score", "reward", "reward_clipped", "relative_score")
 
 def show_grading(grading: Grading, as_json: bool) -> Exit:
     if as_json:
-        print_long_json(grading)
+        print_json(grading)
     else:
         _print_records(grading.records)
         _print_summary(grading)

@@ -2,13 +2,11 @@
 
 import dataclasses
 import enum
-import functools
-import json
-import os
 import sys
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from tcsexam_fast._base import json
 from tcsexam_fast._base.printable import printable as printable
 
 
@@ -21,28 +19,11 @@ class Exit(enum.IntEnum):
 
 def json_fields(result: Any) -> dict[str, Any]:
     """The fields of a result class, one level deep."""
-    kind: type = type(result)
-    return {name: getattr(result, name) for name in _field_names(kind)}
-
-
-@functools.cache
-def _field_names(kind: Any) -> tuple[str, ...]:
-    return tuple(field.name for field in dataclasses.fields(kind))
-
-
-def json_line(result: object) -> str:
-    """One line of JSON, for a result class or plain data."""
-    return _ENCODER.encode(result) + "\n"
+    return {field.name: getattr(result, field.name) for field in dataclasses.fields(result)}
 
 
 def print_json(result: object) -> None:
-    print(end=json_line(result), flush=True)
-
-
-def print_long_json(result: object) -> None:
-    """Like `print_json`, but slower, and without holding the text of thousands of records."""
-    json.dump(result, sys.stdout, default=_plain, allow_nan=False)
-    print()
+    print(json.line(result), flush=True)
 
 
 def print_error(message: object, status: int) -> int:
@@ -57,10 +38,3 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], align: str
     for line in lines:
         cells = zip(line, align, widths, strict=True)
         print("  ".join(f"{cell:{side}{width}}" for cell, side, width in cells).rstrip())
-
-
-def _plain(value: object) -> object:
-    return os.fspath(value) if isinstance(value, os.PathLike) else json_fields(value)
-
-
-_ENCODER = json.JSONEncoder(default=_plain, allow_nan=False, check_circular=False)

@@ -1,11 +1,11 @@
 """How commands print a verdict."""
 
 import dataclasses
-import json
 import sys
 from collections.abc import Sequence
 from typing import Any
 
+from tcsexam_fast._base import json
 from tcsexam_fast._base.verdict import Verdict
 
 from ._output import Exit, print_json, printable
@@ -30,7 +30,7 @@ def print_verdicts(verdicts: Sequence[Verdict], *, as_json: bool) -> Exit:
     for number, verdict in enumerate(verdicts, 1):
         if verdict is not previous:
             previous, worst = verdict, max(worst, _exit_status(verdict))
-            text = json.dumps(shown_fields(verdict))[1:] if as_json else _sentence(verdict)
+            text = json.line(shown_fields(verdict))[1:] if as_json else _sentence(verdict)
         sys.stdout.write(f'{{"object": {number}, {text}\n' if as_json else f"{number}: {text}\n")
     return worst
 

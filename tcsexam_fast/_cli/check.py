@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from operator import length_hint
 from typing import Any
 
+from tcsexam_fast._base import json
 from tcsexam_fast._base.errors import InputError
 from tcsexam_fast._base.files import needs_decoding, read_string
 from tcsexam_fast._catalogue.find import find_task
@@ -15,7 +16,7 @@ from tcsexam_fast._verify.check import check, check_many
 
 from ._arguments import add_budget, add_no_sandbox, add_ray, add_task, add_threads, add_upstream
 from ._collector import collector_paused
-from ._output import Exit, json_line
+from ._output import Exit
 from ._verdicts import print_verdict, print_verdicts, shown_fields
 
 _MOST_LINES_A_WRITE = 64
@@ -104,7 +105,7 @@ def _run_batch(arguments: argparse.Namespace) -> int:
     )
     unwritten = []
     for echoed, verdict in verdicts:
-        unwritten.append(json_line({"id": echoed} | shown_fields(verdict)))
+        unwritten.append(json.line({"id": echoed} | shown_fields(verdict)) + "\n")
         # Verdicts that are ready together are written together, since each write gives up the GIL.
         if not length_hint(verdicts) or len(unwritten) >= _MOST_LINES_A_WRITE:
             print(end="".join(unwritten), flush=True)

@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from tcsexam_fast import __version__
-from tcsexam_fast._base import digests, places
+from tcsexam_fast._base import places, trees
 from tcsexam_fast._base.errors import InputError, JudgeError
 from tcsexam_fast._base.places import PACKAGE
 from tcsexam_fast._base.verdict import Verdict
@@ -159,7 +159,7 @@ def code_identity() -> str:
             not (path.suffix == ".py" or (path / "__init__.py").exists()) or path.name == "_tasks"
         )
 
-    return f"{__version__} ({digests.of_tree(PACKAGE, is_no_code)[:12]})"
+    return f"{__version__} ({trees.trusted_digest(PACKAGE, is_no_code)[:12]})"
 
 
 def _reply(work: Callable[[], object]) -> bytes:

@@ -11,10 +11,10 @@ from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+from tcsexam_fast._base import trees as tree
 from tcsexam_fast._base.errors import InputError, JudgeError
 from tcsexam_fast._base.verdict import Verdict
 from tcsexam_fast._native import Cancelled
-from tcsexam_fast._solver import tree
 from tcsexam_fast._solver.built import Built, Work, built_on
 from tcsexam_fast._solver.endings import PassResult
 from tcsexam_fast._solver.instances import Member

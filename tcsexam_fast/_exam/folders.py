@@ -4,15 +4,14 @@ The three levels are the examiner's. What lies inside an attempt is a stranger's
 is followed, and what even its owner cannot read is not there.
 """
 
-import os
 import stat
 from collections.abc import Collection
 from pathlib import Path
 
 from tcsexam_fast._base.errors import InputError
+from tcsexam_fast._base.trees import is_closed, is_readable
 from tcsexam_fast._runs.entries import Label
 from tcsexam_fast._solver.submission import kind_of
-from tcsexam_fast._solver.tree import is_closed
 from tcsexam_fast._verify.lean.task import is_lean_name
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
@@ -90,9 +89,3 @@ def _content(tree: Path) -> list[Path]:
 
 def _is_closed(path: Path) -> bool:
     return is_closed(path, path.stat().st_mode)
-
-
-def is_readable(kind: int, path: Path) -> bool:
-    """Whether a file or a folder, as `kind` says, lies there itself and can be read."""
-    is_there = os.path.lexists(path) and stat.S_IFMT(path.lstat().st_mode) == kind
-    return is_there and not _is_closed(path)

@@ -1,9 +1,9 @@
 """Writes a run's results in upstream's formats, into the run's folder `export`."""
 
-import json
 from collections.abc import Iterable
 from itertools import chain, repeat
 
+from tcsexam_fast._base import json
 from tcsexam_fast._base.writing import replacing
 
 from . import damage
@@ -18,7 +18,7 @@ def export_records(run: Run, stored: StoredGrading) -> None:
         run.require_intact(damage.of_name(part))
     name = f"records/{label}.json" if label.model else "records.json"
     is_solve = stored.setup.kind == "solve"
-    lines = (json.dumps(_upstream_record(each, is_solve)) for each in run.records(stored.id))
+    lines = (json.line(_upstream_record(each, is_solve)) for each in run.records(stored.id))
     separators = chain(["\n"], repeat(",\n"))
     write_export(run, name, chain("[", map(str.__add__, separators, lines), ["\n]\n"]))
 

@@ -5,6 +5,7 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
+from tcsexam_fast._base.trees import Unfit
 from tcsexam_fast._base.verdict import Verdict
 from tcsexam_fast._host import hardware
 from tcsexam_fast._host.cores import PLACE_VARIABLE
@@ -25,7 +26,6 @@ from .endings import NO_ROOM
 from .includes import Headers
 from .quick_build import QuickBuild
 from .submission import FILE_OF_KIND, PROGRAM, Submission, copy_into, relocate
-from .tree import Unfit
 
 _BUILD_CORES = 4
 _BUILD_MEMORY_MB = 8192

@@ -7,7 +7,7 @@ import shutil
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from tcsexam_fast._base import digests
+from tcsexam_fast._base import trees
 from tcsexam_fast._base.errors import InputError, require_positive
 from tcsexam_fast._base.files import PathLike
 from tcsexam_fast._base.progress import progress_bar
@@ -146,6 +146,6 @@ def _stored_set(folder: Path, out: Path) -> Path:
             shutil.copytree(folder, out / ".instances", dirs_exist_ok=True).rename(stored)
     except OSError as error:
         raise InputError(f"cannot store runs in {out}: {error}") from None
-    if len({digests.of_tree(each, lambda _: False) for each in (folder, stored)}) > 1:
+    if len({trees.trusted_digest(each) for each in (folder, stored)}) > 1:
         raise InputError(f"{stored} holds other instances; name a new folder")
     return stored

@@ -6,7 +6,7 @@ import threading
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tcsexam_fast._base import digests, places
+from tcsexam_fast._base import digests, places, trees
 from tcsexam_fast._base.errors import InputError, require_positive
 from tcsexam_fast._base.files import PathLike
 from tcsexam_fast._base.verdict import Verdict
@@ -117,7 +117,7 @@ def make_plan(
         warnings.append(f"{workers} solvers at {memory_mb} MB each would not fit into this host")
     return Plan(
         task=task,
-        task_digest=digests.of_tree(task.folder, is_by_product),
+        task_digest=trees.trusted_digest(task.folder, is_by_product),
         instances=instance_set,
         is_generated=instances is None,
         reference=None if reference is None else _fixed_reference(task, reference, instance_set),

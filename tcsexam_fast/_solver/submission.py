@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
-from tcsexam_fast._base import digests, forks
+from tcsexam_fast._base import digests, forks, trees
 from tcsexam_fast._base.errors import InputError
 from tcsexam_fast._base.files import PathLike
 from tcsexam_fast._host.sandbox import Copier
 from tcsexam_fast._verify.answers.task import SolverTask
 
-from . import tree
+from . import copying
 
 Language = Literal["c++", "python"]
 Kind = Literal["folder", Language, "executable"]
@@ -51,8 +51,8 @@ def find_submission(task: SolverTask, submission: PathLike) -> Submission:
     path = Path(submission).absolute()
     kind = _required_kind(path)
     try:
-        return Submission(path, kind, tree.digest(path))
-    except tree.Unfit as unfit:
+        return Submission(path, kind, trees.digest(path))
+    except trees.Unfit as unfit:
         return Submission(path, kind, digests.of_values(str(unfit)), refusal=str(unfit))
 
 
@@ -66,14 +66,14 @@ def baseline_of(task: SolverTask) -> Submission:
 
 
 def copy_into(submission: Submission, app: Path) -> None:
-    """Raises tree.Unfit or NoRoom."""
+    """Raises trees.Unfit or NoRoom."""
     if submission.refusal:
-        raise tree.Unfit(submission.refusal)
+        raise trees.Unfit(submission.refusal)
     if submission.kind == "folder":
-        tree.copy_folder(submission.path, app)
+        copying.copy_folder(submission.path, app)
     else:
         target = app / FILE_OF_KIND[submission.kind]
-        tree.copy_file(submission.path, target, Copier(app))
+        copying.copy_file(submission.path, target, Copier(app))
         target.chmod(0o755)
 
 
@@ -88,7 +88,7 @@ def relocate(app: Path) -> None:
             if b"\0" not in content and _APP_PATH.search(content):
                 with forks.held_off():
                     path.write_bytes(_APP_PATH.sub(lambda _: bytes(app), content))
-                tree.copy_times(status, path)
+                copying.copy_times(status, path)
 
 
 def kind_of(path: Path) -> Kind | None:

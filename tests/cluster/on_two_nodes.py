@@ -18,10 +18,10 @@ import pytest
 import ray
 
 import tcsexam_fast as tf
+from tcsexam_fast._base import trees
 from tcsexam_fast._cluster import parcels
 from tcsexam_fast._cluster.store import Missing, Store
 from tcsexam_fast._runs.store import Run
-from tcsexam_fast._solver import tree
 from tcsexam_fast._solver.results import Evidence
 from tests import offline
 from tests.cli import ROOT, run_command, start_command
@@ -213,7 +213,7 @@ def test_every_outcome_is_as_in_a_local_run(cluster, toy):
     statuses = ["ok", "invalid", "crash", "undecided", "invalid", "judge_failed", "ok"]
     assert [record.status for record in remote.records] == statuses
     assert said(remote) == said(local)
-    assert tree.digest(remote.run / "answers") == tree.digest(local.run / "answers")
+    assert trees.digest(remote.run / "answers") == trees.digest(local.run / "answers")
     assert said(tf.recheck("run")) == said(local)
 
 

@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 
 from tcsexam_fast import InputError, exam, recheck
+from tcsexam_fast._base import trees
 from tcsexam_fast._exam.folders import files_in, find_attempts, solver_in
 from tcsexam_fast._host.sandbox import remove_tree
-from tcsexam_fast._solver import tree
 from tcsexam_fast._solver.submission import find_submission
 from tests.cli import environment
 from tests.sandbox.kit import NOBODY, acting_as
@@ -64,7 +64,7 @@ def test_an_unfit_tree_costs_only_its_own_score(toy, request, spoil, reason):
 
 
 def test_the_limit_on_files_is_exact(toy, monkeypatch):
-    monkeypatch.setattr(tree, "_MOST_ENTRIES", 3)
+    monkeypatch.setattr(trees, "MAX_ENTRIES", 3)
     toy.write("app/inner/data", "")
     app = toy.write("app/build.sh", MAKE_SOLVER).parent
     assert find_submission(None, app).refusal is None

@@ -19,10 +19,11 @@ import msgspec
 
 from tcsexam_fast._base.errors import InputError, JudgeError, require_positive
 from tcsexam_fast._base.files import PathLike, read_string
+from tcsexam_fast._base.trees import is_readable
 from tcsexam_fast._base.verdict import Verdict
 from tcsexam_fast._catalogue.find import bundled_ids, find_solver_task, find_task, task_address
 from tcsexam_fast._catalogue.task import Task
-from tcsexam_fast._exam.folders import is_readable, solver_in
+from tcsexam_fast._exam.folders import solver_in
 from tcsexam_fast._exam.objects import best_of, earned
 from tcsexam_fast._exam.solver_plans import hidden_anchors
 from tcsexam_fast._exam.upstream import Checkout
