@@ -15,7 +15,8 @@ demo: build
 	@sh scripts/demo.sh $(PYTHON)
 
 test: build $(call installed,test)
-	$(PYTHON) -m pytest --quiet --numprocesses=auto --maxprocesses=4 --dist=worksteal -p no:benchmark
+	$(PYTHON) -m pytest --quiet --numprocesses=auto --maxprocesses=4 --dist=worksteal -p no:benchmark \
+		$(PYTEST_FLAGS)
 
 build: $(call installed,core)
 	$(PYTHON) setup.py --quiet build_ext --inplace

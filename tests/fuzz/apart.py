@@ -6,12 +6,15 @@ import sys
 from pathlib import Path
 
 from tests.fuzz import programs
+from tests.server.kit import need_extra
 
-_APART = ("programs", "services")
+_APART = ("programs", "services", "server")
 
 
 def run_on(family, work, *words):
     """Calls `work(family, *words)`, which must be a function at the top of a test module."""
+    if family == "server":
+        need_extra()
     if family not in _APART:
         work(family, *words)
         return

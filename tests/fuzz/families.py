@@ -4,7 +4,6 @@ from tests.fuzz import (
     circuits,
     lean,
     programs,
-    server,
     settings,
     sources,
     stores,
@@ -12,7 +11,11 @@ from tests.fuzz import (
     witnesses,
 )
 from tests.fuzz.answers import SYNTHESIS, of_tasks
+from tests.server.kit import HAS_EXTRA
 from tests.solver.kit import SOLVER_TASKS
+
+if HAS_EXTRA:
+    from tests.fuzz import server
 
 _SPECIAL = {
     "graphs": of_tasks(
@@ -29,7 +32,8 @@ _SPECIAL = {
     "witnesses": witnesses.TARGETS,
     "sources": [*lean.TARGETS, *sources.TARGETS],
     "settings": settings.TARGETS,
-    "services": [*server.TARGETS, *stores.TARGETS, *trials.TARGETS],
+    "services": [*stores.TARGETS, *trials.TARGETS],
+    "server": server.TARGETS if HAS_EXTRA else [],
 }
 _PLACED = {target.name for targets in _SPECIAL.values() for target in targets}
 

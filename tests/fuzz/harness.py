@@ -15,11 +15,11 @@ import atheris
 from tests.fuzz.target import SEPARATOR, one_in, pack, unpack
 
 # Python's part of the coverage comes from the readers alone, since instrumented code is slow.
-READERS = ["_batch", "_catalogue", "_construction", "_exam", "_files", "_json", "_proof"]
-READERS += ["_solver.anchors", "_solver.fixed_reference", "_solver.task"]
-READERS += ["_solver.compiler_errors", "_solver.includes", "_harness.replies", "_server"]
-READERS += ["_harbor", "_report", "_runs", "_solver.instances", "_solver.recheck"]
-LATE_READERS = ["_construction.checking", "_construction.plain", "_proof.claims"]
+READERS = ["_base.files", "_base.json", "_catalogue", "_exam", "_runs", "_report", "_server"]
+READERS += ["_verify.answers.task", "_verify.batch", "_verify.constructions", "_verify.lean"]
+READERS += ["_solver.anchors", "_solver.fixed_reference", "_solver.instances", "_solver.recheck"]
+READERS += ["_solver.compiler_errors", "_solver.includes", "_adapters.harbor", "_adapters.replies"]
+LATE_READERS = ["_verify.constructions.checking", "_verify.lean.claims"]
 # No input of this size has a right to so much memory or time.
 FLAGS = ["-max_len=32768", "-malloc_limit_mb=600", "-rss_limit_mb=3000", "-timeout=60"]
 FLAGS += ["-print_funcs=0"]

@@ -8,8 +8,8 @@ from tcsexam_fast import InputError, JudgeError, check, tasks
 from tcsexam_fast._base.json import read_json
 from tcsexam_fast._catalogue.find import find_task
 from tcsexam_fast._verify.lean.checking import load_problem
-from tests.fuzz import server
 from tests.proof.kit import file, write_task
+from tests.server.kit import need_extra
 
 
 def scored_task(folder, **changes):
@@ -49,6 +49,9 @@ def test_half_a_character_in_json_is_refused(content):
 
 
 def test_a_length_may_have_any_number_of_leading_zeros():
+    need_extra()
+    from tests.fuzz import server
+
     head = b"GET /v1/tasks HTTP/1.1\r\nHost: localhost\r\nContent-Length: " + b"0" * 5000
     assert server.answer(False, head, b"")
 

@@ -1,6 +1,7 @@
 """What all adapters share: from a reply to a score."""
 
 import asyncio
+import shutil
 import threading
 
 import pytest
@@ -159,6 +160,7 @@ def test_the_loop_stays_free_and_cancelling_stops_the_grading(toy, monkeypatch):
 
 def test_a_lean_file_for_a_construction_without_a_statement_scores_zero(tmp_path):
     (tmp_path / "tasks").mkdir()
-    judge = judge_for({"task": "golomb-ruler-10", "upstream": tmp_path})
+    own = shutil.copytree(BUNDLED / "capset-d7", tmp_path / "my-caps")
+    judge = judge_for({"task": own, "upstream": tmp_path})
     outcome = judge.of_reply("-- END OF FIXED PART")
     assert (outcome.status, outcome.score) == ("invalid", 0)

@@ -1,17 +1,15 @@
 """One server with tokens, which most tests share."""
 
-from importlib.util import find_spec
 from types import SimpleNamespace
 
 import pytest
 
-from tests.server.kit import MOST_BODY_BYTES, MOST_QUEUED, TOKENS, Client, Site
+from tests.server.kit import MOST_BODY_BYTES, MOST_QUEUED, TOKENS, Client, Site, need_extra
 
 
 @pytest.fixture(scope="session", autouse=True)
 def serve_extra():
-    if not all(map(find_spec, ("fastapi", "httptools", "prometheus_client", "uvicorn"))):
-        pytest.skip("needs the extra `serve`")
+    need_extra()
     with pytest.MonkeyPatch.context() as patch:
         patch.delenv("TCSEXAM_TOKEN", raising=False)
         yield

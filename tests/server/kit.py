@@ -4,13 +4,16 @@ import json
 import time
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from importlib.util import find_spec
 
 import httpx
+import pytest
 
 import tcsexam_fast
 from tests.cli import start_command
 from tests.toy import Toy
 
+HAS_EXTRA = all(map(find_spec, ("fastapi", "httptools", "prometheus_client", "uvicorn")))
 TOKENS = {name: f"token-of-{name}-0123456789" for name in ("judge", "ann", "bob")}
 SMALL_CHECK = {"task": "bpp-bpplib", "instance": "3 10  6 4 7", "answer": "2  1 1 2"}
 ECHO = b"#!/bin/sh\ncat\n"
@@ -40,6 +43,11 @@ def check(least, answer):
         raise ValueError(f"below {least}")
     return int(answer)
 """
+
+
+def need_extra():
+    if not HAS_EXTRA:
+        pytest.skip("needs the extra `serve`")
 
 
 def until(condition):
