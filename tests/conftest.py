@@ -57,6 +57,7 @@ def private_cache(tmp_path_factory):
         patch.setenv("TCSEXAM_CACHE", str(cache))
         patch.setenv("TCSEXAM_RUNS", str(tmp_path_factory.mktemp("runs")))
         patch.setenv("TCSEXAM_CORE_LOCKS", str(tmp_path_factory.mktemp("cores")))
+        patch.setenv("TCSEXAM_MAX_LOST_SHARE", "1")  # The workers of a session share cores.
         yield
 
 

@@ -1,6 +1,7 @@
 #include "broker.h"
 
 #include <fcntl.h>
+#include <signal.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -90,12 +91,27 @@ int apply_change(const StoppedCall& call, const FileCall& form, const char* path
   return call.read(value, &times, sizeof times) ? utime(path, &times) : -1;
 }
 
+bool sends_sigkill(const StoppedCall& call) {
+  switch (call.number()) {
+    case SYS_kill:
+    case SYS_tkill:
+    case SYS_rt_sigqueueinfo:
+      return call.int_argument(1) == SIGKILL;
+    case SYS_tgkill:
+    case SYS_rt_tgsigqueueinfo:
+      return call.int_argument(2) == SIGKILL;
+    default:
+      return false;
+  }
+}
+
 // Lets a call on a process through only if it aims inside the tree. Zero names the caller or its
 // group. A zombie's id may have gone to an outsider, so a call on it is only said to succeed.
-void guard_target(StoppedCall& call, const ProcessTree& tree) {
+void guard_target(StoppedCall& call, ProcessTree& tree) {
   const bool sets_priority = call.number() == SYS_setpriority;
   if (sets_priority && call.int_argument(0) != PRIO_PROCESS) return call.skip(-EPERM);
   const int target = call.int_argument(sets_priority ? 1 : 0);
+  if (sends_sigkill(call)) tree.note_own_kill(call.thread(), target);
   if (target == 0 || tree.has(target)) return;
   const bool aims_at_group = call.number() == SYS_kill && target < -1 && target != INT_MIN;
   if (aims_at_group && tree.has_group(-target)) return;
@@ -121,7 +137,7 @@ Broker::Broker(const Setup& setup, const Job& job)
   writable_folders_ = {job.app, setup.output, setup.temporary, setup.shared_memory};
 }
 
-bool Broker::begin(StoppedCall call, const ProcessTree& tree) {
+bool Broker::begin(StoppedCall call, ProcessTree& tree) {
   switch (call.number()) {
     case SYS_mmap:
     case SYS_mremap:

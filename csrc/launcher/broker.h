@@ -22,7 +22,7 @@ class Broker {
   Broker(const Setup& setup, const Job& job);
 
   // Returns whether `finish` must be called when the call returns.
-  bool begin(StoppedCall call, const ProcessTree& tree);
+  bool begin(StoppedCall call, ProcessTree& tree);
   void finish(const StoppedCall& entry, StoppedCall exit);
 
   // The host refused a mapping as large as the memory limit.

@@ -86,6 +86,7 @@ std::optional<Setup> receive_setup() {
     if (key == "mode") setup.mode = parse_mode(value);
     if (key == "landlock_abi") setup.landlock_abi = std::stoi(value);
     if (key == "core") setup.cores.push_back(std::stoi(value));
+    if (key == "throttle_file") setup.throttle_files.push_back(value);
     if (key == "input") setup.input = value;
     if (key == "output") setup.output = value;
     if (key == "stage") setup.stage = value;
@@ -126,8 +127,10 @@ void send_report(const Report& report) {
       {"terminated", std::to_string(report.terminated)},
       {"copy_is_suspect", std::to_string(report.copy_is_suspect)},
       {"crowds_disk", std::to_string(report.crowds_disk)},
+      {"killed_unasked", std::to_string(report.killed_unasked)},
       {"wall_s", std::to_string(report.wall_s)},
       {"cpu_s", std::to_string(report.cpu_s)},
+      {"lost_s", std::to_string(report.lost_s)},
       {"peak_bytes", std::to_string(report.peak_bytes)},
       {"error_tail", tail},
   });

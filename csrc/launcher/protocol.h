@@ -19,6 +19,7 @@ struct Setup {
   Mode mode = Mode::kNone;
   int landlock_abi = 0;
   std::vector<int> cores;
+  std::vector<std::string> throttle_files;  // The cpu.stat files of the cgroups above the launcher.
   std::string input;
   std::string output;
   std::string stage;          // With namespaces: an empty folder to mount on.
@@ -73,8 +74,10 @@ struct Report {
   bool terminated = false;
   bool copy_is_suspect = false;  // The app's files may have changed with no new time stamp.
   bool crowds_disk = false;      // Whatever the ending, its files must go at once.
+  bool killed_unasked = false;   // A process died of a SIGKILL whose sender is not known.
   double wall_s = 0;
   double cpu_s = 0;
+  double lost_s = 0;
   int64_t peak_bytes = 0;
   std::string error_tail;
 };

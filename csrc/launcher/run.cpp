@@ -13,6 +13,7 @@
 #include <cmath>
 
 #include "broker.h"
+#include "contention.h"
 #include "files.h"
 #include "memory.h"
 #include "tree.h"
@@ -57,12 +58,13 @@ class Run {
         output_(open_output(launcher, job)),
         files_(launcher.setup, job, output_),
         memory_(job.limits.memory_bytes),
+        contention_(launcher.setup),
         broker_(launcher.setup, job),
         child_(launcher, job,
                {input_.get(), output_.is_open() ? output_.get() : errors_.writer.get(),
                 errors_.writer.get()}),
         tree_(child_.id(), launcher.setup.mode != Mode::kNone, job.limits.processes, broker_,
-              memory_) {
+              memory_, contention_) {
     errors_.writer.close();
     fcntl(errors_.reader.get(), F_SETFL, O_NONBLOCK);
   }
@@ -71,8 +73,11 @@ class Run {
   bool supervise() {
     double next_sample_s = monotonic_s() + kSampleIntervalS;
     while (true) {
-      if (!wait_until(std::min(next_sample_s, next_deadline_s()))) return false;
-      const bool any_task_left = tree_.handle_events();
+      const double wake_s = std::max(std::min(next_sample_s, next_deadline_s()), monotonic_s());
+      if (!wait_until(wake_s)) return false;
+      const double late_s = monotonic_s() - wake_s;
+      const auto [any_handled, any_task_left] = tree_.handle_events();
+      contention_.note_wake(late_s, any_handled);
       report_.wall_s = std::max(monotonic_s() - tree_.start_s(), 0.0);
       if (!any_task_left || (tree_.first_status() && !report_.terminated)) return true;
       if (report_.wall_s >= job_.limits.wall_s) return true;
@@ -88,6 +93,8 @@ class Run {
   Report conclude() {
     const bool ended_by_itself = tree_.first_status().has_value();
     tree_.kill_all();
+    report_.lost_s = contention_.lost_s(report_.wall_s, tree_.cpu_s());
+    report_.killed_unasked = tree_.was_killed_unasked();
     while (read_errors()) continue;
     files_.settle();
     memory_.sample({}, stored_bytes(), INFINITY);
@@ -144,6 +151,7 @@ class Run {
   // Returns the time of the next one.
   double sample() {
     const double start_cpu_s = own_cpu_s();
+    if (report_.wall_s > 0) contention_.begin();
     tree_.rediscover();
     const std::vector<Member> members = tree_.address_spaces();
     files_.sample(members, next_deadline_s());
@@ -184,6 +192,7 @@ class Run {
   Pipe errors_;
   FileMeter files_;
   MemoryMeter memory_;
+  ContentionMeter contention_;
   Broker broker_;
   Child child_;
   ProcessTree tree_;

@@ -86,35 +86,37 @@ void trace(int child) {
 }
 
 ProcessTree::ProcessTree(int first, bool traced, int64_t most_tasks, Broker& broker,
-                         MemoryMeter& memory)
+                         MemoryMeter& memory, ContentionMeter& contention)
     : first_(first),
       traced_(traced),
       most_tasks_(most_tasks),
       broker_(broker),
       memory_(memory),
+      contention_(contention),
       start_s_(monotonic_s() + (traced ? kSetupAllowanceS : 0)) {
   tasks_[first].process = first;
 }
 
-bool ProcessTree::handle_events() {
+ProcessTree::Events ProcessTree::handle_events() {
   // Stops are gathered before any is resumed, or one busy task could keep the others waiting.
   std::vector<Stop> stops;
   std::optional<siginfo_t> event;
-  for (size_t count = 0; (event = peek_event(P_ALL, 0, WNOHANG)) && event->si_pid != 0; ++count) {
+  size_t count = 0;
+  for (; (event = peek_event(P_ALL, 0, WNOHANG)) && event->si_pid != 0; ++count) {
     if (count == kMostEventsAtOnce) {
       kill(getpid(), SIGCHLD);
       break;
     }
     const int task = event->si_pid;
     if (event->si_code != CLD_TRAPPED) {
-      bury(task);
+      killed_unasked_ |= bury(task);
     } else if (waitid(P_PID, task, &*event, WSTOPPED | WNOHANG | __WALL) == 0 && event->si_pid) {
       admit(task);
       stops.push_back({task, event->si_status});
     }
   }
   for (const Stop& stop : stops) resume(stop);
-  return event.has_value();
+  return {.any_handled = count > 0, .any_task_left = event.has_value()};
 }
 
 ProcessTree::Task& ProcessTree::admit(int id) {
@@ -141,26 +143,39 @@ void ProcessTree::check_task_count() {
 }
 
 // An orphaned zombie comes a second time, when it is no longer among the tasks.
-void ProcessTree::bury(int id) {
+bool ProcessTree::bury(int id) {
   const auto task = tasks_.find(id);
   const bool is_process = task != tasks_.end() && task->second.process == id;
-  if (traced_ && is_process) buried_cpu_s_ += process_cpu_s(id);
+  if (traced_ && is_process) {
+    buried_cpu_s_ += process_cpu_s(id);
+    if (contention_.has_begun()) contention_.charge(tick_time_of(id));
+  }
+  if (!zombies_.contains(id)) contention_.note_death(id);
   int status = 0;
   rusage usage{};
-  if (wait4(id, &status, __WALL | WNOHANG, &usage) <= 0) return;
+  if (wait4(id, &status, __WALL | WNOHANG, &usage) <= 0) return false;
   if (!traced_) {
     buried_cpu_s_ += seconds(usage.ru_utime) + seconds(usage.ru_stime);
+    contention_.charge({seconds(usage.ru_utime), seconds(usage.ru_stime)});
     memory_.note_resident_peak(usage.ru_maxrss);
   }
   if (id == first_ && !first_status_) first_status_ = status;
   tasks_.erase(id);
   zombies_.erase(id);
   memory_.forget(id);
-  if (!is_process) return;
+  if (!is_process) return false;
   // A thread that executed a program, and was killed before it reported that, has no death of its
   // own.
   std::erase_if(tasks_, [&](const auto& other) { return other.second.process == id; });
   if (kill(id, 0) == 0) zombies_.insert(id);
+  return !killed_by_run_.erase(id) && WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL;
+}
+
+void ProcessTree::note_own_kill(int sender, int target) {
+  const int group = target == 0 ? getpgid(sender) : -target;
+  for (const auto& [id, task] : tasks_) {
+    if (target > 0 ? id == target : getpgid(id) == group) killed_by_run_.insert(task.process);
+  }
 }
 
 void ProcessTree::resume(const Stop& stop) {
@@ -226,7 +241,10 @@ void ProcessTree::rediscover() {
   while (!pending.empty() && std::ssize(tasks_) <= most_tasks_) {
     const int process = pending.back();
     pending.pop_back();
-    for (const int thread : ids_in(process_path(process, "task"))) tasks_[thread].process = process;
+    for (const int thread : ids_in(process_path(process, "task"))) {
+      tasks_[thread].process = process;
+      contention_.note_wait(thread);
+    }
     for (const int child : children_of(process)) pending.push_back(child);
   }
   too_many_tasks_ |= std::ssize(tasks_) > most_tasks_;
@@ -234,6 +252,7 @@ void ProcessTree::rediscover() {
 
 // A task that is born meanwhile starts stopped, and is killed when it reports that.
 void ProcessTree::kill_all() {
+  for (const auto& [id, task] : tasks_) contention_.note_kill(id);
   if (!traced_) tasks_.clear();  // Their ids may have gone to others.
   for (const auto& [id, task] : tasks_) {
     kill(id, SIGKILL);

@@ -17,6 +17,7 @@
 #include <vector>
 
 #include "broker.h"
+#include "contention.h"
 #include "memory.h"
 #include "stopped_call.h"
 
@@ -27,16 +28,27 @@ void trace(int child);
 
 class ProcessTree {
  public:
-  ProcessTree(int first, bool traced, int64_t most_tasks, Broker& broker, MemoryMeter& memory);
+  ProcessTree(int first, bool traced, int64_t most_tasks, Broker& broker, MemoryMeter& memory,
+              ContentionMeter& contention);
   ProcessTree(const ProcessTree&) = delete;
   ~ProcessTree() { kill_all(); }
 
-  // Lets tasks that have stopped go on, and buries dead ones. Returns whether any task is left.
-  bool handle_events();
+  struct Events {
+    bool any_handled;
+    bool any_task_left;
+  };
+
+  // Lets tasks that have stopped go on, and buries dead ones.
+  Events handle_events();
   // Needed only where nothing is traced.
   void rediscover();
   // Returns when every task is dead and gone.
   void kill_all();
+
+  // A task of the run sends SIGKILL to `target`, which is given as for kill(2).
+  void note_own_kill(int sender, int target);
+  // A process died of a SIGKILL that neither the launcher nor, to its knowledge, the run had sent.
+  bool was_killed_unasked() const { return killed_unasked_; }
 
   bool has(int task) const { return tasks_.contains(task); }
   bool has_zombie(int process) const;
@@ -69,7 +81,8 @@ class ProcessTree {
 
   Task& admit(int task);
   void check_task_count();
-  void bury(int task);
+  // Returns whether the task was a process that died of a SIGKILL from outside the run.
+  bool bury(int task);
   void resume(const Stop& stop);
   void note_event(int id, Task& task, int event);
   void note_execution(int process, int former_thread);
@@ -79,8 +92,11 @@ class ProcessTree {
   const int64_t most_tasks_;
   Broker& broker_;
   MemoryMeter& memory_;
+  ContentionMeter& contention_;
   std::map<int, Task> tasks_;
   std::set<int> zombies_;  // Dead, and perhaps not yet waited for by their parents.
+  std::set<int> killed_by_run_;
+  bool killed_unasked_ = false;
   bool too_many_tasks_ = false;
   bool executed_ = false;
   double start_s_;

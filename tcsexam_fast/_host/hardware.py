@@ -6,7 +6,7 @@ import sys
 
 from tcsexam_fast._base.errors import require_positive
 
-from .quota import quotas
+from .quota import memory_limit_bytes, quotas
 
 MEGABYTE = 1 << 20
 MAX_THREADS = 1024
@@ -32,8 +32,11 @@ def thread_count(threads: int | None, name: str = "threads") -> int:
     return min(threads or num_cores(), MAX_THREADS)
 
 
+@functools.cache
 def memory_mb() -> int:
-    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // MEGABYTE
+    """The machine's memory, or the limit of the container if that is lower."""
+    installed_bytes = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    return min(installed_bytes, memory_limit_bytes()) // MEGABYTE
 
 
 def description() -> dict[str, str | int]:

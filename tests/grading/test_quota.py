@@ -1,4 +1,4 @@
-"""CPU quotas, on folders that imitate cgroups of both versions."""
+"""CPU quotas and memory limits, on folders that imitate cgroups of both versions."""
 
 import pytest
 
@@ -15,9 +15,11 @@ def imitate(tmp_path, monkeypatch):
             (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / name).write_text(text)
         hardware._paid_cores.cache_clear()
+        hardware.memory_mb.cache_clear()
 
     monkeypatch.setattr(quota, "_OWN_PROCESS", str(tmp_path / "self"))
     yield write
+    hardware.memory_mb.cache_clear()
     hardware._paid_cores.cache_clear()
 
 
@@ -64,6 +66,34 @@ CASES = {
 def test_quotas_are_found(imitate, membership, mounts, files, cores):
     imitate(membership, mounts, files)
     assert [quota.cores for quota in quota.quotas()] == cores
+
+
+MEMORY_V1 = "cgroup cgroup rw,memory"
+MEMORY_CASES = {
+    "version 2": ("0::/a/b\n", V2, {"a/memory.max": f"{300 << 20}\n", "a/b/memory.max": "max\n"}),
+    "version 1": ("4:memory:/a\n", MEMORY_V1, {"a/memory.limit_in_bytes": f"{300 << 20}\n"}),
+    "hidden ancestor": (
+        "4:memory:/\n",
+        MEMORY_V1,
+        {
+            "memory.limit_in_bytes": "9223372036854771712\n",
+            "memory.stat": f"cache 1\nhierarchical_memory_limit {300 << 20}\n",
+        },
+    ),
+}
+
+
+@pytest.mark.parametrize(("membership", "source", "files"), MEMORY_CASES.values(), ids=MEMORY_CASES)
+def test_a_container_s_memory_limit_is_the_machine_s_memory(imitate, membership, source, files):
+    imitate(membership, [("/", source)], files)
+    assert hardware.memory_mb() == 300
+
+
+def test_the_counters_of_the_innermost_cgroup_are_used(imitate):
+    files = {"a/memory.events": "oom_kill 9\n", "a/b/memory.events": "oom 1\noom_kill 2\n"}
+    imitate("0::/a/b\n", [("/", V2)], files | {"a/cpu.stat": "throttled_usec 5\n"})
+    assert quota.counter(quota.oom_file(), "oom_kill") == 2
+    assert [quota.counter(path, "throttled_usec") for path in quota.throttle_files()] == [5]
 
 
 def test_a_host_without_the_files_has_no_quota(imitate):

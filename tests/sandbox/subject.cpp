@@ -178,6 +178,14 @@ const Action kActions[] = {
     ACTION("sleep", linger()),
     ACTION("stop", raise(SIGSTOP); return true),
     ACTION("spin", spin_until(a.first); return true),
+    ACTION("spin_in_children", for (long count = 0; count < a.first; ++count) {
+             if (fork() == 0) break;
+           } spin_until(kLongestLifeS * 1000); return true),
+    ACTION("spin_for_wall_time", signal(SIGALRM, [](int) { _exit(0); }); ualarm(a.first * 1000, 0);
+           spin_until(kLongestLifeS * 1000); return false),
+    ACTION("kill_self_when_told", signal(SIGCONT, [](int) { raise(SIGKILL); }); linger()),
+    ACTION("busy_launcher", if (fork() != 0) fork();
+           while (true) kill(getpid(), 0)),
     ACTION("spin_in_orphans", int done[2]; char byte; if (pipe(done) != 0) abort();
            signal(SIGCHLD, a.second ? SIG_IGN : SIG_DFL);
            for (int count = 0; count < 2; ++count) {

@@ -3,6 +3,7 @@
 The confinement itself is the launcher's (csrc/launcher/main.cpp); docs/sandbox.md says what holds.
 """
 
+from .disturbance import lost_time
 from .files import FOLDER_FLAGS, NotAFile, empty_folder, open_answer, remove_tree
 from .model import Ending, Inside, Job, Limits, Protection, SandboxError, Usage
 from .probe import CONFINING_MODES, choose_protection, probe
@@ -30,6 +31,7 @@ __all__ = [
     "empty_folder",
     "exposes",
     "free_bytes",
+    "lost_time",
     "open_answer",
     "probe",
     "python_runtime",

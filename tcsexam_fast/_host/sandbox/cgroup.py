@@ -6,7 +6,7 @@ Each run gets a child cgroup of its own. Nothing else is changed, in the given c
 import contextlib
 import tempfile
 from pathlib import Path
-from typing import Self
+from typing import Literal, Self
 
 from .model import SandboxError
 
@@ -50,11 +50,13 @@ class RunCgroup:
     def __exit__(self, *exception: object) -> None:
         self._remove()
 
-    def ran_out_of_memory(self) -> bool:
-        """Whether this cgroup's own limit, and not the host's shortage, killed a process."""
+    def killed_by(self) -> Literal["limit", "host"] | None:
+        """Whether this cgroup's own limit or the host's lack of memory killed a process."""
         lines = (self.path / "memory.events").read_text().splitlines()
         events = {name: int(count) for name, count in map(str.split, lines)}
-        return events.get("oom", 0) > 0 and events.get("oom_kill", 0) > 0
+        if not events.get("oom_kill"):
+            return None
+        return "limit" if events.get("oom") else "host"
 
     def peak_bytes(self) -> int | None:
         """The most that was in use, on kernels that record it."""

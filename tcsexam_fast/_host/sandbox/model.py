@@ -42,7 +42,8 @@ class Limits:
 
     SIGTERM comes at `term_s`, if given, and SIGKILL at `wall_s`. Memory includes temporary files.
     Output is standard output, the output folder and the growth of a kept app together. Each thread
-    counts as one of `processes`.
+    counts as one of `processes`. Lost time is weighed against the time limit or, where that is a
+    pool for many runs, against `fair_s`, this run's part of it.
     """
 
     wall_s: float
@@ -50,9 +51,10 @@ class Limits:
     output_bytes: int
     processes: int
     term_s: float | None = None
+    fair_s: float | None = None
 
     def __post_init__(self) -> None:
-        for name in ("wall_s", "memory_mb", "processes", "term_s"):
+        for name in ("wall_s", "memory_mb", "processes", "term_s", "fair_s"):
             value = getattr(self, name)
             if value is not None and not value > 0:
                 raise ValueError(f"the limit {name} must be above 0, not {value}")

@@ -12,11 +12,13 @@ from typing import Self, cast
 
 from tcsexam_fast._base.files import PathLike
 from tcsexam_fast._host.hardware import MEGABYTE
+from tcsexam_fast._host.quota import throttle_files
 from tcsexam_fast._native import Cancelled
 
 from .cgroup import RunCgroup
 from .channel import Channel, encode
 from .copy import WorkingCopy
+from .disturbance import OUT_OF_MEMORY, OomCounter, lost_time
 from .files import SANDBOX_PREFIX, empty_folder, remove_tree
 from .model import Ending, Inside, Job, Limits, Protection, SandboxError, Usage
 from .room import ALLOWANCE_BYTES, NoRoom
@@ -54,6 +56,7 @@ class Sandbox:
         self._copy = WorkingCopy(self._on_host.app)
         self._may_overlay = self._has_namespaces
         self._views: dict[tuple[PathLike, ...], tuple[bytes, dict[str, str]]] = {}
+        self._oom_kills = OomCounter()
         self._channel: Channel | None = None
         self._cancelled = False
         self._lock = threading.RLock()  # Guards the two fields above against `cancel`.
@@ -106,8 +109,11 @@ class Sandbox:
     def _launch_in_cgroup(self, job: Job, parent: str) -> Usage:
         with RunCgroup(parent, _memory_bytes(job.limits)) as cgroup:
             usage = self._launch(job, cgroup.path)
-            if cgroup.ran_out_of_memory():
+            killer = cgroup.killed_by()
+            if killer == "limit":
                 usage = dataclasses.replace(usage, ending="memory_limit")
+            elif killer == "host":
+                usage = dataclasses.replace(usage, disturbance=OUT_OF_MEMORY)
             if (peak_bytes := cgroup.peak_bytes()) is not None:
                 usage = dataclasses.replace(usage, peak_mb=peak_bytes / MEGABYTE)
             return usage
@@ -123,6 +129,7 @@ class Sandbox:
         fields += [("variable", f"{k}={v}") for k, v in {**variables, **job.environment}.items()]
         fields.append(("cgroup", cgroup or ""))
         message = encode(fields) + view
+        self._oom_kills.mark()
         try:
             report = self._launcher().ask(message)
         except BaseException:  # Also Ctrl-C: the program must not outlive this call.
@@ -137,7 +144,17 @@ class Sandbox:
             self._copy.distrust()
         if report["crowds_disk"] == "1":
             self._give_room_back(job)
-        return _usage(report)
+        return _usage(report, self._disturbance(job, report, cgroup))
+
+    def _disturbance(self, job: Job, report: dict[str, str], cgroup: Path | None) -> str | None:
+        # A run's own cgroup keeps its own count. A program over its limit has failed on any host.
+        is_suspect = report["killed_unasked"] == "1" and cgroup is None
+        if is_suspect and self._oom_kills.has_risen() and report["ending"] != "memory_limit":
+            return OUT_OF_MEMORY
+        limit_s = min(job.limits.wall_s, job.limits.term_s or math.inf)
+        if job.limits.fair_s is not None:
+            limit_s = min(limit_s, max(job.limits.fair_s, float(report["wall_s"])))
+        return lost_time(float(report["lost_s"]), limit_s)
 
     def _give_room_back(self, job: Job) -> None:
         """Standard output stays, as an empty file."""
@@ -203,8 +220,10 @@ class Sandbox:
             ("stage", self._folder / "stage"),
             ("temporary", self._on_host.temporary),
             ("shared_memory", self._folder / "shm"),
+            *(("core", core) for core in self.cores),
+            *(("throttle_file", path) for path in throttle_files()),
         ]
-        channel.ask(encode([*fields, *(("core", core) for core in self.cores)]))
+        channel.ask(encode(fields))
         return channel
 
     def _stop_launcher(self) -> None:
@@ -236,7 +255,7 @@ def _limit_fields(limits: Limits) -> list[tuple[str, object]]:
     ]
 
 
-def _usage(report: dict[str, str]) -> Usage:
+def _usage(report: dict[str, str], disturbance: str | None) -> Usage:
     status = int(report["wait_status"])
     ran = report["ending"] != "not_executable"
     return Usage(
@@ -248,4 +267,6 @@ def _usage(report: dict[str, str]) -> Usage:
         cpu_s=float(report["cpu_s"]),
         peak_mb=int(report["peak_bytes"]) / MEGABYTE,
         stderr_tail=report["error_tail"],
+        lost_s=float(report["lost_s"]),
+        disturbance=disturbance,
     )
