@@ -15,15 +15,15 @@ from tcsexam_fast._host.sandbox import (
     cgroup,
     channel,
     choose_protection,
-    probe,
 )
+from tcsexam_fast._host.sandbox.probe import _run_trial, probe
 from tests.sandbox.kit import CONFINING, protection_for, under
 
 
 @pytest.fixture
 def host_without_launcher(monkeypatch, tmp_path):
     monkeypatch.setattr(channel, "LAUNCHER", tmp_path / "absent")
-    probe.probe.cache_clear()
+    probe.cache_clear()
 
 
 @pytest.mark.parametrize("mode", CONFINING)
@@ -52,7 +52,7 @@ def test_a_host_that_cannot_confine_is_refused_with_the_remedy(host_without_laun
 
 
 def test_the_trial_notices_a_sandbox_that_does_not_hold():
-    assert probe._run_trial(Protection("none")) == [
+    assert _run_trial(Protection("none")) == [
         "ran",
         "it read a file outside",
         "it wrote to a file outside",
