@@ -26,6 +26,11 @@ __all__ = ["Verifier"]
 _COMMAND = "tcsexam-fast"
 _SHOWN_BYTES = 2000
 _ATTEMPTS = 2
+# A pipe or a socket in /app would make the transfer fail, and so let the agent escape its zero.
+_PREPARE = (
+    "if [ -d /app ]; then find /app ! -type d ! -type f ! -type l -delete; echo present; "
+    "else echo absent; fi"
+)
 
 
 class Verifier(BaseVerifier):  # type: ignore[misc]
@@ -66,36 +71,36 @@ class Verifier(BaseVerifier):  # type: ignore[misc]
         logs = Path(self.trial_paths.verifier_dir).absolute()
         scratch = tempfile.TemporaryDirectory(prefix="tcsexam-app-", ignore_cleanup_errors=True)
         try:
-            app = await self._fetch_app(Path(scratch.name))
+            app = self._artifacts() or await self._fetch_app(Path(scratch.name))
             await self._judge(str(self.task.paths.task_dir), str(app), f"--out={logs}")
         finally:
             await asyncio.to_thread(scratch.cleanup)
         return VerifierResult(rewards=json.loads((logs / "reward.json").read_bytes()))
 
+    def _artifacts(self) -> Path | None:
+        """The trial's artifacts/, if Harbor has tried to carry /app there."""
+        manifest = Path(self.trial_paths.artifacts_manifest_path).absolute()
+        transfers = json.loads(manifest.read_bytes()) if manifest.exists() else []
+        has_app = any(each["source"].rstrip("/") == "/app" for each in transfers)
+        return manifest.parent if has_app else None
+
     async def _fetch_app(self, scratch: Path) -> Path:
-        """An absent folder if /app cannot be copied, which a pipe or a link in it can cause."""
+        """An agent that removed /app scores 0. A container or a transfer that fails must not."""
         for attempt in range(_ATTEMPTS):
-            if not await self._has_app():
-                break
+            done = await self.environment.exec(_PREPARE, cwd="/")
             app = scratch / f"app-{attempt}"
+            answer = (done.stdout or "").split()[-1:]
+            if answer == ["absent"]:
+                return app
+            if answer != ["present"]:
+                raise JudgeError(f"the container does not answer: {done.stderr or done.stdout}")
             app.mkdir()
             try:
                 await self.environment.download_dir("/app", app)
                 return app
             except Exception as error:  # Each kind of container has its own.
-                self.logger.warning("cannot copy /app: %s", error)
-        else:
-            await self._has_app()  # It raises if the container is what failed.
-        return scratch / "absent"
-
-    async def _has_app(self) -> bool:
-        """An agent that removed it scores 0. A container that does not answer must not."""
-        done = await self.environment.exec(
-            "if [ -d /app ]; then echo present; else echo absent; fi", cwd="/"
-        )
-        if (answer := (done.stdout or "").split()[-1:]) not in (["present"], ["absent"]):
-            raise JudgeError(f"the container does not answer: {done.stderr or done.stdout}")
-        return bool(answer == ["present"])
+                fault = error
+        raise JudgeError(f"cannot copy /app out of the container: {fault}")
 
     async def _judge(self, *words: str) -> None:
         process = await asyncio.create_subprocess_exec(

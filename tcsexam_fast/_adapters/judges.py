@@ -51,13 +51,16 @@ class Outcome:
     """Fit to be shown to the model."""
     submission: str
     """The part of the reply that was graded."""
+    warnings: tuple[str, ...] = ()
+    """For the operator and not for the model, since they may name hidden instances."""
 
     @property
     def undecided(self) -> bool:
         return self.status == "undecided"
 
     def details(self) -> dict[str, object]:
-        return {"status": self.status, "value": self.value, "undecided": self.undecided}
+        details = {"status": self.status, "value": self.value, "undecided": self.undecided}
+        return details | ({"warnings": list(self.warnings)} if self.warnings else {})
 
 
 def judge_for(options: Mapping[str, Any]) -> "Judge":
@@ -89,7 +92,9 @@ class Judge(abc.ABC):
         """Grade the submission that stands in a reply, amid prose or alone."""
 
     @abc.abstractmethod
-    def of_file(self, content: bytes, language: Language | None) -> Outcome:
+    def of_file(
+        self, content: bytes, language: Language | None, cancel: Cancellation | None
+    ) -> Outcome:
         """Grade a whole file. One with a language is a program."""
 
     def _accept(self, kind: str, names: Sequence[str], score_names: Sequence[str]) -> None:
@@ -115,6 +120,7 @@ class Judge(abc.ABC):
 
 
 class SolverJudge(Judge):
+    _task: SolverTask
     _PASSED_ON = tuple(
         inspect.signature(grade_many).parameters.keys()
         - {"task", "submissions", "language", "out", "progress", "cancel"}
@@ -130,8 +136,10 @@ class SolverJudge(Judge):
         block = replies.program_in(reply, self._options.get("language"))
         return self._grade(_encoded(block.text), block.language, cancel)
 
-    def of_file(self, content: bytes, language: Language | None) -> Outcome:
-        return self._grade(content, language, None)
+    def of_file(
+        self, content: bytes, language: Language | None, cancel: Cancellation | None
+    ) -> Outcome:
+        return self._grade(content, language, cancel)
 
     def _grade(
         self, source: bytes, language: Language | None, cancel: Cancellation | None
@@ -148,9 +156,11 @@ class SolverJudge(Judge):
         score = getattr(grading, self._score_name)
         if score is None:
             raise InputError(f"{self._score_name} needs best known values, and the set has none")
+        if self._score_name == "reward":
+            score = scores.training_reward(self._task.scoring, grading.records)
         failures = (record.status for record in grading.records if record.status != "ok")
         status: Status = "undecided" if grading.provisional else next(failures, "ok")
-        return Outcome(score, status, None, grading.feedback, _decoded(source))
+        return Outcome(score, status, None, grading.feedback, _decoded(source), grading.warnings)
 
 
 class ObjectJudge(Judge):
@@ -175,11 +185,13 @@ class ObjectJudge(Judge):
         verdict = self._check(files, cancel)
         return self._outcome(verdict, verdict_feedback(verdict), b"\n".join(files), cancel)
 
-    def of_file(self, content: bytes, language: Language | None) -> Outcome:
+    def of_file(
+        self, content: bytes, language: Language | None, cancel: Cancellation | None
+    ) -> Outcome:
         if self._options.get("program", language is not None):
-            return self._run(content, language, None)
-        verdict = self._check((content,), None)
-        return self._outcome(verdict, verdict_feedback(verdict), content, None)
+            return self._run(content, language, cancel)
+        verdict = self._check((content,), cancel)
+        return self._outcome(verdict, verdict_feedback(verdict), content, cancel)
 
     def _run(
         self, source: bytes, language: Language | None, cancel: Cancellation | None

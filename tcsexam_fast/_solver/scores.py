@@ -60,6 +60,12 @@ def total_scores(
     )
 
 
+def training_reward(rules: ScoringRules, records: Sequence[Record]) -> float:
+    """`reward` with no term below 0, so that a failure never does better than a valid answer."""
+    shares = (_gap_closed(rules, record) for record in records)
+    return _mean([max(share, 0.0) for share in shares if share is not None])
+
+
 def scored_value(rules: ScoringRules, record: Record) -> int | float | None:
     """A as upstream's scorer takes it: a flag for tasks of kind `solve`, None for a failure."""
     if record.status != "ok":

@@ -23,6 +23,10 @@ def write(root, files):
     return root
 
 
+def manifest(status):
+    return json.dumps([{"source": "/app", "destination": "artifacts/app", "status": status}])
+
+
 def build_script(answer):
     return f"printf '#!/bin/sh\\necho {answer}\\n' > /app/solver; chmod +x /app/solver\n"
 

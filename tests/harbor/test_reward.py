@@ -44,10 +44,38 @@ def test_what_is_no_file_of_the_agents_scores_zero(tmp_path, place, kind):
         os.mkfifo(tmp_path / place)
     result = harbor_reward(task, tmp_path / "app", out=tmp_path / "logs")
     assert (result.reward, result.verdict.reason) == (0, "/app/Task/Basic.lean is no regular file")
-    # A transfer that fails leaves no /app, or an empty one.
+    assert rewards(tmp_path / "logs") == {"reward.json": {"reward": 0}}
     is_missing = place == "app" or (place, kind) == ("app/Task", "missing")
-    flags = {"missing": 0} if is_missing else {}
-    assert rewards(tmp_path / "logs") == {"reward.json": {"reward": 0} | flags}
+    assert json.loads((tmp_path / "logs/result.json").read_text())["missing"] == is_missing
+
+
+@pytest.mark.parametrize("named", ["artifacts", "artifacts/app"])
+@pytest.mark.parametrize(("status", "reward"), [("ok", 1), ("failed", None)])
+def test_a_transfer_that_failed_is_no_zero(tmp_path, named, status, reward):
+    task = kit.upstream_solver(tmp_path)
+    shutil.copytree(task / "environment/app", tmp_path / "artifacts/app")
+    kit.write(tmp_path, {"artifacts/manifest.json": kit.manifest(status)})
+    logs = tmp_path / "logs"
+    assert (
+        harbor_reward(task, tmp_path / named, out=logs, instances=tmp_path / "hidden").reward
+        == reward
+    )
+    assert rewards(logs) == ({"reward.json": {"reward": 1}} if reward else {})
+
+
+def test_an_agents_own_manifest_does_not_save_it_from_its_zero(tmp_path):
+    task = export_harbor("ramsey-r55", out=tmp_path / "task")
+    app = kit.write(tmp_path / "app", {"manifest.json": kit.manifest("failed"), "app/x": ""})
+    assert harbor_reward(task, app, out=tmp_path / "logs").reward == 0
+
+
+def test_an_exported_task_never_ranks_a_failure_above_a_valid_answer(toy):
+    toy.anchors()
+    public = toy.write("public/p.in", "5\n").parent
+    task = export_harbor(toy.task, out=toy.root / "out", instances=toy.instances, public=public)
+    app = kit.write(toy.root / "app", {"solver.py": "print(10 if input() == '10' else 180)"})
+    result = harbor_reward(task, app, out=toy.root / "logs")
+    assert (result.reward, result.grading.reward) == (0.5, -3)
 
 
 def test_what_lay_among_the_logs_is_removed_and_not_followed(tmp_path):
@@ -69,6 +97,7 @@ def test_the_script_removes_old_rewards_even_if_we_are_not_installed(tmp_path):
     script = (export_harbor("ramsey-r55", out=tmp_path / "task") / "tests/test.sh").read_text()
     logs = kit.write(tmp_path / "logs", {"reward.json": '{"reward": 1}', "reward.txt": "1"})
     script = script.replace("/logs/verifier", str(logs)).replace("tcsexam-fast", "./absent")
+    script = script.replace("/logs/artifacts", "absent").replace("ls -A /app", "ls -A")
     assert subprocess.run(["bash", "-c", script], cwd=tmp_path).returncode == 127
     assert rewards(logs) == {}
 

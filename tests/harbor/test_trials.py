@@ -48,10 +48,14 @@ def configurations(root):
     kit.write(broken, {"tests/instances/b.in": "rubbish"})
     undecided = toy_task(root / "undecided", "echo 'print(\"explode\")' > /app/solver.py")
     gone = toy_task(root / "gone", "rm -r /app")
-    piped = toy_task(root / "piped", "mkfifo /app/pipe")
-    shared = (piped / "task.toml").read_text().partition("[verifier]")[0]
-    kit.write(piped, {"task.toml": shared})
-    solver = kit.upstream_solver(root)
+    piped = toy_task(root / "piped", "mkfifo /app/pipe; echo 'print(input())' > /app/solver.py")
+    # The stand-in for a container breaks off the transfer of a folder that holds this file.
+    torn = toy_task(root / "torn", "touch /app/break-off")
+    gone_in_place = toy_task(root / "gone-in-place", "rm -r /app")
+    for folder in (piped, gone_in_place):
+        settings = (folder / "task.toml").read_text().partition("[verifier]")[0]
+        kit.write(folder, {"task.toml": settings.replace('artifacts = ["/app"]', "")})
+    kit.upstream_solver(root)
     theorem = root / "TCSExam/tasks/theorem/sorted"
     shutil.copytree(tasks("insertion-sort").folder / "tests", theorem / "tests")
     proof = {"Task/Basic.lean": solution("insertion-sort").read_text()}
@@ -59,12 +63,32 @@ def configurations(root):
     return {name: trial(root / "tasks" / name) for name in EXAMPLES} | {
         "broken": trial(broken),
         "undecided": trial(undecided),
-        "class-solver": trial(solver, "nop", instances=str(root / "hidden")),
-        "class-theorem": trial(theorem, "nop", budget=1),
+        "gone": trial(gone),
+        "torn": trial(torn),
+        "class-torn": trial(torn, budget=1),
         "class-broken": trial(broken, budget=1),
-        "class-gone": trial(gone, budget=1),
+        "class-gone": trial(gone_in_place, budget=1),
         "class-piped": trial(piped, budget=1),
     }
+
+
+def upstreams_job(root, python, environment):
+    """The manual's command, on a job as `tcsexam prepare` writes it. Returns its statistics."""
+    checkout, copies = root / "TCSExam", []
+    for path in ("solver/offline/bpp-bpplib", "theorem/sorted"):
+        copy = checkout / "build/tasks-0" / f"{Path(path).name}-{'0a' * 8}"
+        copies.append({"path": str(shutil.copytree(checkout / "tasks" / path, copy))})
+    job = {"job_name": "job", "jobs_dir": str(checkout / "jobs"), "n_concurrent_trials": 1}
+    job |= {"tasks": copies, "agents": [{"name": "nop"}], "artifacts": ["/app"]}
+    job["environment"] = {"import_path": "tests.harbor.trials:Container"}
+    kit.write(checkout, {"build/job.json": json.dumps(job)})
+    # Upstream's launcher sets up Docker's helper images, and then is Harbor's command line.
+    (words,) = re.findall(r"^python -m tcsexam.harbor_launch (.*)", PAGE, re.MULTILINE)
+    offline.run(python.with_name("harbor"), *shlex.split(words), cwd=checkout, env=environment)
+    (found,) = json.loads((checkout / "jobs/job/result.json").read_text())["stats"][
+        "evals"
+    ].values()
+    return found
 
 
 @pytest.fixture(scope="module")
@@ -84,13 +108,17 @@ def outcomes(tmp_path_factory, need_program):
     environment["HOME"] = str(root)
     script = Path(__file__).with_name("trials.py")
     done = offline.run(python, script, input=json.dumps(configurations(root)), env=environment)
-    return json.loads(done.stdout.splitlines()[-1])
+    outcomes = json.loads(done.stdout.splitlines()[-1])
+    return outcomes | {"job": upstreams_job(root, python, environment)}
 
 
 def test_trials(outcomes):
     """One test, since parallel workers would each run the trials again."""
+    job = outcomes.pop("job")
+    assert (job["n_trials"], job["n_errors"], job["metrics"]) == (2, 0, [{"mean": 1}])
     errors = {name: each["error"] for name, each in outcomes.items() if each["error"]}
-    assert errors.keys() == {"broken", "class-broken"}, errors
+    assert errors.keys() == {"broken", "class-broken", "torn", "class-torn"}, errors
+    assert "transfer of /app failed" in errors["class-torn"]
     assert errors["broken"].startswith("RewardFileNotFoundError")
     assert re.match("JudgeError: .*judge_failed", errors["class-broken"])
     assert {name: each["rewards"] for name, each in outcomes.items()} == {
@@ -99,13 +127,15 @@ def test_trials(outcomes):
         "sort": {"reward": 1},
         "change": {"reward": 1},
         "broken": None,
-        "undecided": {"reward": 0, "undecided": 0},
-        "class-solver": {"reward": 1},
-        "class-theorem": {"reward": 1},
+        "undecided": {"reward": 0},
+        "gone": {"reward": 0},
+        "torn": None,
+        "class-torn": None,
         "class-broken": None,
-        "class-gone": {"reward": 0, "missing": 0},
-        "class-piped": {"reward": 0, "missing": 0},
+        "class-gone": {"reward": 0},
+        "class-piped": {"reward": 1},
     }
+    assert json.loads(Path(outcomes["undecided"]["logs"], "result.json").read_text())["provisional"]
     witness = json.loads(Path(outcomes["ramsey"]["logs"], "result.json").read_text())["verdict"]
     assert (witness["status"], witness["milestone"]) == ("ok", "baseline")
 

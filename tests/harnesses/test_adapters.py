@@ -1,6 +1,7 @@
 """Each adapter under its real harness. Importing one is slow, so each has one test."""
 
 import importlib
+import math
 import sys
 
 import pytest
@@ -13,12 +14,15 @@ NO_LEAN = "TCSEXAM_LEAN is"
 def test_inspect(toy, tmp_path):
     found = drive("inspect_ai", toy, tmp_path)
     samples = found["cases"]["samples"]
-    scores = {name: sample["scores"][0] for name, sample in samples.items() if sample["scores"]}
-    values = {name: scores[name]["value"] if name in scores else None for name in samples}
+    assert found["cases"]["status"] == "success"
+    scores = {name: sample["scores"][0] for name, sample in samples.items()}
+    values = {
+        name: None if math.isnan(each["value"]) else each["value"] for name, each in scores.items()
+    }
     assert values == expected_scores(toy)
-    assert [name for name, sample in samples.items() if sample["error"]] == ["no lean"]
-    assert NO_LEAN in samples["no lean"]["error"]
-    assert [name for name, score in scores.items() if score["reason"]] == ["undecided"]
+    assert NO_LEAN in scores["no lean"]["explanation"]
+    reasons = {name: score["reason"] for name, score in scores.items() if score["reason"]}
+    assert reasons == {"undecided": "undecided", "no lean": "scoring_failed"}
     assert scores["answer"]["answer"] == "40\n"
     assert scores["answer"]["metadata"] == {"status": "ok", "value": 40, "undecided": False}
     assert "below 10" in scores["wrong"]["explanation"]
@@ -33,11 +37,14 @@ def test_openevolve(toy, tmp_path):
     metrics = {name: case["metrics"] for name, case in cases.items()}
     scores = {name: each.get("combined_score") for name, each in metrics.items()}
     assert scores == expected_scores(toy)
-    assert metrics["no lean"] == {"error": 0} and NO_LEAN in cases["no lean"]["artifacts"]["stderr"]
+    assert metrics["no lean"] == {} and NO_LEAN in cases["no lean"]["fault"]
+    assert "evaluator.timeout of 3 s" in found["too slow"]["fault"]
+    assert NO_LEAN in found["direct"]
     assert [name for name, each in metrics.items() if each.get("undecided")] == ["undecided"]
     assert "below 10" in cases["wrong"]["artifacts"]["feedback"]
     assert not cases["solver"]["artifacts"], "its instances are hidden"
     assert found["example"] == {"combined_score": 1, "undecided": 0, "value": 128}
+    assert found["after a fault"] == [0.5, 1], "the first candidate is dropped, and the run goes on"
 
 
 def test_verifiers(toy, tmp_path):

@@ -43,6 +43,17 @@ def test_a_solver_has_several_scores(toy):
         outcome_of("print(10)", toy.task, **options)
 
 
+@pytest.mark.parametrize("score", ["baseline_score", "reward", "reward_clipped"])
+def test_a_failure_never_ranks_above_a_valid_answer(toy, score):
+    toy.anchors()
+    options = {"instances": toy.instances, "score": score}
+    poor, failed = (
+        outcome_of(f"print(10 if input() == '10' else {second})", toy.task, **options).score
+        for second in ("1000", "None")
+    )
+    assert poor >= failed >= 0.5
+
+
 def test_the_tag_decides_how_a_solver_is_built(toy):
     toy.anchors(a={"B": 20, "K": 10})
     outcome = outcome_of(fenced("print(10)", "cpp"), toy.task, instances=toy.instances)

@@ -30,7 +30,7 @@ def summary(log):
     metrics = {
         name: each.value for view in log.results.scores for name, each in view.metrics.items()
     }
-    return {"samples": samples, "metrics": metrics}
+    return {"status": log.status, "samples": samples, "metrics": metrics}
 
 
 given = json.loads(Path("given.json").read_text())
@@ -40,7 +40,7 @@ samples = [
     Sample(id=name, input=case["reply"], metadata={"tcsexam": case["options"]})
     for name, case in given["cases"].items()
 ]
-task = Task(dataset=samples, scorer=scorer, fail_on_error=False)
+task = Task(dataset=samples, scorer=scorer)
 (cases,) = eval(task, model=model_that_says(str), display="none")
 (example,) = eval("cliques.py", model=model_that_says(lambda _: given["clique_reply"]))
 Path("found.json").write_text(json.dumps({"cases": summary(cases), "example": summary(example)}))

@@ -1,13 +1,12 @@
 """`harbor_reward`: grades what an agent left in /app, and writes Harbor's reward file.
 
-The folder /app is a stranger's, and so is whatever lies among the logs beforehand. Work that is
-missing or out of place scores 0: were it an error, an agent could escape its zero. That
-holds even if nothing arrived, since an agent can make Harbor's transfer fail. But so can the host,
-and that 0 is flagged.
+The folder /app is untrusted, and so is whatever lies among the logs beforehand. Work that is
+missing or out of place scores 0: were it an error, an agent could escape its zero. Work that Harbor
+failed to bring gets no reward.
 """
 
-import json
 import os
+import re
 import shutil
 import stat
 import tempfile
@@ -15,14 +14,14 @@ import tomllib
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import msgspec
-
 from tcsexam_fast._base.errors import InputError, JudgeError, require_positive
 from tcsexam_fast._base.files import PathLike, read_string
+from tcsexam_fast._base.json import write_json
 from tcsexam_fast._base.trees import is_readable
 from tcsexam_fast._base.verdict import Verdict
 from tcsexam_fast._catalogue.find import bundled_ids, find_solver_task, find_task, task_address
 from tcsexam_fast._catalogue.task import Task
+from tcsexam_fast._exam.artifacts import collected_app
 from tcsexam_fast._exam.folders import solver_in
 from tcsexam_fast._exam.objects import best_of, earned
 from tcsexam_fast._exam.solver_plans import hidden_anchors
@@ -32,16 +31,19 @@ from tcsexam_fast._solver.generate import REFERENCE_FILE
 from tcsexam_fast._solver.grade import grade
 from tcsexam_fast._solver.instances import find_instances
 from tcsexam_fast._solver.results import Grading, judge_fault
+from tcsexam_fast._solver.scores import training_reward
 from tcsexam_fast._verify.answers.task import SolverTask
 from tcsexam_fast._verify.check import check, check_many
-from tcsexam_fast._verify.lean.task import LeanTask, is_lean_folder
+from tcsexam_fast._verify.lean.task import LeanTask, in_checkout, is_lean_folder
 
 from . import layout
 
 _REWARD_FILE = "reward.json"
 _RESULT_FILE = "result.json"
 _RUN = "run"
-_MISSING = "/app is absent or empty; Harbor's artifacts/manifest.json says if its transfer failed"
+_MISSING = "/app is absent or empty"
+# Upstream's `tcsexam prepare` gives Harbor a copy of each task, under the id and a random suffix.
+_STAGED_NAME = re.compile(r"(?P<id>.+)-[0-9a-f]{16}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +61,7 @@ class HarborReward:
     grading: Grading | None = None
     """Of a solver."""
     missing: bool = False
-    """/app is absent or empty: the agent left nothing, or Harbor failed to bring it."""
+    """/app is absent or empty."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +72,7 @@ class Trial:
     time_limit: float | None = None
     lean_project: PathLike | None = None
     jobs: int | None = None
+    is_exported: bool = False
 
 
 def harbor_reward(
@@ -95,6 +98,10 @@ def harbor_reward(
     require_positive("time_limit", time_limit)
     trial = find_trial(Path(task).resolve(), instances, upstream)
     found, time_limit = trial.task, time_limit or trial.time_limit
+    try:
+        app = _transferred(app)
+    except JudgeError as error:
+        return _write(HarborReward(found.id, None, False, str(error)), logs)
     if isinstance(found, SolverTask):
         assert trial.instances is not None
         score = layout.solver_score(find_instances(found, trial.instances, trial.anchors))
@@ -112,7 +119,10 @@ def harbor_reward(
                 no_sandbox=no_sandbox,
                 cancel=cancel,
             )
-        result = _of_grading(grading, getattr(grading, score))
+        reward = getattr(grading, score)
+        if trial.is_exported and score == "reward" and reward is not None:
+            reward = training_reward(found.scoring, grading.records)
+        result = _of_grading(grading, reward)
     else:
         name = layout.LEAN_FILE if isinstance(found, LeanTask) else layout.WITNESS_FILE
         if not _holds(app, name):
@@ -133,8 +143,20 @@ def harbor_reward(
         result = _of_verdict(found, verdict)
     if result.reward is not None and not (is_readable(stat.S_IFDIR, app) and os.listdir(app)):
         result = replace(result, missing=True, reason=_MISSING)
-    _write(result, logs)
-    return result
+    return _write(result, logs)
+
+
+def _transferred(app: Path) -> Path:
+    """The agent's folder. Raises JudgeError if Harbor's manifest says that it did not arrive.
+
+    The caller may name a trial's artifacts/ or the app/ in it. The names decide which it is, since
+    the agent can put a manifest of its own into /app.
+    """
+    if app.name == "artifacts":
+        return collected_app(app) or app
+    if app.name == "app" and app.parent.name == "artifacts":
+        collected_app(app.parent)
+    return app
 
 
 def _clear(logs: Path) -> None:
@@ -149,14 +171,12 @@ def _clear(logs: Path) -> None:
         raise JudgeError(f"cannot clear the logs in {logs}: {error}") from None
 
 
-def _write(result: HarborReward, logs: Path) -> None:
-    fields = msgspec.to_builtins(result, enc_hook=os.fspath)
-    (logs / _RESULT_FILE).write_text(json.dumps(fields, indent=1) + "\n")
+def _write(result: HarborReward, logs: Path) -> HarborReward:
+    write_json(logs / _RESULT_FILE, result)
     if result.reward is not None:
-        # A flag is its key. Some harnesses add up all values, so its own must be 0.
-        flags = {"undecided": result.provisional, "missing": result.missing}
-        rewards = {"reward": result.reward} | {name: 0 for name in flags if flags[name]}
-        (logs / _REWARD_FILE).write_text(json.dumps(rewards, allow_nan=False) + "\n")
+        # With a second key in any trial, Harbor renames its mean and gives no pass@k.
+        write_json(logs / _REWARD_FILE, {"reward": result.reward})
+    return result
 
 
 def find_trial(folder: Path, instances: PathLike | None, upstream: PathLike | None) -> Trial:
@@ -165,10 +185,13 @@ def find_trial(folder: Path, instances: PathLike | None, upstream: PathLike | No
             own = tests / layout.OWN_TASKS / settings.task
             task = find_task(own if os.path.isdir(own) else settings.task)
             options = (settings.time_limit, settings.lean_project, settings.jobs)
-            return Trial(task, tests / layout.HIDDEN, None, *options)
+            return Trial(task, tests / layout.HIDDEN, None, *options, is_exported=True)
+    staged = _STAGED_NAME.fullmatch(folder.name)
     if is_lean_folder(folder):
-        return Trial(find_task(folder))
-    task = find_solver_task(_upstream_solver_id(folder))
+        # A construction's anchors go by the task's id, which a folder gets from its name.
+        original = staged and in_checkout(_checkout(folder, upstream).folder, staged["id"])
+        return Trial(original or find_task(folder))
+    task = find_solver_task(_upstream_solver_id(folder, staged["id"] if staged else folder.name))
     if instances is None or not (hidden := Path(instances, task.id).absolute()).is_dir():
         raise InputError(f"{task.id} needs its hidden set in ROOT/{task.id}, with --instances ROOT")
     try:
@@ -182,22 +205,22 @@ def find_trial(folder: Path, instances: PathLike | None, upstream: PathLike | No
         ) from None
 
 
-def _upstream_solver_id(folder: Path) -> str:
+def _upstream_solver_id(folder: Path, folder_name: str) -> str:
     """By the name that the task gives itself, since a copy of the folder may have any name."""
     path = folder / "task.toml"
     try:
         name = str(tomllib.loads(read_string(path, "Harbor task"))["task"]["name"])
     except (tomllib.TOMLDecodeError, KeyError, TypeError):
         name = ""
-    for candidate in (name.removeprefix("tcsexam/"), folder.name):
+    for candidate in (name.removeprefix("tcsexam/"), folder_name):
         if name and candidate in bundled_ids() and find_task(candidate).track == "solver":
             return candidate
     raise InputError(f"{folder} is neither a task of TCSExam nor one that export-harbor wrote")
 
 
 def _checkout(folder: Path, upstream: PathLike | None) -> Checkout:
-    if upstream is None and folder.match("tasks/solver/*/*"):
-        upstream = folder.parents[3]
+    if upstream is None:
+        upstream = next((each for each in folder.parents if (each / "tasks/solver").is_dir()), None)
     if upstream is None:
         raise InputError("the task lies in no checkout of TCSExam, and --upstream names none")
     return Checkout(upstream)

@@ -20,20 +20,45 @@ AGENT_HOURS = 12
 _OPEN_TRACKS = ("construction", "open")
 CPUS = 4
 _STORAGE_MB = 20480
+_COLLECT_S = 1800
 
-TEST_SCRIPT = """\
+# Harbor goes on when it fails to carry /app, and the verifier's container cannot see the manifest
+# that says so. So a copy travels too, with a digest by which the verifier knows that it is whole.
+# /app itself can have no digest, since a program of the agent's may still be writing there.
+_COPY = "/logs/artifacts/handed-in"
+_DIGEST = "find app -type f -print0 | LC_ALL=C sort -z | xargs -0r sha256sum | sha256sum"
+_COLLECT_SCRIPT = f"""\
+# Pipes, sockets and a missing folder would make the transfer fail.
+[ -d /app ] && [ ! -L /app ] || {{ rm -f /app; mkdir /app; }}
+find /app ! -type d ! -type f ! -type l -delete
+for attempt in 1 2 3; do
+    rm -rf {_COPY} {_COPY}.part
+    mkdir -p {_COPY}.part && cd {_COPY}.part && cp -a /app app &&
+        chmod -R a+rX . && {_DIGEST} > digest &&
+        mv {_COPY}.part {_COPY} && break
+done
+"""
+TEST_SCRIPT = f"""\
 #!/bin/bash
 # Harbor ignores the exit status. If the judge fails, there is no reward file and the trial errs.
 rm -rf /logs/verifier/reward.json /logs/verifier/reward.txt
-exec tcsexam-fast harbor-reward /tests /app --out /logs/verifier
+lost() {{ echo "no reward: Harbor did not bring all of the agent's /app" >&2; exit 3; }}
+if [ -e {_COPY} ]; then
+    app={_COPY}/app
+    (cd {_COPY} && {_DIGEST} | cmp -s - digest) || lost
+else
+    app=/app
+    [ -n "$(ls -A /app)" ] || lost
+fi
+exec tcsexam-fast harbor-reward /tests "$app" --out /logs/verifier
 """
 SOLVE_SCRIPT = "#!/bin/bash\ncp -R /solution/app/. /app\n"
 
 _SCORES: dict[layout.SolverScore, str] = {
     "reward": (
         "The reward is the mean share of the gap from the baseline to the best known result that "
-        "you close: 0 for matching the baseline, and 1 for matching the best known. A failure "
-        "counts 0."
+        "you close: 0 for matching the baseline, and 1 for matching the best known. A failure, or "
+        "a result worse than the baseline, counts 0."
     ),
     "baseline_score": (
         "The reward is the mean, over the instances, of a score from 0 to 2: 0 for a failure, 1 "
@@ -129,6 +154,12 @@ network_mode = "{network}"
 [verifier]
 environment_mode = "separate"
 timeout_sec = {brief.verifier_s:.0f}.0
+
+[[verifier.collect]]
+user = "root"
+timeout_sec = {_COLLECT_S}.0
+command = '''
+{_COLLECT_SCRIPT}'''
 
 [verifier.environment]
 network_mode = "no-network"
