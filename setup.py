@@ -168,10 +168,12 @@ KERNELS = find(
 )
 ENGINES = sorted(set(find("csrc/**/*.cpp")) - {*KERNELS, *find("csrc/launcher/*.cpp")})
 DATA_FOLDERS = {f"{PACKAGE}._tasks": "tasks", f"{PACKAGE}._lean": "graders/proof"}
+# Of this folder only the Python files are shipped. The rest is compiled.
+SCRIPT_FOLDERS = {f"{PACKAGE}._graders": "graders/solver"}
 
 setup(
-    packages=[*find_packages(include=[f"{PACKAGE}*"]), *DATA_FOLDERS],
-    package_dir=DATA_FOLDERS,
+    packages=[*find_packages(include=[f"{PACKAGE}*"]), *DATA_FOLDERS, *SCRIPT_FOLDERS],
+    package_dir=DATA_FOLDERS | SCRIPT_FOLDERS,
     package_data={
         PACKAGE: ["py.typed", "*.pyi", "_report/templates/*"],
         **{package: ["**/*"] for package in DATA_FOLDERS},

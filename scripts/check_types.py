@@ -10,10 +10,12 @@ import sys
 import tempfile
 from pathlib import Path
 
+SCRIPT_FOLDERS = ("tasks", "graders", "examples")
+
 
 def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
-        for script in [*Path("tasks").rglob("*.py"), *Path("examples").rglob("*.py")]:
+        for script in (each for top in SCRIPT_FOLDERS for each in Path(top).rglob("*.py")):
             shutil.copyfile(script, Path(folder, "__".join(script.parts).replace("-", "_")))
         sources = ["setup.py", "scripts", "tcsexam_fast", "tests/core/typed_program.py", folder]
         return subprocess.call([sys.executable, "-m", "mypy", *sources])

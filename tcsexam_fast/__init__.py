@@ -40,8 +40,8 @@ if TYPE_CHECKING:
     from ._server.serve import serve as serve
     from ._solver.doctor import Diagnosis as Diagnosis
     from ._solver.doctor import doctor as doctor
-    from ._solver.generate import Generated as Generated
     from ._solver.generate import generate as generate
+    from ._solver.generated import Generated as Generated
     from ._solver.grade import grade as grade
     from ._solver.grade_many import grade_many as grade_many
     from ._solver.results import Grading as Grading
@@ -70,7 +70,7 @@ _HOMES = {
     "Diagnosis": "_solver.doctor",
     "Exam": "_exam.results",
     "Flag": "_runs.entries",
-    "Generated": "_solver.generate",
+    "Generated": "_solver.generated",
     "Grading": "_solver.results",
     "HarborReward": "_adapters.harbor.reward",
     "IndexScore": "_exam.score",

@@ -13,7 +13,7 @@ from tcsexam_fast._verify.answers import names
 from tcsexam_fast._verify.answers.task import InstanceRules, SolverTask
 
 from .anchors import Anchors, anchors_of, read_entries
-from .generate import REFERENCE_FILE
+from .generate import REFERENCE_FILE, require_finished
 
 _DOCUMENT_SUFFIXES = (".json", ".md", ".tsv")
 _NO_ANCHORS = Anchors()
@@ -47,6 +47,7 @@ def find_instances(task: SolverTask, folder: PathLike, anchors: PathLike | None)
         listed = sorted(entry.name for entry in os.scandir(folder) if not entry.is_dir())
     except OSError as error:
         raise InputError(f"cannot list the instances in {folder}: {error.strerror}") from None
+    require_finished(folder)
     listed = [name for name in listed if not _is_document(name)]
     anchors_file = Path(anchors) if anchors is not None else names.locate(folder, REFERENCE_FILE)
     if anchors_file is None:

@@ -67,7 +67,8 @@ class SolverRecheck:
     def _recheck(self, earlier: Evidence) -> None:
         member, passes = earlier.member, earlier.passes
         try:
-            checker = checking.load(self._task, tuple(self._paths(member)))
+            control = Control(self._budget, 1, None, self._machine.stop)
+            checker = checking.load(self._task, tuple(self._paths(member)), control)
         except JudgeError as error:
             verdict = Verdict("judge_failed", reason=str(error))
         else:

@@ -62,7 +62,7 @@ class Runner:
     def _stage(self, sandbox: Sandbox, member: Member) -> Checker:
         """Parse the instance, so that a broken one costs no run, and lay it out as plain text."""
         texts = checking.read_instance(self.task, tuple(self.folder / f for f in member.files))
-        checker = checking.parse(self.task, texts)
+        checker = checking.parse(self.task, texts, Control(self.budget, 1, None, self.machine.stop))
         contents = [checker.for_solver() or texts[0], *texts[1:]]
         for pattern, content in zip(self.task.instance.files, contents, strict=True):
             (sandbox.input_dir / pattern.format(name=member.name)).write_bytes(content)

@@ -134,7 +134,10 @@ def check_many(
     if answers is None or is_path(answers) or isinstance(answers, bytes):
         raise InputError(f"{found.id} takes an instance and a sequence of answers")
     try:
-        loaded = Instance(solver_task, _checker(solver_task, cast(Sources, instance)), task)
+        control = Control(budget, 1, None, cancel)
+        loaded = Instance(
+            solver_task, _checker(solver_task, cast(Sources, instance), control), task
+        )
     except JudgeError as error:
         return [Verdict("judge_failed", reason=str(error)) for _ in answers]
 
@@ -207,8 +210,9 @@ def check_answer(
     if answer is None:
         raise InputError(f"{task.id} takes an instance and an answer")
     known_params = _known_params(task, params)
+    control = Control(budget, threads, None, cancel)
     try:
-        checker = _checker(task, instance)
+        checker = _checker(task, instance, control)
     except JudgeError as error:
         is_swapped = _are_swapped(task, cast(Sources, instance), answer, cancel)
         hint = "; the instance and the answer are swapped" if is_swapped else ""
@@ -218,7 +222,7 @@ def check_answer(
         checker,
         lambda: checking.read_answer(task, answer),
         known_params,
-        Control(budget, threads, None, cancel),
+        control,
         allow_customary=True,
     )
 
@@ -230,13 +234,14 @@ def _are_swapped(
     first, *attachments = answer if isinstance(answer, SEVERAL) and answer else (answer,)
     if any(is_path(f) and not os.path.isfile(f) for f in (instance, first)):
         return False  # A pipe cannot be read twice.
+    control = Control(_SWAPPED_BUDGET, 1, None, cancel)
     try:
         verdict = checking.judge(
             task,
-            checking.load(task, first),
+            checking.load(task, first, control),
             lambda: checking.read_answer(task, cast(Sources, (instance, *attachments))),
             {},
-            Control(_SWAPPED_BUDGET, 1, None, cancel),
+            control,
             allow_customary=True,
         )
     except (InputError, JudgeError):
@@ -244,9 +249,9 @@ def _are_swapped(
     return verdict.status in ("ok", "unsolved")
 
 
-def _checker(task: SolverTask, instance: Instance | Sources) -> Checker:
+def _checker(task: SolverTask, instance: Instance | Sources, control: Control) -> Checker:
     if not isinstance(instance, Instance):
-        return checking.load(task, instance)
+        return checking.load(task, instance, control)
     if instance._task is not task and instance._task.folder != task.folder:
         raise InputError(f"the instance was loaded for {instance._task.id}, not for {task.id}")
     return instance._checker

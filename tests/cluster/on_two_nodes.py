@@ -444,7 +444,8 @@ def test_work_that_keeps_killing_its_worker_gets_no_score(cluster, toy, monkeypa
     for module in ("slots", "solvers"):
         monkeypatch.setattr(f"tcsexam_fast._cluster.{module}.MOST_LOSSES", 2)
     numbered(toy, 2)
-    toy.write("toy/grader.py", "import os\nload = int\ndef check(n, _): return n or os._exit(1)")
+    kill = "os.kill(os.getppid(), 9)"  # The grader's parent is Ray's worker.
+    toy.write("toy/grader.py", f"import os\nload = int\ndef check(n, _): return n or {kill}")
     grading = toy.grade(toy.script("cat"), ray=ADDRESS, jobs=1)
     assert [record.status for record in grading.records] == ["judge_failed", "ok"]
     assert "lost 2 times" in grading.records[0].reason and grading.baseline_score is None

@@ -1,6 +1,5 @@
 """Calls after a fork, also one that is made while other threads are in the middle of theirs."""
 
-import builtins
 import os
 import sqlite3
 import subprocess
@@ -13,10 +12,10 @@ import pytest
 
 from tcsexam_fast import InputError, check_batch, recheck
 from tcsexam_fast._base import forks
+from tcsexam_fast._verify.answers.graders.plugin import PluginChecker
 from tests.cli import ROOT
 from tests.core import calls
 from tests.forks import FORKING, PATIENCE_S, forked
-from tests.toy import GRADER
 
 
 def test_every_call_before_and_after_a_fork(toy):
@@ -32,20 +31,20 @@ def test_every_call_before_and_after_a_fork(toy):
 
 def test_a_fork_in_the_middle_of_a_grading(toy, tmp_path, monkeypatch):
     checking, go_on, parent_is_done = threading.Event(), threading.Event(), FORKING.Event()
-    parent = os.getpid()
+    parent, check = os.getpid(), PluginChecker.check
 
-    def pause():
+    def check_after_a_pause(*arguments):
         if os.getpid() == parent:
             checking.set()
             assert go_on.wait(PATIENCE_S)
+        return check(*arguments)
 
     def child():
         calls.grade(*arguments)
         assert parent_is_done.wait(PATIENCE_S)
         calls.grade(*arguments, out=run)
 
-    monkeypatch.setattr(builtins, "pause", pause, raising=False)
-    toy.write("toy/grader.py", GRADER.replace("    if answer", "    pause()\n    if answer"))
+    monkeypatch.setattr(PluginChecker, "check", check_after_a_pause)
     arguments, run = calls.toy_arguments(toy), tmp_path / "run"
     with ThreadPoolExecutor() as pool:
         grading = pool.submit(calls.grade, *arguments, out=run)

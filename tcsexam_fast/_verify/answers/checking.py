@@ -10,12 +10,11 @@ from tcsexam_fast._base.errors import InputError, JudgeError
 from tcsexam_fast._base.files import PathLike, Source
 from tcsexam_fast._base.verdict import Verdict, exact_text
 from tcsexam_fast._catalogue.find import find_solver_task, task_address
-from tcsexam_fast._catalogue.task import script_fault
 from tcsexam_fast._host.hardware import MEGABYTE
 from tcsexam_fast._native import Cancellation, Cancelled, Control, Rejection, Text, Undecided
 
 from . import names
-from .graders import Checker, Outcome, find_loader
+from .graders import Checker, GraderFailed, Outcome, find_loader
 from .task import SolverTask, gain
 
 Sources = Source | tuple[Source, ...]
@@ -80,9 +79,9 @@ def instance_sources(task: SolverTask, source: Sources) -> Sequence[Source]:
     )
 
 
-def load(task: SolverTask, source: Sources) -> Checker:
+def load(task: SolverTask, source: Sources, control: Control | None = None) -> Checker:
     """Raises InputError if a file cannot be read, and JudgeError if it is broken."""
-    return parse(task, read_instance(task, source))
+    return parse(task, read_instance(task, source), control)
 
 
 def load_for_keeping(task_name: PathLike, source: Sources) -> Instance:
@@ -97,30 +96,23 @@ def read_instance(task: SolverTask, source: Sources) -> list[Text]:
     try:
         return [files.read(f, "instance") for f in sources]
     except (Rejection, MemoryError) as error:
-        raise _instance_fault(task, error) from None
+        raise _instance_fault(error) from None
 
 
-def parse(task: SolverTask, files: Sequence[Text]) -> Checker:
-    loader = find_loader(task)
+def parse(task: SolverTask, files: Sequence[Text], control: Control | None = None) -> Checker:
+    loader = find_loader(task, control)
     try:
         return loader(files)
     except (InputError, JudgeError, Cancelled):
         raise
     except Exception as error:
-        raise _instance_fault(task, error) from error
+        raise _instance_fault(error) from error
 
 
-def _instance_fault(task: SolverTask, error: Exception) -> JudgeError:
+def _instance_fault(error: Exception) -> JudgeError:
     if isinstance(error, Rejection):
         return JudgeError(f"{BROKEN_INSTANCE}: {error}")
-    return JudgeError(f"the instance could not be loaded: {_located(task, error)}")
-
-
-def _located(task: SolverTask, error: Exception) -> str:
-    """With the line, if the grader is the task's own. A verdict names no folder of the host."""
-    if not task.has_own_grader:
-        return repr(error)
-    return script_fault(task.folder / str(task.grader), error).removeprefix(f"{task.folder}/")
+    return JudgeError(f"the instance could not be loaded: {error!r}")
 
 
 def answer_limit_bytes(task: SolverTask) -> int:
@@ -178,9 +170,10 @@ def _verdict(task: SolverTask, params: Mapping[str, str], check: Callable[[], Ou
         return Verdict("undecided", reason=str(error))
     except JudgeError as error:
         return Verdict("judge_failed", reason=str(error))
+    except GraderFailed as error:
+        return Verdict("undecided", reason=f"{GRADER_FAILED}: {error}")
     except Exception as error:
-        reason = f"{GRADER_FAILED}: {_located(task, error)}"
-        return Verdict("undecided", reason=reason)
+        return Verdict("undecided", reason=f"{GRADER_FAILED}: {error!r}")
     if solved and task.scoring.solved_at_k and "K" in params:
         target = _number("K", params["K"])
         if gain(task.scoring.solved_at_k, value, target) < 0:

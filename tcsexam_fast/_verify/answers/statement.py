@@ -18,9 +18,13 @@ def running_section(task: SolverTask, limit_s: float) -> str:
             f"{task.run.output_mb} MB of output, {task.run.processes} processes, no network."
         ),
     }
+    if task.build.promises:
+        tools = ", ".join(f"`{tool}`" for tool in task.build.promises)
+        points["Tools"] = f"A build and a solver may use {tools}."
     if task.generator:
         rules = task.generator
-        points["Generator"] = f"`--size` is {rules.size_means} (default {rules.size})."
+        sizes = ", ".join(map(str, sorted(set(rules.sizes_for("hard")))))
+        points["Generator"] = f"`--size` is {rules.size_means} (default {sizes})."
     return "## Running\n\n" + "".join(f"- **{name}.** {text}\n" for name, text in points.items())
 
 

@@ -13,6 +13,8 @@ LONGEST_S = 1e7
 Positive = Annotated[float, msgspec.Meta(gt=0, le=LONGEST_S)]
 NonNegative = Annotated[float, msgspec.Meta(ge=0, le=LONGEST_S)]
 Count = Annotated[int, msgspec.Meta(gt=0)]
+Sizes = Annotated[tuple[Count, ...], msgspec.Meta(min_length=1)]
+Difficulty = Literal["easy", "medium", "hard"]
 
 STDOUT = "stdout"
 SOURCES = "{sources}"
@@ -38,11 +40,16 @@ class BuildRules(Section, frozen=True):
     method: Literal["build.sh", "make", "command"] = "build.sh"
     command: tuple[str, ...] = ()
     needs: tuple[str, ...] = ("g++",)
+    promises: tuple[str, ...] = ()
+    """Names of programs, and absolute paths, that solvers may count on at build and run time."""
     limit_s: Positive = 600
 
     def __post_init__(self) -> None:
         if bool(self.command) != (self.method == "command"):
             raise ValueError('`command` goes with method = "command", and only with it')
+        for tool in self.promises:
+            if not tool.startswith("/"):
+                _require_file_names((tool,))
 
 
 class RunRules(Section, frozen=True):
@@ -102,6 +109,11 @@ class GeneratorRules(Section, frozen=True):
     min_size: Count = 1
     max_size: Count = 10**8
     count: Count = 6
+    sizes: dict[Difficulty, Sizes] = msgspec.field(default_factory=dict)
+
+    def sizes_for(self, difficulty: Difficulty) -> tuple[int, ...]:
+        """The sizes that the instances of a set take in turn."""
+        return self.sizes.get(difficulty, (self.size,))
 
 
 class SolverTask(Task, frozen=True, kw_only=True):

@@ -7,7 +7,8 @@ import pytest
 from hypothesis import settings
 
 from tcsexam_fast import Cancellation, Cancelled, _native, check, load_instance
-from tcsexam_fast._verify.answers.graders.smt import workers
+from tcsexam_fast._host import workers
+from tcsexam_fast._verify.answers.graders import sygus_comp
 from tests.solver.kit import assert_broken, assert_invalid, published, value_of
 
 TASK = "sygus-comp"
@@ -254,7 +255,7 @@ def test_giving_up_is_undecided():
 
 
 def test_running_out_of_memory_is_undecided(monkeypatch):
-    monkeypatch.setattr(workers, "MEMORY_MB", 300)
+    monkeypatch.setattr(sygus_comp, "MEMORY_MB", 300)
     instance = problem("(synth-fun f () Bool) (constraint f)", logic="BV")
     huge = b"(= (bvnot (_ bv0 4000000000)) (_ bv1 4000000000))"
     assert check(TASK, instance, huge).status == "undecided"
@@ -285,9 +286,9 @@ def test_a_worker_that_died_while_idle_is_replaced():
 def test_a_busy_worker_dies_with_its_parent():
     process = warm_worker()
     worker = workers._idle[-1]
-    threading.Timer(0.05, worker._held.close).start()
+    threading.Timer(0.05, worker._lifeline.close).start()
     assert check(TASK, HARD, b"33").status == "undecided"
-    assert process.returncode == -signal.SIGIO
+    assert process.returncode == -signal.SIGKILL
 
 
 def test_a_fork_gets_workers_of_its_own():

@@ -40,12 +40,17 @@ class Checker(Protocol):
 Loader = Callable[[Sequence[Text]], Checker]
 
 
-def find_loader(task: SolverTask) -> Loader:
+class GraderFailed(Exception):
+    """A task's own grader raised, exited, died or ran out of time while it checked an answer."""
+
+
+def find_loader(task: SolverTask, control: Control | None = None) -> Loader:
+    """`control` limits and cancels the loading of instances, where the grader is the task's own."""
     name = task.grader or task.id
     if task.has_own_grader:
         from .plugin import plugin_loader
 
-        return plugin_loader(task, name)
+        return plugin_loader(task, name, control or Control())
     loader = _bundled_loader(name)
     if loader is None:
         raise InputError(

@@ -1,24 +1,22 @@
-"""The program that `workers.py` starts: a line of JSON in, a line out.
+"""Decides with cvc5 the queries that sygus_comp.cpp leaves (see csrc/sygus/query.h).
 
-It imports nothing of the package. A goal is proved only when cvc5 has taken every command without
-complaint and calls the negation of its claims unsatisfiable.
+It runs in a worker process, and imports nothing of the package. A goal is proved only when cvc5 has
+taken every command without complaint and calls the negation of its claims unsatisfiable.
 """
 
-import fcntl
-import json
 import os
 import re
 import resource
 import signal
-import sys
 from typing import Any
+
+import cvc5
 
 COMMANDS = {"set-logic", "declare-sort", "define-sort", "declare-fun", "define-fun"}
 REFUSALS = ("unreadable", "unsolvable")
-WORN_KB = 512 << 10
 STACK_BYTES = 1 << 30
 PROBE_UNITS = 100_000
-MOST_DETAIL = 400
+MAX_DETAIL_LETTERS = 400
 PRIVATE_SYMBOL = re.compile(r"\|%\w+ ([^|]*)\|")
 EXHAUSTED = re.compile(r"std::(bad_alloc|bad_array_new_length|length_error)")
 
@@ -31,8 +29,6 @@ class Session:
     """A solver of its own for one goal. Whatever cvc5 refuses raises RuntimeError."""
 
     def __init__(self, script: str, claims: Pairs, resource_units: int) -> None:
-        import cvc5
-
         self._language = cvc5.InputLanguage.SMT_LIB_2_6
         self._manager = cvc5.TermManager()
         self._solver = cvc5.Solver(self._manager)
@@ -114,48 +110,21 @@ def answer(request: Request) -> tuple[str, str]:
     return verdict
 
 
-def set_limit(kind: int, wanted: int) -> None:
-    hard = resource.getrlimit(kind)[1]
-    resource.setrlimit(
-        kind, (wanted if hard == resource.RLIM_INFINITY else min(wanted, hard), hard)
-    )
+def prove(request: Request) -> tuple[str, str]:
+    """One of proved, refuted, bad_answer, bad_instance and unknown, with a line of detail."""
+    outcome, detail = answer(request)
+    return outcome, " ".join(PRIVATE_SYMBOL.sub(r"\1", detail).split())[:MAX_DETAIL_LETTERS]
 
 
-def prepare(lifeline: int) -> None:
-    """Die when the lifeline closes or the time is up, whatever the parent did with the signals."""
-    for number in (signal.SIGIO, signal.SIGPROF):
-        signal.signal(number, signal.SIG_DFL)
-        signal.pthread_sigmask(signal.SIG_UNBLOCK, [number])
-    fcntl.fcntl(lifeline, fcntl.F_SETOWN, os.getpid())
-    fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
-    set_limit(resource.RLIMIT_CORE, 0)
-    set_limit(resource.RLIMIT_STACK, STACK_BYTES)
+def prepare() -> None:
+    """Give deep terms a deep stack, silence cvc5, and see that it works before any answer comes."""
+    hard = resource.getrlimit(resource.RLIMIT_STACK)[1]
+    soft = STACK_BYTES if hard == resource.RLIM_INFINITY else min(STACK_BYTES, hard)
+    resource.setrlimit(resource.RLIMIT_STACK, (soft, hard))
+    with open(os.devnull, "wb") as nowhere:
+        os.dup2(nowhere.fileno(), 1)
+        os.dup2(nowhere.fileno(), 2)
+    Session("(set-logic QF_UF)", [], PROBE_UNITS)
 
 
-def resident_kb() -> int:
-    with open("/proc/self/statm") as sizes:
-        return int(sizes.read().split()[1]) * resource.getpagesize() >> 10
-
-
-def main(lifeline: int) -> None:
-    prepare(lifeline)
-    with open(os.dup(sys.stdout.fileno()), "w", buffering=1) as replies:
-        os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # cvc5 may print.
-        try:
-            Session("(set-logic QF_UF)", [], PROBE_UNITS)
-        except Exception as error:
-            print(repr(error), file=replies)
-            return
-        print("ready", file=replies)
-        for line in sys.stdin.buffer:
-            request = json.loads(line)
-            set_limit(resource.RLIMIT_AS, request["memory_bytes"])
-            outcome, detail = answer(request)
-            signal.setitimer(signal.ITIMER_PROF, 0)
-            detail = " ".join(PRIVATE_SYMBOL.sub(r"\1", detail).split())[:MOST_DETAIL]
-            worn = resident_kb() > WORN_KB
-            print(json.dumps({"outcome": outcome, "detail": detail, "worn": worn}), file=replies)
-
-
-if __name__ == "__main__":
-    main(int(sys.argv[1]))
+prepare()

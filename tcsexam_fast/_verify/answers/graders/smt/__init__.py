@@ -1,1 +1,0 @@
-"""Proves SMT-LIB queries with cvc5, in child processes."""
