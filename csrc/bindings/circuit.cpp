@@ -31,11 +31,12 @@ std::optional<std::pair<size_t, std::vector<bool>>> search_all_inputs(const Aig&
   return std::pair(found->output, found->inputs);
 }
 
-std::pair<Aig, Aig> read_pair(const Text& text_a, const Text& text_b, bool by_name) {
-  Aig a = read_circuit(text_a);
-  Aig b = match_ports(a, text_a.name(), read_circuit(text_b), text_b.name(),
-                      by_name ? PortMatch::kName : PortMatch::kPosition);
-  return {std::move(a), std::move(b)};
+AlignedPair read_pair(const Text& text_a, const Text& text_b, const std::string& match) {
+  CircuitFile a = read_circuit_file(text_a);
+  return match_ports(std::move(a), read_circuit_file(text_b),
+                     match == "name"       ? PortMatch::kName
+                     : match == "position" ? PortMatch::kPosition
+                                           : PortMatch::kAuto);
 }
 
 const Binding binding([](py::module_& module) {
@@ -51,6 +52,13 @@ const Binding binding([](py::module_& module) {
       .def("to_aiger", [](const Aig& aig) { return py::bytes(write_aiger(aig)); })
       .def("evaluate", &evaluate, WithoutGil())
       .def("find_true_output", &search_all_inputs, WithoutGil());
+  py::class_<AlignedPair>(module, "AlignedPair")
+      .def_readonly("a", &AlignedPair::a)
+      .def_readonly("b", &AlignedPair::b)
+      .def_readonly("is_by_name", &AlignedPair::is_by_name)
+      .def_readonly("is_reordered", &AlignedPair::is_reordered)
+      .def_property_readonly("summary",
+                             [](const AlignedPair& pair) { return to_python(pair.summary); });
   module.def("read_pair", &read_pair, WithoutGil());
 });
 

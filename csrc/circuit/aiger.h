@@ -1,4 +1,4 @@
-// The AIGER format for combinational circuits, ASCII ("aag") and binary ("aig").
+// The AIGER format, ASCII ("aag") and binary ("aig").
 #pragma once
 
 #include <cstdint>
@@ -12,7 +12,7 @@
 namespace tcsexam {
 
 // A whole file of either kind, with its symbols. Throws Rejection.
-Aig read_aiger(const Text& text);
+CircuitFile read_aiger(const Text& text, Latches latches);
 
 // Binary AIGER, with a symbol for each named port.
 std::string write_aiger(const Aig& aig);
@@ -23,16 +23,21 @@ struct AigerHeader {
   bool is_binary;
   uint32_t max_variable;
   uint32_t num_inputs;
+  uint32_t num_latches;
   uint32_t num_outputs;
   uint32_t num_gates;
 
   Literal max_literal() const { return literal_of(max_variable, true); }
 };
 
-// Refuses latches and the properties of AIGER 1.9.
-AigerHeader read_aiger_header(Scanner& scanner, uint32_t max_gates = kMaxCircuitItems);
+// Refuses the properties of AIGER 1.9, unless they stand for the outputs.
+AigerHeader read_aiger_header(Scanner& scanner, Latches latches,
+                              uint32_t max_gates = kMaxCircuitItems);
 
-// Both leave the scanner behind the last gate.
+// Reads what follows the next state on the line of the latch with the literal `own`.
+void end_latch_line(Scanner& scanner, Literal own);
+
+// Both cut the latches, as a CircuitFile has them, and leave the scanner behind the last gate.
 Aig read_binary_aiger_body(Scanner& scanner, const AigerHeader& header);
 Aig read_ascii_aiger_body(Scanner& scanner, const AigerHeader& header);
 

@@ -1,6 +1,7 @@
 // ASCII AIGER. Variables may be numbered with gaps and gates listed in any order, so reading takes
 // three steps: list the lines, replace each variable by the position of the line that defines it,
 // and sort the gates.
+#include <algorithm>
 #include <array>
 #include <map>
 #include <vector>
@@ -17,7 +18,7 @@ class AsciiReader {
       : scanner_(scanner),
         header_(header),
         dense_nodes_(scanner.room_for(uint64_t{header.max_variable} + 1)) {
-    listed_.num_inputs = header.num_inputs;
+    listed_.num_inputs = header.num_inputs + header.num_latches;
   }
 
   Aig read() {
@@ -38,6 +39,13 @@ class AsciiReader {
       scanner_.next_line();
       define("an input literal", 1 + input);
       scanner_.end_line();
+    }
+    for (uint32_t latch = 0; latch < header_.num_latches; ++latch) {
+      scanner_.next_line();
+      output_lines_.push_back(scanner_.position());
+      const Literal own = define("a latch's own literal", 1 + header_.num_inputs + latch);
+      listed_.outputs.push_back(literal("a latch's next state"));
+      end_latch_line(scanner_, own);
     }
     for (uint32_t output = 0; output < header_.num_outputs; ++output) {
       scanner_.next_line();
@@ -64,12 +72,13 @@ class AsciiReader {
     return variable < dense_nodes_.size() ? dense_nodes_[variable] : sparse_nodes_[variable];
   }
 
-  void define(const char* what, uint32_t node) {
+  Literal define(const char* what, uint32_t node) {
     const Literal own = literal(what, literal_of(1));
     if (is_negated(own)) scanner_.fail("found the odd number ", own, ", but ", what, " is even");
     uint32_t& known = node_for(node_of(own));
     if (known != 0) scanner_.fail("literal ", own, " is defined a second time");
     known = node;
+    return own;
   }
 
   void resolve(Literal& used, const char* line) {
@@ -108,6 +117,7 @@ class AsciiReader {
       aig.gates.push_back({moved(listed_.gates[gate].left), moved(listed_.gates[gate].right)});
     }
     for (const Literal output : listed_.outputs) aig.outputs.push_back(moved(output));
+    std::ranges::rotate(aig.outputs, aig.outputs.begin() + header_.num_latches);
     return aig;
   }
 

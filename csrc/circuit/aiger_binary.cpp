@@ -25,7 +25,7 @@ class GateDecoder {
         end_(cursor_ + scanner.rest().size()) {}
 
   Gate read(uint32_t index) {
-    const Literal own = literal_of(header_.num_inputs + 1 + index);
+    const Literal own = literal_of(header_.num_inputs + header_.num_latches + 1 + index);
     const Literal left = own - difference(index, 1, own);
     return {left, left - difference(index, 0, left)};
   }
@@ -88,13 +88,19 @@ Aig read_binary_aiger_body(Scanner& scanner, const AigerHeader& header) {
   }
 
   Aig aig;
-  aig.num_inputs = header.num_inputs;
+  aig.num_inputs = header.num_inputs + header.num_latches;
   aig.outputs.reserve(scanner.room_for(header.num_outputs));
+  for (uint32_t latch = 0; latch < header.num_latches; ++latch) {
+    aig.outputs.push_back(
+        static_cast<Literal>(scanner.integer("a latch's next state", 0, header.max_literal())));
+    end_latch_line(scanner, literal_of(1 + header.num_inputs + latch));
+  }
   for (uint32_t output = 0; output < header.num_outputs; ++output) {
     aig.outputs.push_back(
         static_cast<Literal>(scanner.integer("an output literal", 0, header.max_literal())));
     scanner.end_line();
   }
+  std::ranges::rotate(aig.outputs, aig.outputs.begin() + header.num_latches);
 
   aig.gates.reserve(scanner.room_for(header.num_gates, kMinGateBytes));
   GateDecoder decoder(scanner, header);

@@ -1,18 +1,13 @@
-// A signal may be used before its table appears, so the file is first read into tables over
-// numbered signals. These are then sorted and turned into gates.
 #include "circuit/blif.h"
 
 #include <algorithm>
 #include <array>
 #include <span>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "base/scanner.h"
-#include "circuit/cover.h"
-#include "circuit/dependency_order.h"
-#include "circuit/read.h"
+#include "circuit/netlist.h"
 
 namespace tcsexam {
 namespace {
@@ -20,7 +15,8 @@ namespace {
 using Words = std::span<const std::string_view>;
 
 // Timing data and annotations, which leave the function alone.
-constexpr std::array<std::string_view, 20> kIgnoredCommands = {".area",
+constexpr std::array<std::string_view, 21> kIgnoredCommands = {".area",
+                                                               ".clock",
                                                                ".attr",
                                                                ".cname",
                                                                ".default_input_arrival",
@@ -77,40 +73,17 @@ class Statements {
   std::vector<std::string_view> words_;
 };
 
-struct Signal {
-  std::string_view name;  // Where the file first mentions it.
-  bool is_input = false;
-  uint32_t table = kNoDefinition;
-  Literal literal = kFalse;
-};
-
-struct Table {
-  const char* position;
-  uint32_t output;
-  std::vector<uint32_t> fan_ins;
-  std::vector<std::string_view> cubes;
-  bool lists_zeros = false;
-};
-
 class BlifReader {
  public:
-  explicit BlifReader(const Text& text) : scanner_(text, Layout::kLines), statements_(scanner_) {}
+  explicit BlifReader(const Text& text)
+      : scanner_(text, Layout::kLines), statements_(scanner_), netlist_(text) {}
 
-  Aig read() {
-    read_model();
-    for (const Signal& signal : signals_) {
-      if (!signal.is_input && signal.table == kNoDefinition) {
-        fail(signal.name, "the signal ", quote(signal.name), " is no input and has no table");
-      }
-    }
-    for (const uint32_t table : table_order()) {
-      signals_[tables_[table].output].literal = build(tables_[table]);
-    }
-    for (const uint32_t output : outputs_) {
-      aig_.outputs.push_back(signals_[output].literal);
-      aig_.output_names.emplace_back(signals_[output].name);
-    }
-    return std::move(aig_);
+  CircuitFile read() && {
+    const bool has_end = read_model();
+    netlist_.require_all_defined();
+    CircuitFile file = std::move(netlist_).finish();
+    file.lacks_end = !has_end;
+    return file;
   }
 
  private:
@@ -119,7 +92,8 @@ class BlifReader {
     scanner_.fail_at(word.data(), parts...);
   }
 
-  void read_model() {
+  // Returns whether the model is closed by `.end`.
+  bool read_model() {
     Words words = statements_.next();
     if (words.empty()) scanner_.fail_wanting("a BLIF model");
     if (words.front() == ".model") words = statements_.next();
@@ -129,74 +103,67 @@ class BlifReader {
         in_table = words.front() == ".names";
         read_command(words.front(), words.subspan(1));
       } else if (in_table) {
-        read_cube(tables_.back(), words);
+        read_cube(words);
       } else {
         fail(words.front(), "found ", quote(words.front()), ", wanted a command such as '.names'");
       }
     }
-    words = statements_.next();
+    if (words.empty()) return false;
+    words = words.size() > 1 ? words.subspan(1) : statements_.next();
     if (!words.empty()) {
       fail(words.front(), "found ", quote(words.front()),
            " after '.end'; only files of one flat model are supported");
     }
+    return true;
   }
 
   void read_command(std::string_view command, Words arguments) {
     if (command == ".inputs") {
-      for (const std::string_view name : arguments) add_input(name);
+      for (const auto name : arguments) netlist_.add_input(netlist_.named(name), name.data());
     } else if (command == ".outputs") {
-      for (const std::string_view name : arguments) outputs_.push_back(signal_named(name));
-      require_room(outputs_.size(), "outputs", command.data());
+      for (const auto name : arguments) netlist_.add_output(netlist_.named(name), name.data());
     } else if (command == ".names") {
       if (arguments.empty()) fail(command, "'.names' lacks the signal that it defines");
-      add_table(arguments);
-    } else if (command == ".latch" || command == ".mlatch" || command == ".clock") {
-      fail(command, "found ", quote(command),
-           ": the circuit has latches; only combinational circuits are supported");
+      define({Logic::kCover}, arguments);
+    } else if (command == ".conn") {
+      if (arguments.size() != 2) fail(command, "'.conn' joins two signals, not ", arguments.size());
+      define(kBuffer, arguments);
+    } else if (command == ".latch") {
+      read_latch(command, arguments);
     } else if (std::ranges::find(kIgnoredCommands, command) == kIgnoredCommands.end()) {
       fail(command, quote(command),
-           " is not supported here; only one flat model of '.names' tables is");
+           " is not supported here; only one flat model of '.names', '.conn' and '.latch' is");
     }
   }
 
-  void require_room(size_t count, const char* what, const char* position) const {
-    if (count <= kMaxCircuitItems) return;
-    scanner_.fail_at(position, "the circuit passes the limit of ", kMaxCircuitItems, ' ', what);
+  // The last name is that of the signal, and the others are its fan-ins.
+  void define(Logic logic, Words names) {
+    const Signal signal = netlist_.named(names.back());
+    fan_ins_.clear();
+    for (const auto name : names.first(names.size() - 1)) fan_ins_.push_back(netlist_.named(name));
+    netlist_.define(signal, logic, fan_ins_, names.front().data());
   }
 
-  uint32_t signal_named(std::string_view name) {
-    const auto [entry, is_new] = numbers_.try_emplace(name, signals_.size());
-    if (is_new) signals_.push_back({name});
-    require_room(signals_.size(), "signals", name.data());
-    return entry->second;
-  }
-
-  uint32_t define(std::string_view name) {
-    const uint32_t number = signal_named(name);
-    if (signals_[number].is_input || signals_[number].table != kNoDefinition) {
-      fail(name, "the signal ", quote(name), " is defined a second time");
+  // `.latch NEXT STATE [TYPE CLOCK] [INITIAL]`
+  void read_latch(std::string_view command, Words words) {
+    constexpr std::array<std::string_view, 5> kTypes = {"fe", "re", "ah", "al", "as"};
+    if (words.size() < 2 || words.size() > 5) {
+      fail(command, "'.latch' wants its next state and its state, and then at most a type, a ",
+           "clock and an initial value");
     }
-    return number;
-  }
-
-  void add_input(std::string_view name) {
-    Signal& signal = signals_[define(name)];
-    signal.is_input = true;
-    signal.literal = literal_of(++aig_.num_inputs);
-    aig_.input_names.emplace_back(name);
-  }
-
-  void add_table(Words names) {
-    Table table{names.front().data(), define(names.back()), {}, {}};
-    for (const std::string_view name : names.first(names.size() - 1)) {
-      table.fan_ins.push_back(signal_named(name));
+    if (words.size() >= 4 && std::ranges::find(kTypes, words[2]) == kTypes.end()) {
+      fail(words[2], "found ", quote(words[2]), ", wanted a latch's type: fe, re, ah, al or as");
     }
-    signals_[table.output].table = static_cast<uint32_t>(tables_.size());
-    tables_.push_back(std::move(table));
+    const std::string_view initial = words.back();
+    if (words.size() % 2 == 1 && (initial.size() != 1 || initial < "0" || initial > "3")) {
+      fail(initial, "found ", quote(initial), ", wanted a latch's initial value (0 to 3)");
+    }
+    const Signal next = netlist_.named(words[0]);
+    netlist_.add_latch(netlist_.named(words[1]), next, command.data());
   }
 
-  void read_cube(Table& table, Words words) const {
-    const size_t width = table.fan_ins.size();
+  void read_cube(Words words) {
+    const size_t width = fan_ins_.size();
     const std::string_view cube = width == 0 ? std::string_view() : words.front();
     if (cube.size() != width || cube.find_first_not_of("01-") != std::string_view::npos) {
       fail(cube, "found ", quote(cube), ", wanted one of 0, 1 and - for each of ", width,
@@ -207,51 +174,18 @@ class BlifReader {
       fail(value, "a row of this table is ", width == 0 ? "only" : "one cube and then",
            " the value 0 or 1");
     }
-    const bool is_zero = value == "0";
-    if (!table.cubes.empty() && table.lists_zeros != is_zero) {
-      fail(value, "the table mixes rows of value 0 with rows of value 1");
-    }
-    table.lists_zeros = is_zero;
-    require_room((table.cubes.size() + 1) * (width + 1), "characters in one table", value.data());
-    table.cubes.push_back(cube);
-  }
-
-  std::vector<uint32_t> table_order() const {
-    std::vector<std::vector<uint32_t>> reads;
-    for (const Table& table : tables_) {
-      reads.emplace_back();
-      for (const uint32_t fan_in : table.fan_ins) reads.back().push_back(signals_[fan_in].table);
-    }
-    return dependency_order(
-        static_cast<uint32_t>(tables_.size()),
-        [&](uint32_t table) { return std::span<const uint32_t>(reads[table]); },
-        [&](uint32_t table) {
-          scanner_.fail_at(tables_[table].position, "the signal ",
-                           quote(signals_[tables_[table].output].name),
-                           " depends on itself through a cycle");
-        });
-  }
-
-  Literal build(const Table& table) {
-    std::vector<Literal> fan_ins;
-    for (const uint32_t fan_in : table.fan_ins) fan_ins.push_back(signals_[fan_in].literal);
-    const Literal some_cube_holds = add_cover(aig_, fan_ins, table.cubes);
-    require_room(aig_.gates.size(), "gates", table.position);
-    return some_cube_holds ^ table.lists_zeros;
+    netlist_.add_cube(cube, value == "1", value.data());
   }
 
   Scanner scanner_;
   Statements statements_;
-  std::unordered_map<std::string_view, uint32_t> numbers_;
-  std::vector<Signal> signals_;
-  std::vector<Table> tables_;
-  std::vector<uint32_t> outputs_;
-  Aig aig_;
+  Netlist netlist_;
+  std::vector<Signal> fan_ins_;  // Of the latest definition.
 };
 
 }  // namespace
 
-Aig read_blif(const Text& text) {
+CircuitFile read_blif(const Text& text) {
   return BlifReader(text).read();
 }
 

@@ -1,13 +1,13 @@
-// Combinational BLIF: one flat model of `.names` tables.
+// BLIF: one flat model of `.names` tables, `.conn` buffers and latches.
 #pragma once
 
 #include "base/text.h"
-#include "circuit/aig.h"
+#include "circuit/read.h"
 
 namespace tcsexam {
 
-// The ports keep their names. Throws Rejection, also for latches, subcircuits, library gates and
-// don't-care networks.
-Aig read_blif(const Text& text);
+// The ports keep their names. Throws Rejection, also for subcircuits, library gates and don't-care
+// networks.
+CircuitFile read_blif(const Text& text);
 
 }  // namespace tcsexam

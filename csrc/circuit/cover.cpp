@@ -8,10 +8,7 @@
 #include <limits>
 #include <map>
 
-#include "circuit/word_table.h"
-
 namespace tcsexam {
-namespace {
 
 Literal add_and(Aig& aig, Literal left, Literal right) {
   const auto [smaller, larger] = std::minmax(left, right);
@@ -24,6 +21,8 @@ Literal add_and(Aig& aig, Literal left, Literal right) {
 Literal add_or(Aig& aig, Literal left, Literal right) {
   return add_and(aig, left ^ 1, right ^ 1) ^ 1;
 }
+
+namespace {
 
 Literal add_sum_of_products(Aig& aig, std::span<const Literal> fan_ins,
                             std::span<const std::string_view> cubes) {
@@ -110,10 +109,14 @@ class TableBuilder {
 
 }  // namespace
 
+Literal add_table(Aig& aig, std::span<const Literal> fan_ins, WordTable table) {
+  return TableBuilder(aig, fan_ins).build(table);
+}
+
 Literal add_cover(Aig& aig, std::span<const Literal> fan_ins,
                   std::span<const std::string_view> cubes) {
   if (fan_ins.size() > kNumWordInputs) return add_sum_of_products(aig, fan_ins, cubes);
-  return TableBuilder(aig, fan_ins).build(table_of(cubes));
+  return add_table(aig, fan_ins, table_of(cubes));
 }
 
 }  // namespace tcsexam

@@ -22,8 +22,8 @@ class AigMinimize : public cec::CircuitInstance {
 
   uint64_t check_circuit(const Text& text, const Control& control,
                          const cec::OutsideSolver& outside_solver) const override {
-    const Aig answer =
-        match_ports(circuit_, "the instance", read_aiger(text), text.name(), PortMatch::kPosition);
+    const Aig answer = read_aiger(text, Latches::kRefuse).aig;
+    require_equal_ports(circuit_, "the instance", answer, text.name());
     cec::Options options;
     options.outside_solver = outside_solver;
     const cec::Result result = cec::check_equivalence(circuit_, answer, options, control);

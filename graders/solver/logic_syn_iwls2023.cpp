@@ -50,7 +50,7 @@ class LogicSynthesis final : public Instance {
   Aig read_answer(const Text& text) const {
     Scanner in(text, Layout::kLines);
     const char* start = in.position();
-    const AigerHeader header = read_aiger_header(in, kMaxGates);
+    const AigerHeader header = read_aiger_header(in, Latches::kRefuse, kMaxGates);
     if (!header.is_binary) {
       in.fail_at(start, "found ASCII AIGER ('aag'), but this task wants binary AIGER ('aig')");
     }

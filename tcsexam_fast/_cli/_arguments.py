@@ -76,11 +76,11 @@ def running_options(arguments: argparse.Namespace) -> dict[str, Any]:
 
 
 def add_circuit_pair(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("a", metavar="A", help="a combinational circuit, in AIGER or BLIF")
+    parser.add_argument("a", metavar="A", help="a circuit, in AIGER, BLIF, BENCH or Verilog")
     parser.add_argument("b", metavar="B", help="the circuit to compare it with")
     parser.add_argument(
         "--match",
-        choices=("position", "name"),
-        default="position",
-        help="how ports correspond (default: position)",
+        choices=("auto", "position", "name"),
+        default="auto",
+        help="how ports correspond (default: auto, by name if both files name the same ports)",
     )

@@ -1,4 +1,4 @@
-"""Decide whether two combinational circuits are equivalent."""
+"""Decide whether two circuits are equivalent."""
 
 import argparse
 
@@ -43,8 +43,13 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _print_verdict(result: CecResult, proof: str | None) -> None:
     print(printable(f"{result.status}: {result.reason} (ports matched by {result.match})"))
+    print(printable(f"compared: {result.compared}"))
     if result.counterexample is not None:
         print(f"counterexample, input 0 first: {result.counterexample}")
+        if result.input_names:
+            names = (name or f"input{port}" for port, name in enumerate(result.input_names))
+            values = map("{}={}".format, names, result.counterexample)
+            print(printable(f"counterexample by name: {' '.join(values)}"))
     if result.equivalent and proof is not None:
         print(printable(f"certificate: {proof}"))
 

@@ -29,7 +29,7 @@ def command(tmp_path, capsys):
 
 
 def test_ports_match_by_position_or_by_name():
-    by_position = cec(AND_NOT, REORDERED)
+    by_position = cec(AND_NOT, REORDERED, match="position")
     assert (by_position.status, by_position.match) == ("different", "position")
     by_name = cec(gzip.compress(AND_NOT), REORDERED, match="name")
     assert (by_name.status, by_name.match) == ("equivalent", "name")

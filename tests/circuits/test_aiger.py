@@ -98,7 +98,7 @@ def test_inputs_are_limited_only_by_the_size_of_the_file():
     ("content", "reason"),
     [
         ("", "wanted a circuit"),
-        ("module top;", "line 1: found 'module', wanted a circuit"),
+        ("entity top;", "line 1: found 'entity', wanted a circuit"),
         ("aag 1 1 0", "line 1: found the end of the line, wanted the number of outputs"),
         ("aag 1 0 1 0 0 / 2 3", "line 1: the circuit has latches (L = 1)"),
         ("aag 1 1 0 0 0 1 / 2 / 2", "line 1: the header declares bad-state properties (1)"),

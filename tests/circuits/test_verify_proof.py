@@ -155,7 +155,8 @@ def test_ports_matched_by_name(verdict_on):
     proof = lrat_text(refute(miter_clauses(circuit, circuit)))
     verdict = verdict_on(proof, a, b, match="name")
     assert verdict.ok and "by name" in verdict.reason
-    assert verdict_on(proof, a, b).status == "invalid"
+    assert verdict_on(proof, a, b) == verdict
+    assert verdict_on(proof, a, b, match="position").status == "invalid"
 
 
 @pytest.mark.parametrize(
@@ -164,10 +165,10 @@ def test_ports_matched_by_name(verdict_on):
         ("aig 1 1 0 1 0 / 2", "position", "inputs differ: first circuit has 2 and second .* has 1"),
         ("aig 2 2 0 0 0", "position", "outputs differ"),
         ("aig 2 2 0 1 0 / 2", "name", "second circuit: input 0 has no name"),
-        ("aig 2 2 0 1 0 / 2 / i0 x / i1 x", "name", "inputs 0 and 1 are both named 'x'"),
+        ("aig 2 2 0 1 0 / 2 / i0 x / i1 x", "name", "input 0 and input 1 are both named 'x'"),
         ("aig 2 2 0 1 0 / 2 / i0 x / i1 z", "name", "has the input 'z', which first circuit lacks"),
         ("aig 2 2 0 1 0 / 9", "position", "second circuit, line 2"),
-        ("aig 2 2 0 1 0 / 2", "order", "match must be 'position' or 'name'"),
+        ("aig 2 2 0 1 0 / 2", "order", "match must be 'auto', 'position' or 'name'"),
     ],
 )
 def test_circuits_that_form_no_pair(verdict_on, b, match, reason):

@@ -6,7 +6,7 @@ import shlex
 import shutil
 from pathlib import Path
 
-from tcsexam_fast import check
+from tcsexam_fast import cec, check
 from tcsexam_fast._cli import commands, main, parser_of
 from tests.cli import ROOT, run_command
 from tests.core.calls import INSTANCE, RIGHT, TASK
@@ -103,7 +103,8 @@ def test_every_command_in_the_manual_is_well_formed():
 def test_the_examples_on_circuits(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     formats = ROOT / "docs/circuit-formats.md"
-    aiger, blif = blocks(formats, "text")
+    aiger, blif, bench = blocks(formats, "text")
+    assert cec(aiger.encode(), bench.encode()).equivalent
     for name in ("original.aig", "a.aig", "before.aig"):
         Path(name).write_text(aiger)
     for name in ("optimised.blif", "b.aig", "after.aig"):

@@ -9,6 +9,7 @@ from tcsexam_fast._native import Control, Rejection, Undecided, check_proof
 from tcsexam_fast._verify.circuits.pairs import read_pair
 from tests.circuits.plain import binary, miter_clauses, parse_binary, random_circuit, read
 from tests.circuits.refute import lrat_text, refute
+from tests.circuits.samples import SAMPLES
 from tests.circuits.test_blif import ADDER, random_model
 from tests.fuzz.target import BUDGET, Target, one_in
 from tests.solver.kit import text
@@ -25,15 +26,16 @@ def _small_circuits():
 
 def _pairs():
     models = [random_model(Random(inputs), inputs, 6)[0] for inputs in (2, 8)]
-    for circuit in (*_small_circuits(), _NAMED, ADDER.encode(), *models):
+    netlists = [sample.encode() for sample in SAMPLES.values()]
+    for circuit in (*_small_circuits(), _NAMED, ADDER.encode(), *models, *netlists):
         yield circuit, circuit
     yield _NAMED, read(_NAMED).to_aiger()
 
 
 def compare(a, b):
-    match = "name" if one_in(4, a) else "position"
+    match = "name" if one_in(4, a) else "auto"
     try:
-        first, _ = read_pair(a, b, match)
+        first = read_pair(a, b, match).a
     except InputError:
         return False
     assert read(first.to_aiger()).outputs == first.outputs
@@ -50,12 +52,12 @@ def _certificates():
 
 def verify(a, b, proof):
     try:
-        first, second = read_pair(a, b, "position")
+        pair = read_pair(a, b, "position")
         read_proof = files.unpacking_reader(io.BufferedReader(io.BytesIO(proof)), "proof")
-        check_proof(first, second, b"proof", read_proof, Control())
+        check_proof(pair.a, pair.b, b"proof", read_proof, Control())
     except (InputError, Rejection, Undecided):
         return False
-    assert cec(a, b, threads=1).status == "equivalent", "a false claim was proved"
+    assert cec(a, b, threads=1, match="position").status == "equivalent", "a false claim was proved"
     return True
 
 

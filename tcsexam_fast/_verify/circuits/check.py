@@ -30,11 +30,11 @@ def cec(
     timeout: float | None = None,
     proof: PathLike | None = None,
     budget: float = 1.0,
-    match: PortMatch = "position",
+    match: PortMatch = "auto",
     memory_mb: float | None = None,
     cancel: Cancellation | None = None,
 ) -> CecResult:
-    """Decide whether two combinational circuits, in AIGER or BLIF, compute the same function.
+    """Decide whether two circuits, in AIGER, BLIF, BENCH or Verilog, compute the same function.
 
     The result is undecided when `budget`, `timeout` (seconds) or `memory_mb` (by default the
     host's) runs out. If the circuits are equivalent, the folder `proof` gets a certificate; if not,
@@ -48,16 +48,23 @@ def cec(
     )
 
     started = time.perf_counter()
-    first, second = read_pair(a, b, match)
+    pair = read_pair(a, b, match)
     reading_s = time.perf_counter() - started
 
     outside = functools.partial(solve_in_child, control=control, memory_bytes=memory_bytes)
     compare = functools.partial(
-        _native.compare_circuits, first, second, control, memory_bytes, outside
+        _native.compare_circuits, pair.a, pair.b, control, memory_bytes, outside
     )
     found = compare([]) if proof is None else _certify(compare, proof)
     statistics = CecStatistics(reading_s=reading_s, **found.pop("statistics"))
-    return CecResult(match=match, statistics=statistics, **found)
+    names = (pair.a.input_names or pair.b.input_names) if found["status"] == "different" else ()
+    return CecResult(
+        match="name" if pair.is_by_name else "position",
+        statistics=statistics,
+        compared=pair.summary,
+        input_names=tuple(names),
+        **found,
+    )
 
 
 def _certify(compare: Callable[[list[int]], dict[str, Any]], folder: PathLike) -> dict[str, Any]:

@@ -6,17 +6,28 @@ from tcsexam_fast import _native
 from tcsexam_fast._base import files
 from tcsexam_fast._base.errors import InputError
 from tcsexam_fast._base.files import Source
-from tcsexam_fast._native import Circuit, Rejection
+from tcsexam_fast._native import AlignedPair, Rejection, Text
 
-PortMatch = Literal["position", "name"]
+PortMatch = Literal["auto", "position", "name"]
+"""With `auto`, ports match by name if both circuits name the same ones, and else by position."""
 
 
-def read_pair(a: Source, b: Source, match: PortMatch) -> tuple[Circuit, Circuit]:
-    """Both circuits, the second with its ports in the order of the first. Raises InputError."""
-    if match not in get_args(PortMatch):
-        raise InputError(f"match must be 'position' or 'name', not {match!r}")
+def read_texts(a: Source, b: Source) -> tuple[Text, Text]:
     try:
-        texts = files.read(a, "first circuit"), files.read(b, "second circuit")
-        return _native.read_pair(*texts, match == "name")
+        return files.read(a, "first circuit"), files.read(b, "second circuit")
     except Rejection as error:
         raise InputError(str(error)) from None
+
+
+def align(texts: tuple[Text, Text], match: PortMatch) -> AlignedPair:
+    """Both circuits, the second with its ports in the order of the first. Raises InputError."""
+    if match not in get_args(PortMatch):
+        raise InputError(f"match must be 'auto', 'position' or 'name', not {match!r}")
+    try:
+        return _native.read_pair(*texts, match)
+    except Rejection as error:
+        raise InputError(str(error)) from None
+
+
+def read_pair(a: Source, b: Source, match: PortMatch) -> AlignedPair:
+    return align(read_texts(a, b), match)

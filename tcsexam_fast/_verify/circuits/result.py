@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from .pairs import PortMatch
-
 
 @dataclass(frozen=True, slots=True)
 class CecStatistics:
@@ -45,8 +43,12 @@ class CecResult:
     open_outputs: tuple[int, ...]
     """If undecided: the outputs that are not proved equal."""
     reason: str
-    match: PortMatch
+    match: Literal["position", "name"]
     statistics: CecStatistics
+    compared: str
+    """What was read: the numbers of ports and latches, and how they were matched."""
+    input_names: tuple[str, ...]
+    """If different, and a circuit names its ports: the name of each input of the counterexample."""
 
     @property
     def equivalent(self) -> bool:

@@ -7,9 +7,16 @@ from tcsexam_fast._base import files
 from tcsexam_fast._base.errors import InputError
 from tcsexam_fast._base.files import PathLike, Source
 from tcsexam_fast._base.verdict import Verdict
-from tcsexam_fast._native import Cancellation, Control, Rejection, Undecided, check_proof
+from tcsexam_fast._native import (
+    AlignedPair,
+    Cancellation,
+    Control,
+    Rejection,
+    Undecided,
+    check_proof,
+)
 
-from .pairs import PortMatch, read_pair
+from .pairs import PortMatch, align, read_texts
 
 PROOF_FILE = "proof.lrat"
 
@@ -19,7 +26,7 @@ def verify_proof(
     b: Source,
     folder: PathLike,
     *,
-    match: PortMatch = "position",
+    match: PortMatch = "auto",
     cancel: Cancellation | None = None,
 ) -> Verdict:
     """Check that the `proof.lrat` in `folder` proves the circuits `a` and `b` equivalent.
@@ -28,12 +35,22 @@ def verify_proof(
     the number of derived clauses as the value, or `invalid`, which does not mean that the circuits
     differ, or `undecided` past a limit. A broken circuit or a missing file raises InputError.
     """
-    first, second = read_pair(a, b, match)
+    texts = read_texts(a, b)
+    pair = align(texts, match)
     path = _proof_path(folder)
+    verdict = _verify(pair, path, cancel)
+    if verdict.status == "invalid" and match == "auto" and pair.is_reordered:
+        # A certificate does not record how ports were matched, and older ones are by position.
+        by_position = _verify(align(texts, "position"), path, cancel)
+        return verdict if by_position.status == "invalid" else by_position
+    return verdict
+
+
+def _verify(pair: AlignedPair, path: Path, cancel: Cancellation | None) -> Verdict:
     try:
         with path.open("rb") as file:
             read = files.unpacking_reader(file, str(path))
-            steps = check_proof(first, second, os.fsencode(path), read, Control(cancel=cancel))
+            steps = check_proof(pair.a, pair.b, os.fsencode(path), read, Control(cancel=cancel))
     except OSError as error:
         raise InputError(f"cannot read the proof {str(path)!r}: {error.strerror}") from None
     except Rejection as error:
@@ -42,7 +59,7 @@ def verify_proof(
         return Verdict("undecided", reason=str(error))
     except MemoryError:
         return Verdict("undecided", reason="the proof's clauses do not fit into memory")
-    return Verdict("ok", steps, f"the circuits are equivalent, with ports matched by {match}")
+    return Verdict("ok", steps, f"the circuits are equivalent, with {pair.summary}")
 
 
 def _proof_path(folder: PathLike) -> Path:
