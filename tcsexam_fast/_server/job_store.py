@@ -6,7 +6,7 @@ leaves at most a folder without a row, which the next start removes.
 
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -127,13 +127,13 @@ class JobStore:
         query = f"SELECT count(*) FROM jobs WHERE {_UNFINISHED} AND owner = ?"
         return int(self._execute(query, owner)[0][0])
 
-    def next_of_each_owner(self) -> dict[str, str]:
+    def next_of_each_owner(self, but: Iterable[str]) -> dict[str, str]:
         """From an owner to a job, the oldest first."""
         query = (
             "SELECT owner, id, min(position) FROM jobs WHERE state = 'queued' "
-            "GROUP BY owner ORDER BY 3"
+            "AND id NOT IN (SELECT value FROM json_each(?)) GROUP BY owner ORDER BY 3"
         )
-        return {owner: job for owner, job, _ in self._execute(query)}
+        return {owner: job for owner, job, _ in self._execute(query, compact(list(but)))}
 
     def start(self, job: str) -> Started:
         self._execute("UPDATE jobs SET state = 'running', starts = starts + 1 WHERE id = ?", job)

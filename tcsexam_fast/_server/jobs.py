@@ -1,8 +1,10 @@
 """The queue of gradings. One runs at a time, on all the grading cores, and owners take turns."""
 
+import errno
 import os
 import threading
 import time
+from dataclasses import dataclass
 from typing import Self
 
 from tcsexam_fast._base.errors import JudgeError
@@ -20,12 +22,25 @@ from .messages import Job, Jobs, SetName, State
 from .settings import Settings
 
 # A job that brings the server down each time must not keep it down.
-MOST_STARTS = 5
-_RETRY_S = 5.0
+MAX_STARTS = 5
+# The pauses before a job that met a fault is tried again. Other jobs run meanwhile.
+_RETRY_PAUSES_S = (0.5, 2, 5, 15, 30, 60, 120, 300)
+_STORE_PAUSE_S = 5.0
+_SHORTAGES = (errno.EAGAIN, errno.EDQUOT, errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.ENOSPC)
+_SHORTAGE_WORDS = (*map(os.strerror, _SHORTAGES), "MemoryError", "the host", "disk")
+
+
+@dataclass(frozen=True, slots=True)
+class _Retry:
+    """A job that waits after a fault. A restart forgets this, and so tries the job at once."""
+
+    faults: int
+    message: str
+    not_before: float
 
 
 class JobQueue:
-    """A context manager. A job that runs when it exits is carried on after the next start."""
+    """A context manager. A job that runs when it exits resumes after the next start."""
 
     def __init__(self, settings: Settings, library: Library, store: JobStore) -> None:
         self._settings = settings
@@ -34,6 +49,7 @@ class JobQueue:
         self._changed = threading.Condition()
         self._running: dict[str, Cancellation] = {}
         self._last_turn: dict[str, float] = {}
+        self._retries: dict[str, _Retry] = {}
         self._is_closing = False
         self._thread = threading.Thread(target=self._work, daemon=True)
 
@@ -105,6 +121,7 @@ class JobQueue:
 
     def _stop(self, job: str) -> None:
         self._store.cancel(job)
+        self._retries.pop(job, None)
         if job in self._running:
             self._running[job].cancel()
 
@@ -121,26 +138,33 @@ class JobQueue:
             except Exception:
                 log.exception("cannot store the state of a job")
                 with self._changed:
-                    self._changed.wait_for(lambda: self._is_closing, _RETRY_S)
+                    self._changed.wait_for(lambda: self._is_closing, _STORE_PAUSE_S)
 
     def _next(self) -> Started | None:
         with self._changed:
             self._store.requeue_running()
             while not self._is_closing:
-                if waiting := self._store.next_of_each_owner():
+                now = time.monotonic()
+                pauses = {job: r.not_before - now for job, r in self._retries.items()}
+                paused = {job: left_s for job, left_s in pauses.items() if left_s > 0}
+                if waiting := self._store.next_of_each_owner(but=paused):
                     owner = min(waiting, key=lambda name: self._last_turn.get(name, 0))
                     self._last_turn[owner] = time.monotonic()
                     started = self._store.start(waiting[owner])
                     self._running[started.id] = Cancellation()
                     return started
-                self._changed.wait()
+                self._changed.wait(min(paused.values(), default=None))
             return None
 
     def _see_through(self, job: Started) -> None:
         store = self._store
+        with self._changed:
+            earlier = self._retries.pop(job.id, None)
         try:
-            if job.starts > MOST_STARTS:
-                raise JudgeError(f"the server went down {MOST_STARTS} times during this job")
+            if job.starts > MAX_STARTS:
+                message = f"the server went down {MAX_STARTS} times during this job"
+                store.fail(job.id, error_of(JudgeError(message)))
+                return
             result = grade_job(
                 self._settings,
                 self._library,
@@ -153,13 +177,27 @@ class JobQueue:
         except Cancelled:
             store.put_back(job.id)
         except Exception as exception:  # The request was found good, so the fault is the server's.
-            store.fail(job.id, Error("judge_failed", error_of(exception).message))
+            self._retry_or_fail(job.id, exception, earlier)
         finally:
             with self._changed:
                 del self._running[job.id]
                 is_deleted = not store.has(job.id)
             if is_deleted:
                 remove_tree(store.folder(job.id))
+
+    def _retry_or_fail(self, job: str, exception: Exception, earlier: _Retry | None) -> None:
+        """A fault is taken to last once it recurs word for word, unless it names a shortage."""
+        message, faults = error_of(exception).message, earlier.faults if earlier else 0
+        is_shortage = any(words in f"{exception!r}" for words in _SHORTAGE_WORDS)
+        is_lasting = earlier is not None and earlier.message == message and not is_shortage
+        if is_lasting or faults == len(_RETRY_PAUSES_S):
+            self._store.fail(job, Error("judge_failed", message))
+            return
+        with self._changed:
+            if not self._running[job].cancelled:
+                not_before = time.monotonic() + _RETRY_PAUSES_S[faults]
+                self._retries[job] = _Retry(faults + 1, message, not_before)
+            self._store.put_back(job)
 
 
 def _owner_seen_by(caller: str) -> str | None:

@@ -117,7 +117,7 @@ class _Server:
         connection.connection_made(transport)
         connection.data_received(request)
         # The rest of a request never comes, so its client leaves.
-        while state.tasks and not (transport.closed or connection._is_in_request):
+        while state.tasks and not (transport.closed or connection.is_in_request):
             await asyncio.wait(set(state.tasks))
         connection.connection_lost(None)
         while state.tasks:

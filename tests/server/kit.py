@@ -103,12 +103,12 @@ class Site:
             hold.unlink()
 
     @contextmanager
-    def process(self, *flags):
+    def process(self, *flags, **options):
         """The command, and its URL."""
         places = [f"--{name}={self.root / name}" for name in ("state", "public", "hidden")]
         with (self.root / "log").open("a") as log:
             words = ("serve", "--port=0", "--json", f"--task={self.task}", *places, *flags)
-            server = start_command(*words, stderr=log)
+            server = start_command(*words, stderr=log, **options)
         with server:
             try:
                 line = server.stdout.readline()

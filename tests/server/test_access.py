@@ -116,7 +116,7 @@ def test_what_stops_the_start(site, monkeypatch):
         (site.root / "state").mkdir(exist_ok=True)
         runtime = (sys.executable, (str(site.root / shown),))
         monkeypatch.setattr(
-            "tcsexam_fast._host.sandbox.python_runtime", lambda found=runtime: found
+            "tcsexam_fast._server.serve.python_runtime", lambda found=runtime: found
         )
         assert f"a solver could read the {role}" in refusal(tokens=site.tokens)
     monkeypatch.setitem(sys.modules, "uvicorn", None)

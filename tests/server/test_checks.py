@@ -198,7 +198,7 @@ def test_a_client_that_leaves_gives_up_its_place(server):
 
 
 def test_a_stalled_request_is_dropped_and_a_slow_check_is_not(site, monkeypatch):
-    monkeypatch.setattr("tcsexam_fast._server.listening._LONGEST_SILENCE_S", 0.5)
+    monkeypatch.setattr("tcsexam_fast._server.listening._MAX_STALL_S", 0.5)
     head = b"POST /v1/check HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n"
     body = json.dumps({"task": "toy", "instance": "99", "answer": "100"}).encode()
     with site.in_thread() as client, ExitStack() as connections:

@@ -1,6 +1,9 @@
 """Gradings as jobs: their results, their queue, and what a restart leaves of them."""
 
+import errno
+import os
 import re
+import shutil
 import sqlite3
 import subprocess
 from contextlib import closing
@@ -8,6 +11,7 @@ from contextlib import closing
 import pytest
 
 from tcsexam_fast import InputError, grade
+from tcsexam_fast._server.grading import grade_job
 from tests.cli import ROOT
 from tests.server.kit import ECHO, MOST_QUEUED, SLEEPER, Client, error, until
 
@@ -98,6 +102,42 @@ def test_a_stopped_job_begins_again_if_its_instances_changed(site):
     site.stock("public", a=11, b=21)
     with site.in_thread() as client:
         assert [record["value"] for record in client.ended(path)["result"]["records"]] == [11, 21]
+
+
+def test_a_job_outlasts_a_shortage_of_the_hosts_and_holds_up_no_other(site, monkeypatch):
+    faults = []
+
+    def short_at_first(settings, library, request, *others):
+        if request.set == "public" and len(faults) < 2:
+            faults.append(OSError(errno.EMFILE, os.strerror(errno.EMFILE)))
+            raise faults[-1]
+        return grade_job(settings, library, request, *others)
+
+    monkeypatch.setattr("tcsexam_fast._server.jobs.grade_job", short_at_first)
+    monkeypatch.setattr("tcsexam_fast._server.jobs._RETRY_PAUSES_S", (0, 3600))
+    with site.in_thread() as client:
+        unlucky = client.submit(ECHO)
+        assert client.graded(ECHO, set="hidden")["reward"] == 1
+        assert (client.state(unlucky), len(faults)) == ("queued", 2)
+        client.post(f"{unlucky}/cancel")
+        faults.clear()
+        monkeypatch.setattr("tcsexam_fast._server.jobs._RETRY_PAUSES_S", (0, 0.1))
+        assert client.graded(ECHO)["reward"] == 1
+        monkeypatch.setattr("tcsexam_fast._server.jobs._RETRY_PAUSES_S", (0,))
+        faults.clear()
+        assert client.ended(client.submit(ECHO))["state"] == "failed"
+
+
+def test_the_jobs_that_the_first_release_stored_open_and_finish(site):
+    """`first-release/` is its state after a stop: one job done, one half done and one queued."""
+    released = ROOT / "tests/server/first-release"
+    shutil.copytree(released / "state", site.state)
+    with site.in_thread(public=released / "public", hidden=None) as client:
+        newest = client.get("/v1/jobs").json()["jobs"]
+        jobs = [client.ended(f"/v1/jobs/{job['id']}") for job in reversed(newest)]
+    assert [job["error"] for job in jobs] == [None] * 3
+    values = [[record["value"] for record in job["result"]["records"]] for job in jobs]
+    assert values == [[3, 4]] * 3
 
 
 def store_format_1(site, change=""):
