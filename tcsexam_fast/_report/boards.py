@@ -124,7 +124,7 @@ def _remarks(board: Board) -> Iterator[str]:
     # Only an exam that was interrupted while it was scored anew can disagree with itself.
     for run in board.runs:
         if mixed := board.differences(run):
-            yield f"the attempts in {run.name} differ in {some(mixed)}; carry the run on"
+            yield f"the attempts in {run.name} differ in {some(mixed)}; resume the run"
     gradings = [graded.stored for _, graded in board.gradings()]
     circumstances = {
         "versions": {each.setup.version for each in gradings},

@@ -1,11 +1,10 @@
 """The CSV and JSON files beside the page. Unlike the page, they have every row."""
 
-import dataclasses
-import json
 from collections.abc import Iterator, Sequence
 from operator import attrgetter
 from typing import TextIO
 
+from tcsexam_fast._base.json import indented
 from tcsexam_fast._exam.index import WEIGHTS
 from tcsexam_fast._exam.results import attempt_of
 
@@ -90,8 +89,7 @@ def write_summary(file: TextIO, report: Report, boards: Sequence[Board], seed: i
         "runs": {run.name: circumstances(run) for board in boards for run in board.runs},
         "attempts": attempts,
     }
-    json.dump(content, file, default=dataclasses.asdict, indent=2)
-    file.write("\n")
+    file.write(indented(content))
 
 
 def _place(board: Board, entrant: Entrant, graded: Graded) -> tuple[str, ...]:

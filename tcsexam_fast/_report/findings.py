@@ -10,8 +10,8 @@ from tcsexam_fast._runs.entries import Flag, Record
 from .boards import Board, Entrant
 from .reading import Graded, Snapshot
 
-MOST_FINDINGS = 150
-_MOST_EXAMPLES = 3
+MAX_FINDINGS = 150
+_MAX_EXAMPLES = 3
 _URGENT_STATUSES = ("judge_failed", "undecided")
 _FLAG_ORDER = ("conjecture_solved", "record_broken", "beats_best_known", "far_above_reference")
 
@@ -72,7 +72,7 @@ def warnings(board: Board) -> dict[str, list[str]]:
 
 
 def circumstances(run: Snapshot) -> dict[str, list[str]]:
-    """Each fact with its values; a run that was carried on elsewhere has several."""
+    """Each fact with its values; a run that was resumed elsewhere has several."""
     facts: dict[str, dict[str, None]] = defaultdict(dict)
     for name, value in _facts(run):
         facts[name][value] = None
@@ -85,7 +85,7 @@ def _failures(entrant: Entrant, graded: Graded) -> Iterator[Failure]:
     for record in graded.records:
         if record.status != "ok":
             counts[record.status] += 1
-            if len(examples[record.status]) < _MOST_EXAMPLES:
+            if len(examples[record.status]) < _MAX_EXAMPLES:
                 examples[record.status].setdefault(record.reason, record)
     summary = graded.stored.summary
     for status, count in counts.items():

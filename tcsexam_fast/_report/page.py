@@ -25,7 +25,7 @@ from .results import METRIC_TITLES, Leaderboard, Report
 from .solvers import outcome_of, solver_views
 from .standings import track_weights
 
-_MOST_LETTERS = 600
+_MAX_LETTERS = 600
 _FULL_SCALE = {"index": 100, "track_mean": 100, "relative_score": 1, "baseline_score": 2}
 
 
@@ -65,7 +65,7 @@ def _template(seed: int) -> jinja2.Template:
     }
     environment.globals |= {
         "metric_titles": METRIC_TITLES,
-        "most_findings": findings.MOST_FINDINGS,
+        "max_findings": findings.MAX_FINDINGS,
         "resamples": RESAMPLES,
         "seed": seed,
     }
@@ -91,7 +91,7 @@ def _view(board: Board, leaderboard: Leaderboard, gallery: Gallery) -> dict[str,
         "warnings": findings.warnings(board),
         "heat_map": heat_map(board, entrants),
         "solvers": solver_views(board, entrants),
-        "exhibition": gallery.exhibit(entrants),
+        "drawn": gallery.draw_all(entrants),
         "failures": failures,
         "failure_counts": statuses,
         "flags": flags,
@@ -105,8 +105,8 @@ def _as_text(value: object) -> object:
 
 
 def _start(text: str) -> str:
-    return text if len(text) <= _MOST_LETTERS else f"{text[:_MOST_LETTERS]}…"
+    return text if len(text) <= _MAX_LETTERS else f"{text[:_MAX_LETTERS]}…"
 
 
 def _end(text: str) -> str:
-    return text if len(text) <= _MOST_LETTERS else f"…{text[-_MOST_LETTERS:]}"
+    return text if len(text) <= _MAX_LETTERS else f"…{text[-_MAX_LETTERS:]}"

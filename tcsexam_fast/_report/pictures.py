@@ -25,10 +25,10 @@ from .boards import Entrant
 from .findings import place_of
 from .reading import Graded
 
-_MOST_DRAWINGS = 40
-_MOST_BYTES = 2 << 20
-_MOST_BYTES_EACH = 1 << 19
-_MOST_WITNESS_BYTES = 1 << 20
+_MAX_DRAWINGS = 40
+_MAX_BYTES = 2 << 20
+_MAX_BYTES_EACH = 1 << 19
+_MAX_WITNESS_BYTES = 1 << 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +40,7 @@ class Picture:
 
 
 @dataclass(slots=True)
-class Exhibition:
+class Pictures:
     pictures: list[Picture] = field(default_factory=list)
     left_out: dict[str, list[str]] = field(default_factory=dict)
     """The witnesses without a picture, by cause."""
@@ -50,19 +50,19 @@ class Gallery:
     """Holds what a page may still spend on pictures."""
 
     def __init__(self) -> None:
-        self._drawings_left = _MOST_DRAWINGS
-        self._bytes_left = _MOST_BYTES
+        self._drawings_left = _MAX_DRAWINGS
+        self._bytes_left = _MAX_BYTES
 
-    def exhibit(self, entrants: Sequence[Entrant]) -> Exhibition:
-        exhibition = Exhibition()
+    def draw_all(self, entrants: Sequence[Entrant]) -> Pictures:
+        drawn = Pictures()
         for place, graded, record in _witnesses(entrants):
             try:
                 svg = base64.b64encode(self._draw(graded, record)).decode()
-                exhibition.pictures.append(Picture(place, graded, record, svg))
+                drawn.pictures.append(Picture(place, graded, record, svg))
             except _NoPicture as cause:
-                exhibition.left_out.setdefault(str(cause), []).append(place)
-        exhibition.pictures.sort(key=lambda picture: picture.graded.task)
-        return exhibition
+                drawn.left_out.setdefault(str(cause), []).append(place)
+        drawn.pictures.sort(key=lambda picture: picture.graded.task)
+        return drawn
 
     def _draw(self, graded: Graded, record: Record) -> bytes:
         if not self._drawings_left:
@@ -70,7 +70,7 @@ class Gallery:
         path = graded.answers / record.instance
         if Path(record.instance).name != record.instance or not os.path.isfile(path):
             raise _NoPicture("the run no longer holds the witness")
-        if path.stat().st_size > _MOST_WITNESS_BYTES:
+        if path.stat().st_size > _MAX_WITNESS_BYTES:
             raise _NoPicture("the file is too large")
         with scratch_folder() as scratch:
             plot = scratch / "witness.svg"
@@ -78,7 +78,7 @@ class Gallery:
             self._drawings_left -= 1
             witness, verdict = _witness_of_value(judge, path, record)
             plots.write(plot, judge.task.family, judge.params, witness, verdict)
-            if plot.stat().st_size > min(self._bytes_left, _MOST_BYTES_EACH):
+            if plot.stat().st_size > min(self._bytes_left, _MAX_BYTES_EACH):
                 raise _NoPicture("the drawing is too large for the page")
             self._bytes_left -= plot.stat().st_size
             return plot.read_bytes()

@@ -18,14 +18,14 @@ from .reading import Graded
 Outcome = Literal["failed", "worse", "equal", "better", "unknown"]
 
 # What one board may spend, shared evenly among its tasks.
-_MOST_ROWS = 600
-_MOST_TABLE_CELLS = 6000
+_MAX_ROWS = 600
+_MAX_TABLE_CELLS = 6000
 
 _SCORES = ("baseline_score", "reward", "relative_score")
-_MOST_BARS = 100
+_MAX_BARS = 100
 _BAR_PITCH = 10
 _HALF_HEIGHT = 50
-_LEAST_HEIGHT = 3
+_MIN_HEIGHT = 3
 _METER_STEPS = 100
 
 
@@ -89,7 +89,7 @@ def outcome_of(record: Record) -> Outcome:
 
 
 def _view(task: str, gradings: list[tuple[str, Graded]], num_tasks: int) -> SolverTaskView:
-    shown = gradings[: max(1, _MOST_ROWS // num_tasks)]
+    shown = gradings[: max(1, _MAX_ROWS // num_tasks)]
     anchored: dict[str, Record] = {}
     scale = 0.0
     for _, graded in shown:
@@ -99,15 +99,15 @@ def _view(task: str, gradings: list[tuple[str, Graded]], num_tasks: int) -> Solv
             if record.status == "ok":
                 scale = max(scale, abs(_lead(record)))
     keys = sorted(anchored)
-    listed = keys[: min(_MOST_BARS, _MOST_TABLE_CELLS // num_tasks // len(shown))]
+    listed = keys[: min(_MAX_BARS, _MAX_TABLE_CELLS // num_tasks // len(shown))]
     return SolverTaskView(
         task=task,
         rows=[_row(name, graded, keys, listed, scale or 1) for name, graded in shown],
         num_rows=len(gradings),
         scores=[name for name in _SCORES if any(_has(graded, name) for _, graded in shown)],
         num_instances=shown[0][1].stored.setup.num_instances,
-        is_sorted=len(keys) > _MOST_BARS,
-        chart_width=_BAR_PITCH * max(1, min(len(keys), _MOST_BARS)),
+        is_sorted=len(keys) > _MAX_BARS,
+        chart_width=_BAR_PITCH * max(1, min(len(keys), _MAX_BARS)),
         scale=scale,
         listed=[anchored[key] for key in listed],
     )
@@ -115,7 +115,7 @@ def _view(task: str, gradings: list[tuple[str, Graded]], num_tasks: int) -> Solv
 
 def _row(name: str, graded: Graded, keys: list[str], listed: list[str], scale: float) -> SolverRow:
     by_key = {record.instance: record for record in graded.records}
-    charted = map(by_key.get, keys) if len(keys) <= _MOST_BARS else _picks(graded.records)
+    charted = map(by_key.get, keys) if len(keys) <= _MAX_BARS else _picks(graded.records)
     ran = [record for record in graded.records if record.limit_s > 0]
     memory_mb = graded.stored.setup.memory_mb
     return SolverRow(
@@ -139,9 +139,9 @@ def _lead(record: Record) -> float:
 
 def _picks(records: Sequence[Record]) -> list[Record]:
     ordered = sorted(records, key=lambda record: (record.status == "ok", _lead(record)))
-    if len(ordered) <= _MOST_BARS:
+    if len(ordered) <= _MAX_BARS:
         return ordered
-    return [ordered[bar * (len(ordered) - 1) // (_MOST_BARS - 1)] for bar in range(_MOST_BARS)]
+    return [ordered[bar * (len(ordered) - 1) // (_MAX_BARS - 1)] for bar in range(_MAX_BARS)]
 
 
 def _bars(records: Iterable[Record | None], scale: float) -> dict[Outcome, str]:
@@ -151,11 +151,11 @@ def _bars(records: Iterable[Record | None], scale: float) -> dict[Outcome, str]:
         if record is None:
             continue
         outcome = outcome_of(record)
-        height = max(_LEAST_HEIGHT, round(_HALF_HEIGHT * abs(_lead(record)) / scale))
+        height = max(_MIN_HEIGHT, round(_HALF_HEIGHT * abs(_lead(record)) / scale))
         start, length = {
             "better": (0, -height),
             "worse": (0, height),
-            "equal": (-_LEAST_HEIGHT, 2 * _LEAST_HEIGHT),
+            "equal": (-_MIN_HEIGHT, 2 * _MIN_HEIGHT),
             "failed": (0, _HALF_HEIGHT),
             "unknown": (-_HALF_HEIGHT, 2 * _HALF_HEIGHT),
         }[outcome]

@@ -45,7 +45,7 @@ class Access:
         return names[0] if names and scheme.lower() == b"bearer" else None
 
     def _refuse_web_pages(self, headers: Mapping[bytes, bytes]) -> None:
-        """A browser on this host can post to loopback, or reach it under a stranger's name."""
+        """A browser on this host can post to loopback, or reach it under another name."""
         host = headers.get(b"host", b"").lower()
         if host != self._local_host:
             parts = _HOST.fullmatch(host)

@@ -108,8 +108,10 @@ class Checks:
                 raise InputError(f"{task.id} has no instances: give one file, as `answer`")
             return contents, request.params
         if name is not None and request.instance is None:
-            stocked = self._library.instance(task.id, request.set, name)
-            return (self._library.loaded(stocked), answer), stocked.params | (request.params or {})
+            instance = self._library.instance(task.id, request.set, name)
+            return (self._library.loaded(instance), answer), instance.params | (
+                request.params or {}
+            )
         if name is not None or request.instance is None:
             raise InputError(f"{task.id} needs either `instance` or `instance_name`")
         contents = self._contents(request.instance)
@@ -141,14 +143,14 @@ def _decode(decoder: "msgspec.json.Decoder[Message]", body: bytes) -> Message:
         raise InputError(f"the body is not as /openapi.json describes it: {error}") from None
 
 
-def _require_unpacks_within(content: bytes, most_bytes: int) -> None:
+def _require_unpacks_within(content: bytes, max_bytes: int) -> None:
     """The graders' own limits are gigabytes, which a small request must not be able to claim."""
     read = unpacking_reader(io.BufferedReader(io.BytesIO(content)), "content")
     total = 0
     try:
-        while total <= most_bytes and (chunk := read(_CHUNK_BYTES)):
+        while total <= max_bytes and (chunk := read(_CHUNK_BYTES)):
             total += len(chunk)
     except Rejection:
         return  # The check meets the same damage, and says whose fault it is.
-    if total > most_bytes:
-        raise Fault("too_large", f"a file unpacks to more than {most_bytes} bytes")
+    if total > max_bytes:
+        raise Fault("too_large", f"a file unpacks to more than {max_bytes} bytes")

@@ -36,7 +36,7 @@ STATUS_OF_CODE: dict[Code, int] = {
     "queue_full": 429,
     "judge_failed": 500,
 }
-_LONGEST_MESSAGE = 2000
+_MAX_MESSAGE_LETTERS = 2000
 
 
 class Error(Struct):
@@ -67,7 +67,7 @@ def error_of(exception: Exception) -> Error:
     else:
         log.error("unexpected error", exc_info=exception)
         message = f"unexpected {type(exception).__name__}; the server's log has the details"
-    return Error(code, message[:_LONGEST_MESSAGE].encode(errors="replace").decode())
+    return Error(code, message[:_MAX_MESSAGE_LETTERS].encode(errors="replace").decode())
 
 
 class PathMask:

@@ -1,24 +1,31 @@
 """What every request passes through: who calls, how large it is, and what becomes of an error."""
 
 import time
+from collections import Counter
+from collections.abc import Callable
+from typing import TypeVar
 
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from tcsexam_fast._base.json import compact
-from tcsexam_fast._native import Cancelled
+from tcsexam_fast._native import Cancellation, Cancelled
 
 from .access import Access
 from .faults import STATUS_OF_CODE, Error, Fault, PathMask, error_of
-from .intake import Intake
 from .messages import Failure
 from .metrics import Metrics
+from .settings import Settings
+from .workers import Workers
+
+Result = TypeVar("Result")
 
 CALLER = "tcsexam.caller"
 JSON = "application/json"
 OPEN_PATHS = ("/health", "/openapi.json")
 
 _CLIENT_LEFT = 499
+_MAX_FULL_BODIES = 8
 _HEADERS_OF_CODE = {
     "unauthorized": {"WWW-Authenticate": "Bearer"},
     "queue_full": {"Retry-After": "1"},
@@ -35,15 +42,66 @@ def refusal(mask: PathMask, error: Error) -> Response:
     return response
 
 
+class RequestQueue:
+    """Bounds what waits in the server. Only the event loop may use it.
+
+    The limits hold for each caller, so that none can shut out another.
+    """
+
+    def __init__(self, settings: Settings, workers: Workers) -> None:
+        self._max_bytes = settings.max_body_bytes
+        self._max_requests = settings.max_queue
+        self._workers = workers
+        self._requests = Counter[str]()
+        self._bytes = Counter[str]()
+
+    def in_progress(self) -> int:
+        """Safe from any thread."""
+        return sum(list(self._requests.values()))
+
+    def require_small(self, size: int) -> None:
+        if size > self._max_bytes:
+            raise Fault("too_large", f"the body is larger than {self._max_bytes} bytes")
+
+    async def run(
+        self, caller: str, receive: Receive, work: Callable[[str, bytes, Cancellation], Result]
+    ) -> Result:
+        """Take a place, read the body, and do the work on it in a thread."""
+        if self._requests[caller] >= self._max_requests:
+            raise Fault("queue_full", f"{caller} has {self._max_requests} request(s) in progress")
+        self._requests[caller] += 1
+        size = 0
+        try:
+            chunks = []
+            has_more = True
+            while has_more:
+                message = await receive()
+                if message["type"] == "http.disconnect":
+                    raise Cancelled("cancelled")
+                chunk, has_more = message.get("body", b""), message.get("more_body", False)
+                chunks.append(chunk)
+                size += len(chunk)
+                self._bytes[caller] += len(chunk)
+                self.require_small(size)
+                if self._bytes[caller] > _MAX_FULL_BODIES * self._max_bytes:
+                    raise Fault("queue_full", f"{caller} has too many large requests in progress")
+            body = b"".join(chunks)
+            del chunks
+            return await self._workers.run(lambda stop: work(caller, body, stop), receive)
+        finally:
+            self._requests[caller] -= 1
+            self._bytes[caller] -= size
+
+
 class Gate:
     """ASGI middleware. A path that is not open needs a token, whether it exists or not."""
 
     def __init__(
-        self, app: ASGIApp, access: Access, intake: Intake, metrics: Metrics, mask: PathMask
+        self, app: ASGIApp, access: Access, queue: RequestQueue, metrics: Metrics, mask: PathMask
     ) -> None:
         self._app = app
         self._access = access
-        self._intake = intake
+        self._intake = queue
         self._metrics = metrics
         self._mask = mask
 

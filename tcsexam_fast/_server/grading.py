@@ -1,4 +1,4 @@
-"""Grades the solver of one job, carrying on from whatever its run already holds."""
+"""Grades the solver of one job, resuming from whatever its run already holds."""
 
 import threading
 from collections.abc import Callable, Iterator

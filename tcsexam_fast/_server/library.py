@@ -42,7 +42,7 @@ class Offer:
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Stocked:
+class SetInstance:
     """An instance of one of the server's sets."""
 
     address: str
@@ -63,11 +63,11 @@ class Library:
         self._settings = settings
         self.offers = {offer.task.id: offer for offer in _offers(settings)}
         self._folders: dict[tuple[str, SetName], Path] = {}
-        self._sets: dict[tuple[str, SetName], dict[str, Stocked]] = {}
+        self._sets: dict[tuple[str, SetName], dict[str, SetInstance]] = {}
         self._generating = threading.Lock()
         self.loaded = functools.lru_cache(_LOADED_INSTANCES)(_load)
-        self._stock("public", settings.public)
-        self._stock("hidden", settings.hidden)
+        self._add_sets("public", settings.public)
+        self._add_sets("hidden", settings.hidden)
         self._require_apart()
         for offer in self.offers.values():
             if isinstance(offer.task, SolverTask):
@@ -103,7 +103,7 @@ class Library:
             raise Fault("not_found", f"this server has no {set_name} instances of {name}")
         return folder
 
-    def instances(self, name: str, set_name: SetName) -> dict[str, Stocked]:
+    def instances(self, name: str, set_name: SetName) -> dict[str, SetInstance]:
         if (name, set_name) not in self._sets:
             self.folder(name, set_name)
             self._generate(name)
@@ -116,7 +116,7 @@ class Library:
             return rules.count
         return len(self._sets[name, set_name])
 
-    def instance(self, name: str, set_name: SetName, key: str) -> Stocked:
+    def instance(self, name: str, set_name: SetName, key: str) -> SetInstance:
         if found := self.instances(name, set_name).get(key):
             return found
         raise Fault("not_found", f"{name} has no {set_name} instance {key[:100]!r}")
@@ -126,7 +126,7 @@ class Library:
         sets = (found.values() for key, found in self._sets.items() if key[1] == "hidden")
         return {path.resolve().parent for found in sets for each in found for path in each.paths}
 
-    def _stock(self, set_name: SetName, root: Path | None) -> None:
+    def _add_sets(self, set_name: SetName, root: Path | None) -> None:
         if root is None:
             return
         tasks = (name for name, offer in self.offers.items() if isinstance(offer.task, SolverTask))
@@ -157,18 +157,18 @@ class Library:
                 except InputError as error:
                     raise JudgeError(str(error)) from None
 
-    def _listed(self, name: str, folder: Path) -> dict[str, Stocked]:
-        def stocked(member: Member) -> Stocked:
+    def _listed(self, name: str, folder: Path) -> dict[str, SetInstance]:
+        def instance(member: Member) -> SetInstance:
             paths = tuple(folder / file for file in member.files)
-            return Stocked(self.offers[name].address, paths, dict(member.params))
+            return SetInstance(self.offers[name].address, paths, dict(member.params))
 
         members = find_instances(self.solver_task(name), folder, None).members
-        return {member.key: stocked(member) for member in members}
+        return {member.key: instance(member) for member in members}
 
 
-def _load(stocked: Stocked) -> Instance:
+def _load(instance: SetInstance) -> Instance:
     try:
-        return load_instance(stocked.address, stocked.paths)
+        return load_instance(instance.address, instance.paths)
     except InputError as error:  # The server's own file is not the caller's input.
         raise JudgeError(str(error)) from None
 

@@ -11,8 +11,8 @@ from tcsexam_fast._runs.entries import Flag, Record
 
 from .faults import Error
 
-MOST_CHECKS = 10_000
-_MOST_FILES = 16
+MAX_CHECKS = 10_000
+_MAX_FILES = 16
 
 SetName = Literal["public", "hidden"]
 State = Literal["queued", "running", "done", "failed", "cancelled"]
@@ -25,7 +25,7 @@ class Binary(Struct, forbid_unknown_fields=True):
 
 
 Content = str | Binary
-Files = Content | Annotated[list[Content], Meta(min_length=1, max_length=_MOST_FILES)]
+Files = Content | Annotated[list[Content], Meta(min_length=1, max_length=_MAX_FILES)]
 
 
 def content_of(file: bytes) -> Content:
@@ -64,7 +64,7 @@ class Check(Struct, forbid_unknown_fields=True):
 class Batch(Struct, forbid_unknown_fields=True):
     """Checks of any tasks."""
 
-    checks: Annotated[list[Check], Meta(max_length=MOST_CHECKS)]
+    checks: Annotated[list[Check], Meta(max_length=MAX_CHECKS)]
 
 
 class Verdict(Struct):

@@ -24,8 +24,7 @@ from . import messages
 from .access import Access, require_judge, require_set
 from .checks import Checks
 from .faults import Error, PathMask
-from .gate import CALLER, JSON, Gate, refusal, reply
-from .intake import Intake
+from .gate import CALLER, JSON, Gate, RequestQueue, refusal, reply
 from .jobs import JobQueue
 from .library import Library
 from .messages import SetName, State
@@ -34,7 +33,7 @@ from .schema import Schema
 from .settings import Settings
 from .workers import Workers
 
-_LEAST_THREADS = 8
+_MIN_THREADS = 8
 _HEALTHY = compact(messages.Health("ok")).encode()
 
 
@@ -57,7 +56,7 @@ class ListQuery(BaseModel, extra="forbid"):
 
 
 def make_app(settings: Settings, access: Access, library: Library, jobs: JobQueue) -> FastAPI:
-    workers = Workers(max(_LEAST_THREADS, 2 * len(settings.check_cores)))
+    workers = Workers(max(_MIN_THREADS, 2 * len(settings.check_cores)))
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
@@ -74,15 +73,15 @@ def make_app(settings: Settings, access: Access, library: Library, jobs: JobQueu
         generate_unique_id_function=lambda route: route.name,
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
-    intake, metrics, mask = Intake(settings, workers), Metrics(), PathMask(settings.places)
+    queue, metrics, mask = RequestQueue(settings, workers), Metrics(), PathMask(settings.places)
     schema = Schema()
-    app.add_middleware(Gate, access=access, intake=intake, metrics=metrics, mask=mask)
+    app.add_middleware(Gate, access=access, queue=queue, metrics=metrics, mask=mask)
     _add_error_handlers(app, mask)
     _add_health(app, schema)
-    _add_checks(app, schema, intake, mask, Checks(settings, library, metrics))
-    _add_jobs(app, schema, intake, mask, jobs)
-    _add_library(app, schema, intake, library)
-    _add_metrics(app, schema, intake, metrics, jobs)
+    _add_checks(app, schema, queue, mask, Checks(settings, library, metrics))
+    _add_jobs(app, schema, queue, mask, jobs)
+    _add_library(app, schema, queue, library)
+    _add_metrics(app, schema, queue, metrics, jobs)
     schema.install(app)
     return app
 
@@ -111,22 +110,22 @@ def _add_health(app: FastAPI, schema: Schema) -> None:
 
 
 def _add_metrics(
-    app: FastAPI, schema: Schema, intake: Intake, counted: Metrics, jobs: JobQueue
+    app: FastAPI, schema: Schema, queue: RequestQueue, counted: Metrics, jobs: JobQueue
 ) -> None:
     @app.get("/metrics", response_class=PlainTextResponse, **schema.route(None))
     def metrics(request: Request) -> Response:
         """For Prometheus. They count hidden work too, so they are the judge's."""
         require_judge(request.scope[CALLER], "read the metrics")
-        return Response(counted.text(jobs.counts(), intake.in_progress()), media_type=CONTENT_TYPE)
+        return Response(counted.text(jobs.counts(), queue.in_progress()), media_type=CONTENT_TYPE)
 
 
 def _add_checks(
-    app: FastAPI, schema: Schema, intake: Intake, mask: PathMask, checks: Checks
+    app: FastAPI, schema: Schema, queue: RequestQueue, mask: PathMask, checks: Checks
 ) -> None:
     @app.post("/v1/check", **schema.route(messages.Verdict, messages.Check))
     async def check(request: Request) -> Response:
         """The verdict on one answer, witness or Lean file."""
-        return reply(mask, await intake.run(request.scope[CALLER], request.receive, checks.one))
+        return reply(mask, await queue.run(request.scope[CALLER], request.receive, checks.one))
 
     @app.post("/v1/check-batch", **schema.route(messages.Outcomes, messages.Batch))
     async def check_batch(request: Request) -> Response:
@@ -135,10 +134,12 @@ def _add_checks(
         def work(caller: str, body: bytes, stop: Cancellation) -> Response:
             return reply(mask, checks.batch(caller, body, stop))
 
-        return await intake.run(request.scope[CALLER], request.receive, work)
+        return await queue.run(request.scope[CALLER], request.receive, work)
 
 
-def _add_jobs(app: FastAPI, schema: Schema, intake: Intake, mask: PathMask, jobs: JobQueue) -> None:
+def _add_jobs(
+    app: FastAPI, schema: Schema, queue: RequestQueue, mask: PathMask, jobs: JobQueue
+) -> None:
     @app.post("/v1/jobs", **schema.route(messages.Job, bytes, 202))
     async def submit_job(request: Request, query: Annotated[SubmitQuery, Query()]) -> Response:
         """Queue a grading. The body is a source file, a program, or a zip or tar of a folder."""
@@ -151,7 +152,7 @@ def _add_jobs(app: FastAPI, schema: Schema, intake: Intake, mask: PathMask, jobs
             time_limit=query.time_limit,
             language=query.language,
         )
-        job = await intake.run(request.scope[CALLER], request.receive, submit)
+        job = await queue.run(request.scope[CALLER], request.receive, submit)
         response = reply(mask, job, 202)
         response.headers["Location"] = f"/v1/jobs/{job.id}"
         return response
@@ -179,7 +180,7 @@ def _add_jobs(app: FastAPI, schema: Schema, intake: Intake, mask: PathMask, jobs
         return Response(status_code=204)
 
 
-def _add_library(app: FastAPI, schema: Schema, intake: Intake, library: Library) -> None:
+def _add_library(app: FastAPI, schema: Schema, queue: RequestQueue, library: Library) -> None:
     """These replies are the operator's own data, which no mask may alter."""
 
     @app.get("/v1/tasks", **schema.route(messages.Tasks))
@@ -204,7 +205,7 @@ def _add_library(app: FastAPI, schema: Schema, intake: Intake, library: Library)
             require_set(caller, query.set)
             return _as_is(messages.InstanceNames(list(library.instances(task, query.set))))
 
-        return await intake.run(request.scope[CALLER], request.receive, work)
+        return await queue.run(request.scope[CALLER], request.receive, work)
 
     @app.get("/v1/tasks/{task}/instances/{name}", **schema.route(messages.InstanceFiles))
     async def get_instance(
@@ -217,7 +218,7 @@ def _add_library(app: FastAPI, schema: Schema, intake: Intake, library: Library)
             files = library.instance(task, query.set, name).contents()
             return _as_is(messages.InstanceFiles(name, list(map(messages.content_of, files))))
 
-        return await intake.run(request.scope[CALLER], request.receive, work)
+        return await queue.run(request.scope[CALLER], request.receive, work)
 
 
 def _as_is(message: object) -> Response:

@@ -26,10 +26,10 @@ from .faults import Fault
 
 Read = TypeVar("Read")
 
-MOST_ENTRIES = 10_000
-_DEEPEST_NESTING = 64
-_LONGEST_PATH_BYTES = 1024
-_LONGEST_NAME_BYTES = 255
+MAX_ENTRIES = 10_000
+_MAX_DEPTH = 64
+_MAX_PATH_BYTES = 1024
+_MAX_NAME_BYTES = 255
 _CHUNK_BYTES = 1 << 16
 _ELF_MAGIC = b"\x7fELF"
 _TAR_MAGIC_AT = 257
@@ -48,17 +48,17 @@ class _Entry:
 
 
 def store(
-    body: bytes, language: Language | None, place: Path, most_bytes: int, stop: Cancellation
+    body: bytes, language: Language | None, place: Path, max_bytes: int, stop: Cancellation
 ) -> Path:
     """Make the submission in the folder `place`, and return its path."""
-    content = _unpacked(body, most_bytes) if is_compressed(body) else body
+    content = _unpacked(body, max_bytes) if is_compressed(body) else body
     if content.startswith(_ZIP_MAGICS):
         entries = _zip_entries(content)
     elif content.startswith((b"ustar\0", b"ustar  \0"), _TAR_MAGIC_AT):
         entries = _tar_entries(content)
     else:
         return _store_file(content, language, place)
-    folder = _Folder(place / "unpacking", most_bytes, stop)
+    folder = _Folder(place / "unpacking", max_bytes, stop)
     while entry := _reading(lambda: next(entries, None)):
         folder.add(entry)
     return folder.top().rename(place / "submission")
@@ -77,10 +77,10 @@ def _store_file(content: bytes, language: Language | None, place: Path) -> Path:
 
 
 class _Folder:
-    def __init__(self, root: Path, most_bytes: int, stop: Cancellation) -> None:
+    def __init__(self, root: Path, max_bytes: int, stop: Cancellation) -> None:
         root.mkdir()
         self._root = root
-        self._most_bytes = most_bytes
+        self._max_bytes = max_bytes
         self._stop = stop
         self._bytes = 0
         self._entries = 0
@@ -119,7 +119,7 @@ class _Folder:
         with path.open("xb") as file:
             while chunk := _reading(lambda: content.read(_CHUNK_BYTES)):
                 self._bytes += len(chunk)
-                _require_small(self._bytes, self._most_bytes)
+                _require_small(self._bytes, self._max_bytes)
                 if self._stop.cancelled:
                     raise Cancelled("cancelled")
                 file.write(chunk)
@@ -133,13 +133,13 @@ def _parts(name: str) -> tuple[str, ...]:
     if not name.isprintable():
         raise InputError(f"the path {shown} in the archive is not printable UTF-8")
     if (
-        len(parts) > _DEEPEST_NESTING
-        or len(name.encode()) > _LONGEST_PATH_BYTES
-        or any(len(part.encode()) > _LONGEST_NAME_BYTES for part in parts)
+        len(parts) > _MAX_DEPTH
+        or len(name.encode()) > _MAX_PATH_BYTES
+        or any(len(part.encode()) > _MAX_NAME_BYTES for part in parts)
     ):
         raise InputError(
-            f"the path {shown} passes {_DEEPEST_NESTING} levels, {_LONGEST_PATH_BYTES} bytes, "
-            f"or {_LONGEST_NAME_BYTES} bytes in one name"
+            f"the path {shown} passes {_MAX_DEPTH} levels, {_MAX_PATH_BYTES} bytes, "
+            f"or {_MAX_NAME_BYTES} bytes in one name"
         )
     return parts
 
@@ -180,12 +180,12 @@ def _zip_entries(content: bytes) -> Iterator[_Entry]:
             yield _Entry(member.filename, bool(mode & stat.S_IXUSR), modified_s, opened)
 
 
-def _unpacked(body: bytes, most_bytes: int) -> bytes:
+def _unpacked(body: bytes, max_bytes: int) -> bytes:
     try:
-        content = unpacking_reader(io.BufferedReader(io.BytesIO(body)), "the body")(most_bytes + 1)
+        content = unpacking_reader(io.BufferedReader(io.BytesIO(body)), "the body")(max_bytes + 1)
     except Rejection as error:
         raise InputError(str(error)) from None
-    _require_small(len(content), most_bytes)
+    _require_small(len(content), max_bytes)
     return content
 
 
@@ -203,10 +203,10 @@ def _not_plain(name: str) -> InputError:
 
 
 def _require_few(count: int) -> None:
-    if count > MOST_ENTRIES:
-        raise Fault("too_large", f"the archive holds more than {MOST_ENTRIES} files and folders")
+    if count > MAX_ENTRIES:
+        raise Fault("too_large", f"the archive holds more than {MAX_ENTRIES} files and folders")
 
 
-def _require_small(size: int, most_bytes: int) -> None:
-    if size > most_bytes:
-        raise Fault("too_large", f"the body unpacks to more than {most_bytes} bytes")
+def _require_small(size: int, max_bytes: int) -> None:
+    if size > max_bytes:
+        raise Fault("too_large", f"the body unpacks to more than {max_bytes} bytes")

@@ -21,7 +21,7 @@ Result = TypeVar("Result")
 
 _SWITCH_S = 0.0005
 _SMALL_WORK_S = 0.0002
-_LONGEST_MOMENT_S = 0.01
+_MAX_MOMENT_S = 0.01
 _EXIT_WAIT_S = 5.0
 
 
@@ -88,9 +88,7 @@ class Workers:
         self._waiting.extend(items)
         self._wake_up(1)
         with suppress(queue.Empty):
-            self._drained.get(
-                timeout=min(_SWITCH_S + len(items) * _SMALL_WORK_S, _LONGEST_MOMENT_S)
-            )
+            self._drained.get(timeout=min(_SWITCH_S + len(items) * _SMALL_WORK_S, _MAX_MOMENT_S))
         self._stands_aside = False
         self._deliver()
         self._wake_up(len(self._waiting))

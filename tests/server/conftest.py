@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.server.kit import MOST_BODY_BYTES, MOST_QUEUED, TOKENS, Client, Site, need_extra
+from tests.server.kit import MAX_BODY_BYTES, MAX_QUEUED, TOKENS, Client, Site, need_extra
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -24,7 +24,7 @@ def site(tmp_path):
 def server(tmp_path_factory, serve_extra, private_cache):
     """Has `site`, `url`, and a client for each token and for `nobody`."""
     site = Site(tmp_path_factory.mktemp("a sërver"))
-    limits = (f"--max-body-mb={MOST_BODY_BYTES / 2**20}", f"--max-queue={MOST_QUEUED}")
+    limits = (f"--max-body-mb={MAX_BODY_BYTES / 2**20}", f"--max-queue={MAX_QUEUED}")
     with site.process(f"--tokens={site.tokens}", "--relocate", *limits) as (process, url):
         clients = {name: Client(url, name) for name in TOKENS} | {"nobody": Client(url)}
         yield SimpleNamespace(site=site, url=url, **clients)

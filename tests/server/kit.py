@@ -20,8 +20,8 @@ ECHO = b"#!/bin/sh\ncat\n"
 SLEEPER = b"#!/bin/sh\nexec sleep 300\n"
 SECRET = 7654321
 PATIENCE_S = 120
-MOST_BODY_BYTES = 1 << 18
-MOST_QUEUED = 3
+MAX_BODY_BYTES = 1 << 18
+MAX_QUEUED = 3
 
 GRADER = """
 import os, time

@@ -18,8 +18,8 @@ from tcsexam_fast._server.workers import Workers
 from tests.cli import ROOT
 from tests.server.kit import (
     ECHO,
-    MOST_BODY_BYTES,
-    MOST_QUEUED,
+    MAX_BODY_BYTES,
+    MAX_QUEUED,
     PATIENCE_S,
     SMALL_CHECK,
     TOKENS,
@@ -157,11 +157,11 @@ def test_wrong_routes_have_the_same_form_of_error(server):
 
 
 def test_too_large_a_body_is_refused_however_it_comes(server):
-    fitting = json.dumps(SMALL_CHECK).encode().ljust(MOST_BODY_BYTES)
+    fitting = json.dumps(SMALL_CHECK).encode().ljust(MAX_BODY_BYTES)
     assert server.ann.post("/v1/check", content=fitting).json()["status"] == "ok"
     error(server.ann.post("/v1/check", content=fitting + b" "), 413, "too_large")
     error(server.ann.post("/v1/check", content=iter([fitting, b" "])), 413, "too_large")
-    bomb = packed(b" " * (8 * MOST_BODY_BYTES + 1))
+    bomb = packed(b" " * (8 * MAX_BODY_BYTES + 1))
     error(server.ann.check(bomb, instance="1"), 413, "too_large")
     error(server.ann.check("1", instance=bomb), 413, "too_large")
 
@@ -175,17 +175,17 @@ def test_an_endless_head_is_cut_off(server):
 
 
 def test_slow_checks_fill_only_their_own_tokens_queue(server):
-    with ThreadPoolExecutor(MOST_QUEUED) as pool, server.site.holding(99):
-        slow = [pool.submit(server.ann.check, "100", instance="99") for _ in range(MOST_QUEUED)]
-        until(lambda: server.site.seen(99) == MOST_QUEUED)
+    with ThreadPoolExecutor(MAX_QUEUED) as pool, server.site.holding(99):
+        slow = [pool.submit(server.ann.check, "100", instance="99") for _ in range(MAX_QUEUED)]
+        until(lambda: server.site.seen(99) == MAX_QUEUED)
         refused = server.ann.check("1", instance="1")
         error(refused, 429, "queue_full")
         assert refused.headers["Retry-After"] == "1"
         assert server.nobody.get("/health").json() == {"status": "ok"}
         assert server.bob.check("1", instance="1").json()["value"] == 1
-        assert server.judge.metric(IN_PROGRESS) == MOST_QUEUED
+        assert server.judge.metric(IN_PROGRESS) == MAX_QUEUED
         assert not any(future.done() for future in slow)
-    assert [future.result().json()["value"] for future in slow] == [100] * MOST_QUEUED
+    assert [future.result().json()["value"] for future in slow] == [100] * MAX_QUEUED
     assert server.ann.check("1", instance="1").json()["value"] == 1
 
 

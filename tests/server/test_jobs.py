@@ -13,7 +13,7 @@ import pytest
 from tcsexam_fast import InputError, grade
 from tcsexam_fast._server.grading import grade_job
 from tests.cli import ROOT
-from tests.server.kit import ECHO, MOST_QUEUED, SLEEPER, Client, error, until
+from tests.server.kit import ECHO, MAX_QUEUED, SLEEPER, Client, error, until
 
 
 def test_a_job_gives_what_grade_gives(server):
@@ -44,11 +44,11 @@ def test_undecided_is_a_flagged_zero_and_a_fault_of_the_judge_no_score(server):
 
 def test_jobs_wait_take_turns_and_can_be_cancelled(server):
     ann, bob = server.ann, server.bob
-    first, *waiting = [ann.submit(SLEEPER) for _ in range(MOST_QUEUED)]
+    first, *waiting = [ann.submit(SLEEPER) for _ in range(MAX_QUEUED)]
     until(lambda: ann.state(first) == "running")
     error(ann.offer(ECHO), 429, "queue_full")
     later = bob.submit(ECHO)
-    assert server.judge.metric('tcsexam_jobs{state="queued"}') == MOST_QUEUED
+    assert server.judge.metric('tcsexam_jobs{state="queued"}') == MAX_QUEUED
 
     assert ann.post(f"{first}/cancel").json()["state"] == "cancelled"
     assert bob.ended(later)["result"]["reward"] == 1

@@ -8,10 +8,10 @@ import zipfile
 
 import pytest
 
-from tests.server.kit import ECHO, MOST_BODY_BYTES, error
+from tests.server.kit import ECHO, MAX_BODY_BYTES, error
 
 FILES = {"build.sh": b"cp src/echo solver", "src/echo": ECHO}
-TOO_MUCH = bytes(8 * MOST_BODY_BYTES + 1)
+TOO_MUCH = bytes(8 * MAX_BODY_BYTES + 1)
 
 
 def tar(files, mode="w", **fields):
@@ -83,7 +83,7 @@ def test_a_link_in_a_zip_is_refused(server):
     [
         lambda: tar({"big": TOO_MUCH}, "w:gz"),
         lambda: zipped({"big": TOO_MUCH}),
-        lambda: zipped({f"part{n}": TOO_MUCH[:MOST_BODY_BYTES] for n in range(9)}),
+        lambda: zipped({f"part{n}": TOO_MUCH[:MAX_BODY_BYTES] for n in range(9)}),
         lambda: zipped({"a": b"PK\x01\x02" * 10_001}, method=zipfile.ZIP_STORED),
     ],
     ids=["tar", "zip", "in sum", "entries"],

@@ -1,6 +1,5 @@
 """The hidden and the public instances of an exported solver task."""
 
-import json
 import secrets
 import shutil
 from collections.abc import Sequence
@@ -8,6 +7,7 @@ from pathlib import Path
 
 from tcsexam_fast._base.errors import InputError
 from tcsexam_fast._base.files import PathLike
+from tcsexam_fast._base.json import write_json
 from tcsexam_fast._catalogue.find import task_address
 from tcsexam_fast._solver.anchors import read_entries
 from tcsexam_fast._solver.generate import REFERENCE_FILE, generate
@@ -81,4 +81,4 @@ def _copy(task: SolverTask, source: InstanceSet, members: Sequence[Member], targ
     if source.anchors_file is not None:
         entries = read_entries(task, source.anchors_file)
         kept = {"instances": {member.key: entries[member.key] for member in members}}
-        (target / REFERENCE_FILE).write_text(json.dumps(kept, indent=1) + "\n")
+        write_json(target / REFERENCE_FILE, kept)

@@ -3,12 +3,12 @@
 A user's own task folder may hold anything, so the agent gets no copy of one to check against.
 """
 
-import json
 import re
 import shlex
 from dataclasses import dataclass
 
 from tcsexam_fast import __version__
+from tcsexam_fast._base.json import compact
 from tcsexam_fast._catalogue.task import Task
 from tcsexam_fast._verify.answers.task import SolverTask
 from tcsexam_fast._verify.constructions.task import ConstructionTask
@@ -188,4 +188,4 @@ def _shell(command: str) -> str:
 
 
 def _toml_string(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False).replace("\x7f", r"\u007f")
+    return compact(text).replace("\x7f", r"\u007f")
