@@ -2,9 +2,9 @@
 
 import numpy as np
 from numpy.typing import NDArray
+from tcsexam_fast._tasks.generating.text import line, rows
 
 from tcsexam_fast import Generated
-from tcsexam_fast._generating.text import line, rows
 
 NUM_TYPES = 10
 NUM_LEVELS = 4

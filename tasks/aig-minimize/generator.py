@@ -1,9 +1,9 @@
 """Wastefully built adders, multipliers, comparators, ALUs and control logic, in turn."""
 
 import numpy as np
+from tcsexam_fast._tasks.generating.circuit_families import FAMILIES
 
 from tcsexam_fast import Generated
-from tcsexam_fast._generating.circuit_families import FAMILIES
 
 
 def generate(rng: np.random.Generator, size: int, index: int) -> Generated:

@@ -1,9 +1,9 @@
 """Triplets: every bin of a hidden packing is filled exactly by three items, so it is optimal."""
 
 import numpy as np
+from tcsexam_fast._tasks.generating.text import line, rows
 
 from tcsexam_fast import Generated
-from tcsexam_fast._generating.text import line, rows
 
 
 def generate(rng: np.random.Generator, size: int, index: int) -> Generated:

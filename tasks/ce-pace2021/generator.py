@@ -1,10 +1,10 @@
 """Hidden cliques of mixed sizes, with edges dropped within them and added between them."""
 
 import numpy as np
+from tcsexam_fast._tasks.generating import graphs
+from tcsexam_fast._tasks.generating.text import rows
 
 from tcsexam_fast import Generated
-from tcsexam_fast._generating import graphs
-from tcsexam_fast._generating.text import rows
 
 LARGEST_CLUSTER = 16
 NOISE = (0.2, 0.3, 0.4)

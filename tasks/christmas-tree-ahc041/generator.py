@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 from numpy.typing import NDArray
+from tcsexam_fast._tasks.generating.text import line, rows
 
 from tcsexam_fast import Generated
-from tcsexam_fast._generating.text import line, rows
 
 GREATEST_DEPTH = 10
 CELL = 26

@@ -1,10 +1,10 @@
 """Random edges between hidden colour classes. A clique across all classes proves the optimum."""
 
 import numpy as np
+from tcsexam_fast._tasks.generating import graphs
+from tcsexam_fast._tasks.generating.text import line, rows
 
 from tcsexam_fast import Generated
-from tcsexam_fast._generating import graphs
-from tcsexam_fast._generating.text import line, rows
 
 
 def generate(rng: np.random.Generator, size: int, index: int) -> Generated:

@@ -3,9 +3,9 @@
 from collections import Counter
 
 import numpy as np
+from tcsexam_fast._tasks.generating.text import line
 
 from tcsexam_fast import Generated
-from tcsexam_fast._generating.text import line
 
 WEEKS = ((5, 5), (5, 6), (6, 6))
 SPARE_ROOM_SHARE = 0.15

@@ -1,10 +1,10 @@
 """Customers in the manner of the X set, with as many vehicles as a random packing needs."""
 
 import numpy as np
+from tcsexam_fast._tasks.generating.text import line
+from tcsexam_fast._tasks.generating.tsplib import clustered, header, node_section, scattered
 
 from tcsexam_fast import Generated
-from tcsexam_fast._generating.text import line
-from tcsexam_fast._generating.tsplib import clustered, header, node_section, scattered
 
 DEMAND_RANGES = ((1, 100), (1, 10), (50, 100), (1, 1), (5, 10))
 SIDE = 1_000

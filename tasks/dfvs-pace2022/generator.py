@@ -4,10 +4,10 @@ The hidden vertices are the lowest, and arcs between the others only ever lead u
 """
 
 import numpy as np
+from tcsexam_fast._tasks.generating import graphs
+from tcsexam_fast._tasks.generating.text import line
 
 from tcsexam_fast import Generated
-from tcsexam_fast._generating import graphs
-from tcsexam_fast._generating.text import line
 
 CYCLE_LENGTH = 4
 ARCS_PER_VERTEX = (5, 3, 8)

@@ -5,10 +5,10 @@ The true literals are one from each and dominate all clauses, so they are optima
 """
 
 import numpy as np
+from tcsexam_fast._tasks.generating import graphs
+from tcsexam_fast._tasks.generating.text import line
 
 from tcsexam_fast import Generated
-from tcsexam_fast._generating import graphs
-from tcsexam_fast._generating.text import line
 
 VERTICES_PER_VARIABLE = 7
 CLAUSE_WIDTH = 3

@@ -1,10 +1,10 @@
 """Meshes: a grid in two or three dimensions, with random diagonals and some edges missing."""
 
 import numpy as np
+from tcsexam_fast._tasks.generating import graphs
+from tcsexam_fast._tasks.generating.text import line, rows
 
 from tcsexam_fast import Generated
-from tcsexam_fast._generating import graphs
-from tcsexam_fast._generating.text import line, rows
 
 NUM_BLOCKS = 4
 GRID_SHARE = 0.9

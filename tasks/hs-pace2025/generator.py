@@ -1,10 +1,10 @@
 """Disjoint pairs and random larger sets. One hidden vertex of each pair hits all, optimally."""
 
 import numpy as np
+from tcsexam_fast._tasks.generating import graphs
+from tcsexam_fast._tasks.generating.text import line, rows
 
 from tcsexam_fast import Generated
-from tcsexam_fast._generating import graphs
-from tcsexam_fast._generating.text import line, rows
 
 SETS_PER_PAIR = {3: 3, 4: 3, 6: 2}
 """By their size."""

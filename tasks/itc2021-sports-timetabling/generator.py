@@ -8,9 +8,9 @@ from collections import defaultdict
 
 import numpy as np
 from numpy.typing import NDArray
+from tcsexam_fast._tasks.generating.xml import document, group, leaf
 
 from tcsexam_fast import Generated
-from tcsexam_fast._generating.xml import document, group, leaf
 
 Numbers = NDArray[np.int64]
 Attributes = dict[str, object]

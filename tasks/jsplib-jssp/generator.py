@@ -4,9 +4,9 @@ In those, each job visits the first half of the machines before the rest.
 """
 
 import numpy as np
+from tcsexam_fast._tasks.generating.text import line, rows
 
 from tcsexam_fast import Generated
-from tcsexam_fast._generating.text import line, rows
 
 MOST_MACHINES = 20
 LONGEST_DURATION = 99

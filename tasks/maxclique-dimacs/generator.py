@@ -1,10 +1,10 @@
 """A dense graph on k hidden independent sets, with a clique across them, which is thus optimal."""
 
 import numpy as np
+from tcsexam_fast._tasks.generating import graphs
+from tcsexam_fast._tasks.generating.text import line
 
 from tcsexam_fast import Generated
-from tcsexam_fast._generating import graphs
-from tcsexam_fast._generating.text import line
 
 DENSITIES = (0.8, 0.76, 0.78)
 SET_SIZE = 10

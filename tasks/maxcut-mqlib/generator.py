@@ -6,10 +6,10 @@ Instances take turns among unit, integer and fractional strengths of the cycles.
 """
 
 import numpy as np
+from tcsexam_fast._tasks.generating import graphs
+from tcsexam_fast._tasks.generating.text import line, rows
 
 from tcsexam_fast import Generated
-from tcsexam_fast._generating import graphs
-from tcsexam_fast._generating.text import line, rows
 
 CYCLE_LENGTH = 5
 EIGHTHS = 8

@@ -6,9 +6,9 @@ the best, and there is no K.
 
 import numpy as np
 from numpy.typing import NDArray
+from tcsexam_fast._tasks.generating.text import line, rows
 
 from tcsexam_fast import Generated
-from tcsexam_fast._generating.text import line, rows
 
 HARD_PER_VARIABLE = 3
 MOST_WEIGHT = 1000

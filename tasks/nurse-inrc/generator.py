@@ -3,9 +3,9 @@
 from datetime import date, timedelta
 
 import numpy as np
+from tcsexam_fast._tasks.generating.xml import document, group, leaf
 
 from tcsexam_fast import Generated
-from tcsexam_fast._generating.xml import document, group, leaf
 
 NUM_DAYS = 28
 FIRST_START = date(2025, 3, 3)

@@ -1,10 +1,10 @@
 """Free vertices at hidden places along the fixed layer, with edges scattered around each place."""
 
 import numpy as np
+from tcsexam_fast._tasks.generating import graphs
+from tcsexam_fast._tasks.generating.text import line, rows
 
 from tcsexam_fast import Generated
-from tcsexam_fast._generating import graphs
-from tcsexam_fast._generating.text import line, rows
 
 MEAN_DEGREES = (4, 2, 3)
 SPREADS = (20, 200)

@@ -3,9 +3,9 @@
 import math
 
 import numpy as np
+from tcsexam_fast._tasks.generating.text import line, rows
 
 from tcsexam_fast import Generated
-from tcsexam_fast._generating.text import line, rows
 
 
 def generate(rng: np.random.Generator, size: int, index: int) -> Generated:

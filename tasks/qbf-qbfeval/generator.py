@@ -7,9 +7,9 @@ one has random clauses that a hidden strategy satisfies, which looks at a few un
 from random import Random
 
 import numpy as np
+from tcsexam_fast._tasks.generating.text import line
 
 from tcsexam_fast import Generated
-from tcsexam_fast._generating.text import line
 
 BLOCK_ENDS = (0.2, 0.3, 0.5, 0.6)
 """Where the first four blocks end, as shares of the variables. Odd blocks are universal."""

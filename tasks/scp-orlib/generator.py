@@ -1,9 +1,9 @@
 """Random covers like OR-Library's, in turn with costs up to 100, of 1 or 2, and all equal."""
 
 import numpy as np
+from tcsexam_fast._tasks.generating.text import line, rows
 
 from tcsexam_fast import Generated
-from tcsexam_fast._generating.text import line, rows
 
 GREATEST_COSTS = (100, 2, 1)
 COLUMNS_FOR_EACH_ROW = 5

@@ -2,10 +2,10 @@
 
 import numpy as np
 from numpy.typing import NDArray
+from tcsexam_fast._tasks.generating.text import line, rows
+from tcsexam_fast._tasks.generating.tsplib import clustered, header, node_section, scattered
 
 from tcsexam_fast import Generated
-from tcsexam_fast._generating.text import line, rows
-from tcsexam_fast._generating.tsplib import clustered, header, node_section, scattered
 
 TYPES = ("EUC_2D", "EXPLICIT", "GEO", "ATT", "CEIL_2D", "EUC_2D")
 LARGEST_MATRIX = 1_000

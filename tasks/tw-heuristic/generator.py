@@ -1,10 +1,10 @@
 """Random subgraphs of k-trees. One clique of k + 1 vertices is kept, so the width k is optimal."""
 
 import numpy as np
+from tcsexam_fast._tasks.generating import graphs
+from tcsexam_fast._tasks.generating.text import line, rows
 
 from tcsexam_fast import Generated
-from tcsexam_fast._generating import graphs
-from tcsexam_fast._generating.text import line, rows
 
 EDGE_SHARE = 0.6
 PARENT_WINDOW = 2

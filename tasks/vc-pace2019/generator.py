@@ -5,10 +5,10 @@ Within a set of instances the edges grow denser, from easy to hard.
 """
 
 import numpy as np
+from tcsexam_fast._tasks.generating import graphs
+from tcsexam_fast._tasks.generating.text import line
 
 from tcsexam_fast import Generated
-from tcsexam_fast._generating import graphs
-from tcsexam_fast._generating.text import line
 
 CLIQUE_SIZE = 4
 EDGES_PER_VERTEX = (1.0, 0.25, 4.0, 4.5, 5.0, 5.5)

@@ -9,7 +9,7 @@ import numpy as np
 from tcsexam_fast import _native
 from tcsexam_fast._base import files
 from tcsexam_fast._base.errors import JudgeError
-from tcsexam_fast._generating.text import rows
+from tcsexam_fast._tasks.generating.text import rows
 
 from .results import Ceiling
 from .timing import peak_rate

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from tcsexam_fast._base.errors import InputError
-from tcsexam_fast._generating.circuit_families import FAMILIES
 from tcsexam_fast._solver.generate import instance_maker
+from tcsexam_fast._tasks.generating.circuit_families import FAMILIES
 from tcsexam_fast._verify.answers.task import SolverTask
 
 Paths = tuple[Path, ...]
@@ -13,7 +13,7 @@ Paths = tuple[Path, ...]
 def write_solved(task: SolverTask, folder: Path, size: int | None = None) -> tuple[Paths, Paths]:
     """The files of an instance, by default of the task's large size, and of a valid answer."""
     size = size or (task.generator and task.generator.large_size) or None
-    made = instance_maker(task, 0, size)(0)
+    made = instance_maker(task, 0, size, "easy")(0)
     if made.answer is None:
         raise InputError(f"the generator of {task.id} gives no answer to check")
     contents = made.files + made.answer

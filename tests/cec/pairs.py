@@ -1,10 +1,10 @@
 """Pairs of circuits whose verdict is known, and an oracle for those where it is not."""
 
 from pysat.solvers import Cadical195
+from tcsexam_fast._tasks.generating import arithmetic
+from tcsexam_fast._tasks.generating.circuit import Builder
 
 from tcsexam_fast import _native
-from tcsexam_fast._generating import arithmetic
-from tcsexam_fast._generating.circuit import Builder
 from tests.circuits.plain import Plain, binary, miter_clauses, parse_binary, read, simulate
 
 

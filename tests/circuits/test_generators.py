@@ -4,10 +4,10 @@ from itertools import product
 from random import Random
 
 import pytest
+from tcsexam_fast._tasks.generating import arithmetic
+from tcsexam_fast._tasks.generating.circuit import Builder
+from tcsexam_fast._tasks.generating.circuit_families import FAMILIES
 
-from tcsexam_fast._generating import arithmetic
-from tcsexam_fast._generating.circuit import Builder
-from tcsexam_fast._generating.circuit_families import FAMILIES
 from tests.circuits.plain import all_patterns, function_of, parse_binary, truth_file
 
 each_family = pytest.mark.parametrize("family", FAMILIES, ids=lambda family: family.design.__name__)

@@ -1,15 +1,19 @@
-"""`generate` with generators of one's own: a folder holds a whole set, or does not grade."""
+"""`generate`: a folder holds a whole set, or does not grade."""
 
+import hashlib
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
-from tcsexam_fast import InputError, JudgeError, generate
+from tcsexam_fast import InputError, JudgeError, generate, tasks
+from tcsexam_fast._catalogue.find import find_solver_task
 from tests.cli import ROOT
 from tests.toy import Toy
 
+RELEASED_SETS = json.loads(Path(__file__).with_name("released_sets.json").read_text())
 GENERATOR = """
 import os, signal, sys
 import numpy as np
@@ -100,3 +104,22 @@ def test_difficulties_and_their_sizes(toy):
     assert numbers(toy, "fixed", size=5) == [405] * 3
     with pytest.raises(InputError, match="easy, medium or hard"):
         numbers(toy, "other", difficulty="extreme")
+
+
+def test_the_statement_lists_the_promised_tools(toy):
+    toy.rules(build={"promises": ["cmake", "/opt/solver"]})
+    assert "may use `cmake`, `/opt/solver`." in tasks(toy.task).statement
+    toy.rules(build={"promises": ["opt/solver"]})
+    with pytest.raises(InputError, match="plain file name"):
+        tasks(toy.task)
+
+
+@pytest.mark.parametrize("task", RELEASED_SETS)
+def test_the_easy_public_set_is_the_released_one(task, tmp_path):
+    """Runs of release 0.1.0 did not store their public set. The hashes are from that release."""
+    count = find_solver_task(task).generator.count
+    generate(task, count=count, seed="public", out=tmp_path, difficulty="easy")
+    content = b"".join(
+        path.name.encode() + path.read_bytes() for path in sorted(tmp_path.iterdir())
+    )
+    assert hashlib.sha256(content).hexdigest() == RELEASED_SETS[task]
