@@ -9,7 +9,6 @@ body is a possible meaning of it, as long as it is always the same one.
 module
 
 public import Declarations
-public import Lean.Meta.Basic
 import Lean.Compiler.InlineAttrs
 import Lean.Meta.Constructions.CasesOn
 import Lean.Meta.Transform

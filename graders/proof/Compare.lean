@@ -3,12 +3,12 @@ Whether the submission states what the reference states.
 
 Two statements mean the same if they are the same term, and every constant beneath them is either
 imported or has the same declaration in both files. The two files have the same imports, and
-neither can declare an imported name again.
+neither can declare an imported name again. Harmless differences are gone by now: compiling has
+turned them into proofs (Restate.lean).
 -/
 module
 
 public import Declarations
-import Lean.Util.InstantiateLevelParams
 
 public section
 
@@ -22,42 +22,29 @@ structure Comparison where
   /-- The theorems whose proofs the reference leaves open. -/
   slots : Array Name
 
-/--
-Writes out the helpers that Lean invents for a `match` or a proof inside a statement. Lean reuses an
-earlier one where it can, so their names depend on what else the file holds.
--/
-partial def withoutHelpers (index : Index) (term : Expr) : Expr :=
-  term.replace fun
-    | .const name levels => do
-      guard (privateToUserName name).isInternalDetail
-      let (parameters, value) ← match ← index.find? name with
-        | .defnDecl it => some (it.levelParams, it.value)
-        | .thmDecl it => some (it.levelParams, it.value)
-        | _ => none
-      withoutHelpers index (value.instantiateLevelParams parameters levels)
-    | _ => none
-
-/-- A declaration less what has no bearing on its meaning. -/
-def Comparison.essence (sides : Comparison) : Declaration → Declaration
-  | .defnDecl it => .defnDecl { it with hints := .opaque }
-  | .thmDecl it =>
-    .thmDecl (if sides.slots.contains it.name then { it with value := it.type } else it)
-  | other => other
+/-- A declaration of one side, less what has no bearing on its meaning. -/
+def Comparison.essence? (sides : Comparison) (side : Index) (name : Name) : Option Declaration :=
+  (side.find? name).map fun
+    | .defnDecl it => .defnDecl { it with hints := .opaque }
+    | .thmDecl it =>
+      if !sides.slots.contains name then .thmDecl it else
+      let type := withoutHelpers side.find? it.type
+      .thmDecl { it with type, value := type }
+    | other => other
 
 def Comparison.requireSameBeneath (sides : Comparison) (term : Expr) : Except String Unit := do
-  let next name := match sides.reference.find? name with
+  let next name := match sides.essence? sides.reference name with
     | some declaration@(.opaqueDecl _) => (constantsIn (termsOf declaration)).push (stepName name)
-    | some declaration => constantsIn (termsOf (sides.essence declaration))
+    | some declaration => constantsIn (termsOf declaration)
     | none => #[]
   for (name, _) in reachable (constantsIn #[term]) next do
-    let wanted := (sides.reference.find? name).map sides.essence
-    if wanted != (sides.submission.find? name).map sides.essence then
+    if sides.essence? sides.reference name != sides.essence? sides.submission name then
       let name := if name == stepName name.getPrefix then name.getPrefix else name
       throw s!"the statement rests on {shown name}, which differs from the reference's"
 
 def Comparison.requireSameTerm (sides : Comparison) (wanted found : Expr) : Except String Unit := do
-  let wanted := withoutHelpers sides.reference wanted
-  let found := withoutHelpers sides.submission found
+  let wanted := withoutHelpers sides.reference.find? wanted
+  let found := withoutHelpers sides.submission.find? found
   if wanted == found then return ← sides.requireSameBeneath wanted
   let wantedNames := constantsIn #[wanted]
   let strange := (constantsIn #[found]).filter (!wantedNames.contains ·)

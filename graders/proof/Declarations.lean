@@ -4,7 +4,7 @@ they rest on.
 -/
 module
 
-public import Lean.Environment
+public import Lean.Meta.Basic
 
 public section
 
@@ -23,6 +23,9 @@ The companion that says how a recursive constant is run. For a definition `f` it
 -/
 def stepName (name : Name) : Name :=
   .str name "_tcsexam_step"
+
+/-- A `@[csimp]` lemma `@f = @g` is exported as a theorem whose name is this and a number. -/
+def replacementPrefix : Name := `_tcsexam_replacement
 
 def nameAt? : Expr → Option Name
   | .const name _ | .proj name _ _ => some name
@@ -95,6 +98,22 @@ def Index.recursed? (index : Index) (name : Name) : Option Declaration := do
 def Index.find? (index : Index) (name : Name) : Option Declaration :=
   index.byName[name]? <|> index.recursed? name
 
+/--
+Writes out the helpers that Lean invents for a `match` or a proof inside a statement. Lean reuses an
+earlier one where it can, so their names depend on what else the file holds.
+-/
+partial def withoutHelpers (find? : Name → Option Declaration) (term : Expr) : Expr :=
+  term.replace fun
+    | .mdata _ inner => withoutHelpers find? inner
+    | .const name levels => do
+      guard (privateToUserName name).isInternalDetail
+      let (parameters, value) ← match ← find? name with
+        | .defnDecl it => some (it.levelParams, it.value)
+        | .thmDecl it => some (it.levelParams, it.value)
+        | _ => none
+      withoutHelpers find? (value.instantiateLevelParams parameters levels)
+    | _ => none
+
 /-- The constants that a checked constant cannot exist without. -/
 def usedBy (info : ConstantInfo) : Array Name :=
   let direct := constantsIn (#[info.type] ++ (info.value? (allowOpaque := true)).toArray)
@@ -128,12 +147,18 @@ def axiomsBeneath (env : Kernel.Environment) (roots : Array Name) (assumed : Arr
     | none => #[]
   (reachable roots next).filter fun (name, _) => env.find? name matches some (.axiomInfo _) | none
 
-/-- Whether `native_decide` would give its axiom this name. The name alone proves nothing. -/
+/-- Whether a tactic that runs compiled code would name its axiom so. The name proves nothing. -/
 def isNativeName : Name → Bool
-  | .str (.str (.str _ "_native") "native_decide") last => last.startsWith "ax_"
+  | .str (.str (.str _ "_native") _) last => last.startsWith "ax_"
   | _ => false
 
 def standardAxioms : Array Name := #[``propext, ``Classical.choice, ``Quot.sound]
+
+/-- Runs the action with no limits of Lean's own, since the sandbox holds them. -/
+def runMeta (env : Environment) (action : MetaM α) : IO α := do
+  let options := maxRecDepth.set (Elab.async.set {} false) 100000
+  let context := { fileName := "Basic.lean", fileMap := default, maxHeartbeats := 0, options }
+  return (← action.run'.toIO context { env }).1
 
 /-- A name as its author wrote it. -/
 def shown (name : Name) : String :=

@@ -7,7 +7,10 @@ report can only make a verdict worse, and its theory is checked from the start b
 module
 
 public import Lean.Data.Json
+public import Declarations
 import Format
+import Restate
+import Lean.Compiler.CSimpAttr
 import Lean.Elab.Frontend
 import Lean.Meta.Eqns
 
@@ -18,22 +21,31 @@ namespace TcsExam
 /-- The same for the reference and the submission, because private names contain it. -/
 def moduleName : Name := `Task.Basic
 
-def mostErrors : Nat := 200
+def maxErrors : Nat := 200
 
-def errorsIn (snapshots : Language.SnapshotTree) : IO (Array Json) := do
-  let messages := snapshots.getAll.flatMap (·.diagnostics.msgLog.toArray)
-  (messages.filter (·.severity == .error)).take mostErrors |>.mapM fun message =>
+def errorsIn (messages : Array Message) : IO (Array Json) :=
+  (messages.filter (·.severity == .error)).take maxErrors |>.mapM fun message =>
     return Json.mkObj [("line", message.pos.line), ("text", ← message.data.toString)]
 
-/-- Elaborates as `lean` does, but keeps the environment of a file with errors. -/
-def elaborate (path : System.FilePath) : IO (Option Environment × Array Json) := do
+open Language.Lean in
+partial def environmentsFrom (command : CommandParsedSnapshot) (earlier : Array Environment := #[]) :
+    Array Environment :=
+  let found := earlier.push command.elabSnap.resultSnap.get.cmdState.env
+  match command.nextCmdSnap? with
+  | some next => environmentsFrom next.get found
+  | none => found
+
+/-- Elaborates as `lean` does. Returns the environment after each command, even one with errors. -/
+def elaborate (path : System.FilePath) : IO (Array Environment × Array Json) := do
   let input := Parser.mkInputContext (← IO.FS.readFile path) "Basic.lean"
-  let opts := Elab.async.set (internal.cmdlineSnapshots.set {} true) true
-  let setup (header : Elab.HeaderSyntax) : Language.Lean.SetupImportsResult :=
-    { imports := header.imports, isModule := header.isModule, mainModuleName := moduleName, opts }
-  let snapshot ← Language.Lean.process (pure <| .ok <| setup ·) none { input with }
-  let errors ← errorsIn (Language.toSnapshotTree snapshot)
-  return ((Language.Lean.waitForFinalCmdState? snapshot).map (·.env), errors)
+  let options := Elab.async.set (internal.cmdlineSnapshots.set {} true) true
+  let (header, parser, messages) ← Parser.parseHeader input
+  let (env, messages) ←
+    Elab.processHeader header options messages input (leakEnv := true) (mainModule := moduleName)
+  if messages.hasErrors then return (#[], ← errorsIn messages.toArray)
+  let first := (← Language.Lean.processCommands input parser (Elab.Command.mkState env {} options)).get
+  let messages := (Language.toSnapshotTree first).getAll.flatMap (·.diagnostics.msgLog.toArray)
+  return (environmentsFrom first, ← errorsIn messages)
 
 def own? (env : Environment) (name : Name) : Option ConstantInfo :=
   env.constants.map₂.find? name
@@ -47,6 +59,10 @@ def partialStep? (env : Environment) (name : Name) : Option Declaration := do
     | _ => none
   return .defnDecl { code with name := stepName name, value, safety := .safe }
 
+def addCopy (proved name : Name) : MetaM Unit := do
+  let { levelParams, type, .. } ← getConstVal proved
+  addDecl (.thmDecl { name, levelParams, type, value := .const proved (levelParams.map .param) })
+
 /-- Proves the unfolding equation of each recursive definition that native evaluation may run. -/
 partial def addEquations (name : Name) : StateRefT NameHashSet MetaM Unit := do
   if ← modifyGet fun seen => (seen.contains name, seen.insert name) then return
@@ -57,19 +73,25 @@ partial def addEquations (name : Name) : StateRefT NameHashSet MetaM Unit := do
   | .opaqueInfo _ => code := (partialStep? (← getEnv) name).elim code termsOf
   | .defnInfo _ =>
     if let some equation ← try Meta.getUnfoldEqnFor? name catch _ => pure none then
-      let { levelParams, type, .. } ← getConstVal equation
-      let value := .const equation (levelParams.map .param)
-      addDecl (.thmDecl { name := stepName name, levelParams, type, value })
-      code := #[type]
+      addCopy equation (stepName name)
+      code := #[(← getConstVal equation).type]
   | _ => return
   (constantsIn code).forM addEquations
 
-def withEquations (env : Environment) : IO Environment := do
-  let claims := env.constants.map₂.toList.map (·.1) |>.filter isNativeName
-  if claims.isEmpty then return env
-  let context := { fileName := "Basic.lean", fileMap := default, maxHeartbeats := 0
-                   options := maxRecDepth.set {} 100000 }
-  return (← (claims.forM addEquations).run' {} |>.run'.toIO context { env }).2.env
+/-- The file's `@[csimp]` lemmas in the order of their coming, also those of a closed section. -/
+def replacementsIn (environments : Array Environment) : Array Compiler.CSimp.Entry :=
+  environments.foldl (init := #[]) fun known env =>
+    (Compiler.CSimp.ext.getState env).map.map₂.foldl (init := known) fun known _ entry =>
+      if known.any (·.thmName == entry.thmName) then known else known.push entry
+
+/-- Adds the theorems that say how to run the file's claims. Returns those for the lemmas. -/
+def addCodeTheorems (replacements : Array Compiler.CSimp.Entry) : MetaM (Array Name) := do
+  let claims := (← getEnv).constants.map₂.toList.map (·.1) |>.filter isNativeName
+  if claims.isEmpty then return #[]
+  (claims ++ replacements.toList.map (·.toDeclName)).forM addEquations |>.run' {}
+  replacements.mapIdxM fun number entry => do
+    addCopy entry.thmName (.num replacementPrefix number)
+    return .num replacementPrefix number
 
 def inductiveDeclaration? (env : Environment) (type : Name) : Option Declaration := do
   let .inductInfo first ← own? env type | none
@@ -93,38 +115,94 @@ def declaration? (env : Environment) (name : Name) : Option Declaration := do
   | .recInfo _ => inductiveDeclaration? env name.getPrefix
   | .quotInfo _ => none
 
+/-- Finds what is to be exported under a name. -/
+abbrev Source := Name → Option Declaration
+
+def Source.of (env : Environment) : Source := fun name =>
+  (guard (name == stepName name.getPrefix) *> partialStep? env name.getPrefix) <|>
+    declaration? env name
+
+/-- Only the statement of a slot counts, and a proof in a reference may be a secret. -/
+def Source.withoutProofs (source : Source) (slots : Array Name) : Source := fun name =>
+  (source name).map fun
+    | .thmDecl it => .thmDecl (if slots.contains name then { it with value := it.type } else it)
+    | other => other
+
+/-- The slot with the reference's statement, if it has another one that says the same. -/
+def restated? (reference : Index) (slot : Name) : MetaM (Option Restated) := do
+  let source := Source.of (← getEnv)
+  let (some (.thmDecl given), some (.thmDecl wanted)) := (source slot, reference.find? slot)
+    | return none
+  let found := withoutHelpers source given.type
+  let wanted := { wanted.toConstantVal with type := withoutHelpers reference.find? wanted.type }
+  if found == wanted.type && given.levelParams == wanted.levelParams then return none
+  tryCatchRuntimeEx (withCurrHeartbeats (restate given found wanted)) fun _ => pure none
+
+/-- The submission's own declarations go on using each slot with the statement that they know. -/
+def Source.with (source : Source) (reference : Index) (slots : Array Name)
+    (restated : Array Restated) : Source := fun name =>
+  let redirect (term : Expr) := term.replace fun
+    | .const used levels =>
+      guard (restated.any (·.wanted.name == used)) *> some (.const (asReadName used) levels)
+    | _ => none
+  let steps := restated.flatMap fun { given, wanted, asRead } => #[
+    { given with type := redirect given.type, value := redirect given.value },
+    wanted, { asRead with type := redirect asRead.type }]
+  (steps.find? (·.name == name)).map .thmDecl <|> (source name).map fun declaration =>
+    match declaration, slots.contains name, reference.find? name with
+    | .thmDecl it, true, _ => .thmDecl { it with value := redirect it.value }
+    | _, _, some _ => declaration
+    | _, _, none => mapTerms redirect id declaration
+
 structure Collected where
   seen : NameHashSet := {}
   declarations : Array Declaration := #[]
   /-- A step may use what uses its constant, so it waits until that is complete. -/
-  steps : Array Declaration := #[]
+  steps : Array Name := #[]
 
-partial def collect (env : Environment) (declaration : Declaration) : StateM Collected Unit := do
+partial def collect (source : Source) (name : Name) : StateM Collected Unit := do
+  if (← get).seen.contains name then return
+  let some declaration := source name | return
   if declaration.getNames.any (← get).seen.contains then return
   modify fun state => { state with seen := declaration.getNames.foldl (·.insert ·) state.seen }
-  for name in constantsIn (termsOf declaration) do
-    unless (← get).seen.contains name do (declaration? env name).forM (collect env)
-  let steps := declaration.getTopLevelNames.filterMap fun name =>
-    partialStep? env name <|> declaration? env (stepName name)
+  (constantsIn (termsOf declaration)).forM (collect source)
   modify fun state => { state with
-    declarations := state.declarations.push declaration, steps := state.steps ++ steps }
+    declarations := state.declarations.push declaration
+    steps := state.steps ++ declaration.getTopLevelNames.map stepName }
 
-def theoryOf (env : Environment) (roots : List Name) : Theory :=
+def declarationsBeneath (source : Source) (roots : Array Name) : Array Declaration :=
   let collectAll : StateM Collected Unit := do
-    (roots.filterMap (declaration? env)).forM (collect env)
+    roots.forM (collect source)
     while let some step := (← get).steps.back? do
       modify fun state => { state with steps := state.steps.pop }
-      collect env step
-  ⟨env.imports.map (·.module), (collectAll.run {}).2.declarations⟩
+      collect source step
+  (collectAll.run {}).2.declarations
 
-/-- Writes the theory unless the imports fail, and returns the errors and the missing theorems. -/
-public def exportFile (source theory : System.FilePath) (roots : List Name) : IO Json := do
+def submitted (reference : Theory) (slots : Array Name) (environments : Array Environment) :
+    MetaM (Array Declaration) := do
+  let reference := Index.of reference.declarations
+  let restated ← withTheReader Core.Context ({ · with maxHeartbeats := Core.getMaxHeartbeats {} })
+    (slots.filterMapM (restated? reference))
+  let replacements ← addCodeTheorems (replacementsIn environments)
+  let source := Source.of (← getEnv)
+  let source := if restated.isEmpty then source else source.with reference slots restated
+  return declarationsBeneath source (replacements ++ slots)
+
+/--
+Writes the theory unless the imports fail, and returns the errors and the missing theorems. With no
+`reference?`, the file is itself a reference.
+-/
+public def exportFile (source theory : System.FilePath) (reference? : Option Theory)
+    (slots : Array Name) : IO Json := do
   unsafe enableInitializersExecution
-  let (env?, errors) ← elaborate source
-  let some env := env? | return Json.mkObj [("errors", .arr errors), ("imported", false)]
-  let env ← withEquations (env.setExporting false)
-  (theoryOf env roots).write theory
-  let missing := roots.filter fun root => !(own? env root matches some (.thmInfo _))
+  let (environments, errors) ← elaborate source
+  let some env := environments.back?.map (·.setExporting false)
+    | return Json.mkObj [("errors", .arr errors), ("imported", false)]
+  let declarations ← match reference? with
+    | none => pure (declarationsBeneath ((Source.of env).withoutProofs slots) slots)
+    | some reference => runMeta env (submitted reference slots environments)
+  Theory.write ⟨env.imports.map (·.module), declarations⟩ theory
+  let missing := slots.filter fun slot => !(own? env slot matches some (.thmInfo _))
   return Json.mkObj
     [("errors", .arr errors), ("imported", true), ("missing", toJson (missing.map toString))]
 

@@ -1,16 +1,17 @@
 /-
 The judge program. Each stage is a process of its own, and writes its result as JSON.
 
-    export SOURCE THEORY RESULT THEOREM...
+    export SOURCE THEORY RESULT REFERENCE THEOREM...
     judge REFERENCE REQUEST THEORY RESULT
     evaluate REFERENCE REQUEST THEORY RESULT
 
-The last two load the reference's imports, say that they are ready, and wait for a line of standard
-input. The request and the theory need not exist before then.
+To export a reference itself, REFERENCE is empty. The last two say that they are ready once they
+have loaded the reference's imports.
 -/
 module
 
 import Export
+import Format
 import Judge
 import Native
 
@@ -20,12 +21,12 @@ open Lean TcsExam
 def awaitRequest [FromJson α] (path : String) : IO α := do
   IO.println "ready"
   (← IO.getStdout).flush
-  discard (← IO.getStdin).getLine
   IO.ofExcept (Json.parse (← IO.FS.readFile path) >>= fromJson?)
 
 def run : List String → IO (String × Json)
-  | "export" :: source :: theory :: result :: roots =>
-    return (result, ← exportFile source theory (roots.map String.toName))
+  | "export" :: source :: theory :: result :: reference :: slots => do
+    let reference? ← if reference.isEmpty then pure none else some <$> Theory.read reference
+    return (result, ← exportFile source theory reference? (slots.toArray.map String.toName))
   | ["judge", reference, request, theory, result] =>
     return (result, ← judge reference (awaitRequest request) theory)
   | ["evaluate", reference, request, theory, result] =>

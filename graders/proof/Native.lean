@@ -1,5 +1,5 @@
 /-
-Evaluates the claims of `native_decide` again. Each is an axiom `claim = true`.
+Evaluates the claims of `native_decide` and `bv_decide` again. Each is an axiom `claim = true`.
 
 This runs the submission's definitions, so it has a sandbox of its own. They are pure and well
 typed, given the axioms beneath them, so a claim is run only after those have been confirmed. Every
@@ -11,6 +11,8 @@ module
 public import Judge
 import Code
 import Format
+import Lean.Compiler.CSimpAttr
+import Lean.Compiler.InitAttr
 import Lean.Compiler.LCNF.Passes
 
 open Lean Meta
@@ -34,28 +36,51 @@ partial def renameTerm (rename : Name → Name) (term : Expr) : Expr :=
     | .proj type field inner => some (.proj (rename type) field (renameTerm rename inner))
     | _ => none
 
-/-- The modules of Lean itself whose opaque constants are plain functions of their arguments. -/
+/-- The modules of Lean itself whose compiled code gives plain functions of the arguments. -/
 def pureModules : List Name :=
-  [`Init.Data, `Init.Core, `Init.While, `Init.WFExtrinsicFix, `Std.Data]
+  [`Init.Data, `Init.Core, `Init.While, `Init.WFExtrinsicFix, `Std.Data, `Std.Tactic.BVDecide,
+    `Lean.Data.Name]
 
 def pureConstants : List Name := [``System.Platform.getNumBits, ``mixHash, ``String.hash]
 
-/-- With mutable state or addresses, one expression could come out both true and false. -/
-def mayBeImpure (env : Environment) (name : Name) : Bool := Option.isSome do
-  let source ←
-    (env.header.modules[(← env.getModuleIdxFor? name).toNat]?).map (·.module)
+/-- Whether the constant comes with Lean, and is not known to be such a function. -/
+def isUnvetted (env : Environment) (name : Name) : Bool := Option.isSome do
+  let source := (← env.header.modules[(← env.getModuleIdxFor? name).toNat]?).module
   guard ([`Init, `Std, `Lean, `Lake].contains source.getRoot)
   guard (!pureModules.any (·.isPrefixOf source) && !pureConstants.contains name)
-  let isReplaced := isExtern env name || (Compiler.getImplementedBy? env name).isSome
-  guard (env.find? name matches some (.opaqueInfo _) || (isReplaced && source.getRoot != `Init))
+  let isPlain := source.getRoot == `Init && !(`Init.System).isPrefixOf source
+  guard (!isPlain || env.find? name matches some (.opaqueInfo _))
+
+/--
+With mutable state or addresses, one expression could come out both true and false. Only code that
+Lean did not compile from a safe definition can have those.
+-/
+def mayBeImpure (env : Environment) (name : Name) : Bool :=
+  isUnvetted env name && (isExtern env name || hasInitAttr env name ||
+    (Compiler.getImplementedBy? env name).isSome || (env.find? name).any (·.isUnsafe))
 
 /-- All that running the constant may involve: its definitions and their steps, but no proof. -/
 def involvedIn (env : Environment) (name : Name) : Array Name :=
   let next name := match env.find? name with
     | some (.thmInfo it) => if name == stepName name.getPrefix then constantsIn #[it.type] else #[]
-    | some info => usedBy info ++ #[stepName name].filter env.contains
+    | some info =>
+      -- The library keeps the body of a `partial def` under a name of the compiler's.
+      let isPartial := info matches .opaqueInfo _ && isUnvetted env name
+      let body := if isPartial then Compiler.mkUnsafeRecName name else stepName name
+      usedBy info ++ #[body].filter env.contains
     | none => #[]
   (reachable #[name] next).map (·.1)
+
+/-- Compiles the constant, unless it may be impure, or it or the `lemmas` lack a foundation. -/
+def compileIfSound (name : Name) (confirmed : Array Name) (lemmas : Array Name := #[]) :
+    MetaM Unit := do
+  let env ← getEnv
+  let involved := involvedIn env name
+  if let some impure := involved.find? (mayBeImpure env) then
+    throwError "it uses {shown impure}, whose result may depend on more than its arguments"
+  unless (axiomsBeneath env.toKernelEnv (involved ++ lemmas)).all (confirmed.contains ·.1) do
+    throwError "its definitions rest on an axiom that is not confirmed"
+  compileWithCallees name
 
 def evaluate (claim : Name) (confirmed : Array Name) : MetaM Bool := do
   let info ← getConstInfo claim
@@ -65,14 +90,17 @@ def evaluate (claim : Name) (confirmed : Array Name) : MetaM Bool := do
   let definition :=
     mkDefinitionValEx name info.levelParams (mkConst ``Bool) expression .abbrev .safe []
   addForCompiler (.defnDecl definition) (isMatcher := false)
-  let env ← getEnv
-  let involved := involvedIn env name
-  if let some impure := involved.find? (mayBeImpure env) then
-    throwError "it uses {shown impure}, whose result may depend on more than its arguments"
-  unless (axiomsBeneath env.toKernelEnv involved).all (confirmed.contains ·.1) do
-    throwError "its definitions rest on an axiom that is not confirmed"
-  compileWithCallees name
+  compileIfSound name confirmed
   unsafe evalConst Bool name
+
+/--
+Given a proof of `@f = @g`, the code that is compiled from now on calls `g` for `f`. The code of `g`
+is made first, so that it may itself call `f`, as it may in Lean.
+-/
+def addReplacement (equation : Name) (confirmed : Array Name) : MetaM Unit := do
+  let some (_, _, .const faster _) := (← getConstVal equation).type.eq? | return
+  compileIfSound faster confirmed #[equation]
+  Compiler.CSimp.add equation .global
 
 /--
 This pass drops the branches that follow a call which never returns. The call itself may then go
@@ -89,34 +117,43 @@ def isMatcherName : Name → Bool
   | .str _ last => last.startsWith "match_"
   | _ => false
 
-/-- Adds the declarations that the claims need, under their new names. -/
-def addNeeded (theory : Theory) (rename : Name → Name) (claims : Array Name) : MetaM Unit := do
+def isReplacement (name : Name) : Bool :=
+  name.getPrefix == replacementPrefix
+
+/-- The declarations beneath the roots, with their steps, in the theory's order. -/
+def neededBy (theory : Theory) (roots : Array Name) : Array Declaration :=
   let index := Index.of theory.declarations
   let next name := (index.find? name).elim #[] fun declaration =>
     constantsIn (termsOf declaration) ++ declaration.getNames |>.push (stepName name)
-  let needed : NameHashSet := (reachable claims next).foldl (·.insert ·.1) {}
-  for declaration in theory.declarations do
-    let names := declaration.getNames
-    if names.any needed.contains then
-      addForCompiler (mapTerms (renameTerm rename) rename declaration) (names.all isMatcherName)
+  let needed : NameHashSet := (reachable roots next).foldl (·.insert ·.1) {}
+  theory.declarations.filter (·.getNames.any needed.contains)
 
-/-- For each place, in rising order: nothing if the claim there is confirmed, and else why not. -/
+/-- For each place: nothing if the claim there is confirmed, and else why not. -/
 def faultsOf (theory : Theory) (places : Array Nat) : MetaM (Array (Option String)) := do
   let claims ← places.mapM fun (place : Nat) => do
     let some (Declaration.axiomDecl claim) := theory.declarations[place]?
       | throwError "no claim at {place}"
     return claim.name
+  let replacements := theory.declarations.flatMap (·.getNames.toArray) |>.filter isReplacement
+  let needed := neededBy theory (claims ++ replacements)
   let rename := freshNames theory
-  addNeeded theory rename claims
+  for declaration in needed do
+    addForCompiler (mapTerms (renameTerm rename) rename declaration)
+      (declaration.getNames.all isMatcherName)
   let mut confirmed := standardAxioms
-  let mut faults := #[]
-  for claim in claims do
-    let fault? ← tryCatchRuntimeEx
-      (return if ← evaluate (rename claim) confirmed then none else some "it is false")
-      fun error => return some (← error.toMessageData.toString)
-    if fault?.isNone then confirmed := confirmed.push (rename claim)
-    faults := faults.push (fault?.map (s!"{shown claim} is not confirmed: {·}"))
-  return faults
+  let mut faults : NameMap String := {}
+  for declaration in needed do
+    if let .axiomDecl { name, .. } := declaration then
+      let fault? ← tryCatchRuntimeEx
+        (return if ← evaluate (rename name) confirmed then none else some "it is false")
+        fun error => return some (← error.toMessageData.toString)
+      match fault? with
+      | some fault => faults := faults.insert name s!"{shown name} is not confirmed: {fault}"
+      | none => confirmed := confirmed.push (rename name)
+    else for name in declaration.getNames.filter isReplacement do
+      -- Without a lemma that does not hold up, the code is slower but still right.
+      tryCatchRuntimeEx (addReplacement (rename name) confirmed) fun _ => pure ()
+  return claims.map faults.find?
 
 /-- The judge has accepted this theory, with the reference's imports. -/
 public def evaluateClaims (referencePath : System.FilePath) (awaitPlaces : IO (Array Nat))
@@ -126,9 +163,6 @@ public def evaluateClaims (referencePath : System.FilePath) (awaitPlaces : IO (A
   let env ← importModules (importsOf reference) {} (leakEnv := true) (loadExts := true)
   let places ← awaitPlaces
   let theory ← Theory.read path
-  let options := maxRecDepth.set (Elab.async.set {} false) 100000
-  let context := { fileName := "Basic.lean", fileMap := default, maxHeartbeats := 0, options }
-  let (faults, _) ← (faultsOf theory places).run'.toIO context { env := dropUnsoundPass env }
-  return toJson faults
+  return toJson (← runMeta (dropUnsoundPass env) (faultsOf theory places))
 
 end TcsExam

@@ -135,12 +135,12 @@ def test_family_p(tmp_path):
     )
 
 
-def scored(folder, settings, header, numerals):
+def scored(folder, settings, header, numerals, fixed="", proof="rfl"):
     """The verdict if the judge finds the claim proved. No Lean is run."""
     pattern = header.replace("{}", r"([0-9.]+)")
     form = {"name": "main", "direction": next(iter(settings.get("scoring", {})), "")}
     settings = {"claims": [form | {"header_pattern": pattern}], **settings}
-    text = file("", claim("main", header.format(*numerals), "rfl"))
+    text = file(fixed, claim("main", header.format(*numerals), proof))
     problem = checking.load_problem(find_task(write_task(folder, text, settings, "judge.json")))
     problem.read(Source(text), apply_rules=True)
     return problem.verdict(Source(text), {"main": Outcome(proved=True)})
@@ -217,3 +217,15 @@ def test_numerals_out_of_range(tmp_path, settings, numerals, words):
 def test_source_rules(tmp_path, family, more, words):
     text = both(20, "exact ⟨31, by decide⟩", 99, "sorry") + more
     assert_rejected(check(marked_task(tmp_path, family), text.encode()), words)
+
+
+def test_a_ban_that_only_upstreams_scorer_knows(tmp_path):
+    settings = {"namespace": "TSPGap", "allowed_axioms": NATIVE, **RAMSEY}
+    with pytest.raises(Rejection, match="`native_decide` is forbidden"):
+        scored(tmp_path, settings, ": P {}", (50,), proof="native_decide")
+
+
+@pytest.mark.parametrize(("more", "status"), [("", "judge_failed"), (" ∧ 0 < G.n", "ok")])
+def test_the_version_of_a_task_that_proves_anything_gives_no_score(tmp_path, more, status):
+    fixed = f"def WellFormed (G : CageGraph) := True{more}"
+    assert scored(tmp_path, CELLS, ": P {} {} {}", (3, 13, 1), fixed=fixed).status == status

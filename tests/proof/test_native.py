@@ -4,7 +4,16 @@ import pytest
 
 from tcsexam_fast import check
 from tcsexam_fast._verify.lean import limits
-from tests.proof.kit import NATIVE, assert_rejected, claim, file, on_terms, write_task
+from tests.proof.kit import (
+    NATIVE,
+    assert_rejected,
+    claim,
+    file,
+    on_terms,
+    slot,
+    theorem_task,
+    write_task,
+)
 
 FIXED = """
 partial def halvings (n : Nat) : Nat := if n ≤ 1 then 0 else halvings (n / 2) + 1
@@ -94,6 +103,22 @@ LIE = "absurd (by native_decide : no = true) (by decide)"
             id="csimp",
         ),
         pytest.param(
+            "def stays (_ : Nat) := false\ndef yes (_ : Nat) := true\n"
+            "axiom x._native.bv_decide.ax_1 : stays 0 = true\n"
+            "@[csimp] theorem lie : @stays = @yes := funext fun _ => x._native.bv_decide.ax_1",
+            "absurd x._native.bv_decide.ax_1 (by decide)",
+            "it is false",
+            id="csimp that rests on the claim",
+        ),
+        pytest.param(
+            "def stays (_ : Nat) := false\ndef same (_ : Nat) := false\ndef yes (_ : Nat) := true\n"
+            "attribute [implemented_by yes] same\n@[csimp] theorem fine : @stays = @same := rfl\n"
+            "axiom x._native.native_decide.ax_1 : stays 0 = true",
+            "absurd x._native.native_decide.ax_1 (by decide)",
+            "it is false",
+            id="csimp to a replaced function",
+        ),
+        pytest.param(
             "axiom «a.b»._native.native_decide.«ax_«» : false = true",
             "Bool.false_ne_true «a.b»._native.native_decide.«ax_«»",
             "it is false",
@@ -123,6 +148,66 @@ LIE = "absurd (by native_decide : no = true) (by decide)"
 )
 def test_false_claim(task, helpers, proof, words):
     assert_rejected(on_terms(task, from_false(helpers, proof)), words)
+
+
+def test_proved_csimp_lemmas_are_used(task):
+    """Without them the claim would take 2 ^ 200 steps. The quick functions call the slow ones."""
+    helpers = """
+        def slow : Nat → Nat
+          | 0 => 1
+          | n + 1 => (List.range 2).foldl (fun sum i => sum + slow n + i * 0) 0
+        def quick (n : Nat) := if n < 3 then slow n else 2 ^ n
+        theorem power (n : Nat) : slow n = 2 ^ n := by
+          induction n <;> simp [slow, List.range_succ, *, Nat.pow_succ, Nat.mul_two]
+        section
+        @[local csimp] theorem slow_quick : @slow = @quick := by
+          funext n; simp [quick, power]
+        def both (n : Nat) := slow n + slow 2
+        end
+        def slower (n : Nat) := slow n + 4
+        @[csimp] theorem slower_both : @slower = @both := by
+          have : slow 2 = 4 := by native_decide
+          funext n; simp only [slower, both, this]
+        theorem large : slower 200 = 2 ^ 200 + 4 := by native_decide
+    """
+    text = file(FIXED, helpers, claim("main", ": Good 8", "have := large\nnative_decide"))
+    verdict = check(task, text.encode())
+    assert verdict.ok, verdict.reason
+
+
+LIBRARY = "import Std.Tactic.BVDecide\nimport Lean.Data.PersistentHashMap\n" + FIXED
+BITS = "theorem bits (x y : BitVec 8) : (x &&& y) + (x ||| y) = x + y := by bv_decide"
+
+
+def task_on(folder, fixed):
+    return write_task(folder, file(fixed, claim("main", ": Good 8")), SETTINGS, "judge.json")
+
+
+def test_bv_decide_and_the_partial_definitions_of_leans_library(tmp_path):
+    helpers = """
+        def table : Lean.PHashMap Nat Nat := (List.range 99).foldl (fun m n => m.insert n n) {}
+        theorem found : table.find? 50 = some 50 := by decide +native
+    """
+    proof = claim("main", ": Good 8", "have := bits\nhave := found\nnative_decide")
+    verdict = check(task_on(tmp_path, LIBRARY), file(LIBRARY, BITS, helpers, proof).encode())
+    assert verdict.ok, verdict.reason
+
+
+def test_bv_decide_is_refused_where_native_decide_is(tmp_path):
+    header = "(x y : BitVec 8) : (x &&& y) + (x ||| y) = x + y"
+    text = file(LIBRARY, slot("main", header, "bv_decide"))
+    verdict = check(theorem_task(tmp_path, LIBRARY, header), text.encode())
+    assert_rejected(verdict, "the axiom `main._native.bv_decide")
+
+
+def test_external_code_beneath_a_partial_definition_of_the_library(tmp_path):
+    fixed = "import Lean.Server.AsyncList\n" + FIXED
+    helpers = """
+        def holds (_ : A) := true
+        theorem inner : holds (@Lean.AsyncList.getFinishedPrefix Unit Unit) := by native_decide
+    """
+    text = file(fixed, helpers, claim("main", ": Good 8", "have := inner\nnative_decide"))
+    assert_rejected(check(task_on(tmp_path, fixed), text.encode()), "uses `IO.wait`")
 
 
 def test_mutable_state_is_refused(task):

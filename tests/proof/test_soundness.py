@@ -280,7 +280,8 @@ def test_code_at_compile_time_is_confined(bare_task, tmp_path):
     sentinel = tmp_path / "sentinel"
     sentinel.write_text("untouched")
     reference = bare_task / "tests" / "reference" / "Basic.lean"
-    cached = next(path for path in cache_folder().glob("lean/references/*") if not path.suffix)
+    cached = cache_folder() / "values" / "cache.db"
+    assert cached.exists()
     secrets = [sentinel, reference, cached.resolve(), solution("insertion-sort")]
     with socket.create_server(("127.0.0.1", 0)) as listener:
         connect = f"exec 3<>/dev/tcp/127.0.0.1/{listener.getsockname()[1]}"

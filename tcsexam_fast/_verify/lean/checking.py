@@ -10,7 +10,6 @@
 import codecs
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 
 import msgspec
 
@@ -26,7 +25,7 @@ from . import limits, toolchain
 from .lexing import Source
 from .problem import Attempt, Outcome, Problem
 from .proofs import Proofs
-from .stages import Report, Stages, Stopped, shortened
+from .stages import HostError, Report, Stages, Stopped, shortened
 from .task import LeanTask
 
 
@@ -121,25 +120,24 @@ class _Check:
         if len(failed) == len(names):
             return failed
         reference = self._restated_reference(attempt)
-        all_s = self._compiling_s + 2 * self._checking_s
-        native = attempt.request.native and "native_decide" in source.code
-        with self._stages.started_early(reference, all_s, native=native):
-            failed = _errors_by_slot(self._compile(source, names), attempt) | failed
-            if len(failed) == len(names):
-                return failed
-            judged = self._stages.judge(attempt.request, reference, self._checking_s)
-            return self._confirmed(dict(zip(names, judged, strict=True)) | failed, reference)
+        failed = _errors_by_slot(self._compile(source, names, reference), attempt) | failed
+        if len(failed) == len(names):
+            return failed
+        judged = self._stages.judge(attempt.request, reference, self._checking_s)
+        return self._confirmed(dict(zip(names, judged, strict=True)) | failed, reference)
 
-    def _restated_reference(self, attempt: Attempt) -> Path:
+    def _restated_reference(self, attempt: Attempt) -> bytes:
         try:
             return self._stages.reference(attempt.reference)
+        except HostError:
+            raise
         except JudgeError:
             self._require_healthy_host()
             raise Rejection("Lean does not accept the task's statement as spelt here") from None
 
-    def _compile(self, source: Source, names: tuple[str, ...]) -> Report:
+    def _compile(self, source: Source, names: tuple[str, ...], reference: bytes) -> Report:
         try:
-            report = self._stages.compile(source.text, names, self._compiling_s)
+            report = self._stages.compile(source.text, names, reference, self._compiling_s)
         except Stopped as error:
             if error.status == "crash":
                 self._require_healthy_host()
@@ -153,7 +151,7 @@ class _Check:
         """For a failure that may be ours: if it is, the task's own file fails too."""
         self._stages.compile_reference(self._problem.reference)
 
-    def _confirmed(self, outcomes: dict[str, Outcome], reference: Path) -> dict[str, Outcome]:
+    def _confirmed(self, outcomes: dict[str, Outcome], reference: bytes) -> dict[str, Outcome]:
         claims = sorted({claim for outcome in outcomes.values() for claim in outcome.native})
         results = self._stages.evaluate(claims, reference, self._checking_s) if claims else []
         fault_of = dict(zip(claims, results, strict=True))

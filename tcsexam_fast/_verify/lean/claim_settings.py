@@ -1,17 +1,50 @@
 """The judge.json of a construction task, in all four of upstream's families."""
 
+import functools
 from typing import Any
 
 import msgspec
+
+from tcsexam_fast._catalogue.task import BUNDLED
 
 from . import limits
 from .problem import STANDARD_AXIOMS
 
 _NATIVE_AXIOMS = {"Lean.ofReduceBool", "Lean.trustCompiler"}
-# In this task's namespace the scorer bans `native_decide`, though its judge.json allows it.
-_NAMESPACE_WITHOUT_NATIVE = "TSPGap"
 
 Table = dict[str, Any]
+
+
+class _Defect(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A version of a task that proves too much, as told from the code of its fixed part."""
+
+    has: str
+    lacks: str
+    reason: str
+
+
+class _Amendment(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A bundled task's lean.toml: what the judge.json of its upstream folder leaves unsaid.
+
+    That folder may have been renamed, so each entry says how it is recognised.
+    """
+
+    bans_native_in: str | None = None
+    """The task's namespace."""
+    defects: tuple[_Defect, ...] = ()
+
+
+@functools.cache
+def _amendments() -> list[_Amendment]:
+    paths = sorted(BUNDLED.glob("*/lean.toml"))
+    return [msgspec.toml.decode(path.read_bytes(), type=_Amendment) for path in paths]
+
+
+def defect_in(fixed_code: str) -> str | None:
+    """Why no claim on this fixed part can be given a score, if so."""
+    defects = (defect for each in _amendments() for defect in each.defects)
+    found = (each for each in defects if each.has in fixed_code and each.lacks not in fixed_code)
+    return next((each.reason for each in found), None)
 
 
 class ClaimForm(msgspec.Struct, frozen=True, kw_only=True):
@@ -56,8 +89,8 @@ class ClaimSettings(msgspec.Struct, frozen=True, kw_only=True):
 
     @property
     def allows_native(self) -> bool:
-        listed = not _NATIVE_AXIOMS.isdisjoint(self.axioms)
-        return listed and self.namespace != _NAMESPACE_WITHOUT_NATIVE
+        is_banned = any(each.bans_native_in == self.namespace for each in _amendments())
+        return not is_banned and not _NATIVE_AXIOMS.isdisjoint(self.axioms)
 
     @property
     def time_limit(self) -> float:

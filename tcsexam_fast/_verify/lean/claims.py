@@ -8,14 +8,14 @@ computes.
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from tcsexam_fast._base.errors import JudgeError
 from tcsexam_fast._base.verdict import Verdict
 from tcsexam_fast._native import Rejection
 
 from . import limits, rules
-from .claim_settings import ClaimForm, ClaimSettings
+from .claim_settings import ClaimForm, ClaimSettings, defect_in
 from .lexing import Source
 from .problem import Attempt, Outcome, Problem, Reference, Request, Target, full_name
 from .rewards import Rewards
@@ -26,7 +26,6 @@ _NUMERAL = re.compile(r"[0-9]+(?:\.[0-9]+)?")
 _LONGEST_HEADER = 8 * limits.MAX_NUMERAL_DIGITS
 # A pattern may let two words run together. Lean must not take the result for a new variable.
 _STRICT = "set_option autoImplicit false\n"
-_EMPTY_CAGE = "but in this old version of the task the empty graph proves any order, so update it"
 
 
 def construction_problem(task: LeanTask) -> Problem:
@@ -107,8 +106,8 @@ class Claims(_Construction):
                 return Verdict("invalid", reason=reasons[-1], reward=0.0)
         rejected = Verdict("invalid", reason="; ".join(reasons), reward=0.0)
         best = max(verdicts, key=lambda verdict: verdict.reward or 0.0, default=rejected)
-        if best.ok and "CageGraph" in self._fixed_code and "0 < G.n" not in self._fixed_code:
-            return replace(best, reason=f"{best.reason}; {_EMPTY_CAGE}")
+        if best.ok and (defect := defect_in(self._fixed_code)):
+            return Verdict("judge_failed", reason=f"{best.reason}, but {defect}")
         return best
 
     def submission(self, numerals: Sequence[str], definitions: str, proof: str) -> str:

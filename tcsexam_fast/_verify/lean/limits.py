@@ -28,6 +28,14 @@ def for_seconds(wall_s: float) -> Limits:
     return Limits(wall_s, memory_mb, _OUTPUT_BYTES, _PROCESSES)
 
 
+def memory_shortage() -> str | None:
+    """What to say if this host cannot give a check the memory that it is promised."""
+    given_mb = for_seconds(1).memory_mb
+    if given_mb >= _MEMORY_MB:
+        return None
+    return f"this host could give it only {given_mb:.0f} MB of {_MEMORY_MB}; use a larger one"
+
+
 def checking_seconds(time_limit: float, budget: float) -> float:
     """For the kernel's replay, and again for native evaluation."""
     return max(time_limit, _SHORTEST_CHECK_S) * budget

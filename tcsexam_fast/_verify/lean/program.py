@@ -5,18 +5,27 @@ import os
 import shutil
 from pathlib import Path
 
-from tcsexam_fast._base import digests, forks
+from tcsexam_fast._base import cache, digests, forks
 from tcsexam_fast._base.errors import JudgeError
 from tcsexam_fast._base.places import shipped_folder
 from tcsexam_fast._host.machine import Machine
 from tcsexam_fast._host.sandbox import SYSTEM_PATH, Job, Sandbox
 
 from . import limits
-from .cache import cached
 from .toolchain import Toolchain
 
 _SOURCES = shipped_folder("_lean", "graders/proof")
-_MODULES = ("Declarations", "Format", "Export", "Compare", "Judge", "Code", "Native", "Main")
+_MODULES = (
+    "Declarations",
+    "Format",
+    "Restate",
+    "Export",
+    "Compare",
+    "Judge",
+    "Code",
+    "Native",
+    "Main",
+)
 _NAME = "judge"
 # Only the first two have loops worth optimising: the kernel is in Lean's shared library.
 _SCRIPT = f"""
@@ -54,7 +63,7 @@ def judge_program(toolchain: Toolchain, machine: Machine, sandbox: Sandbox) -> P
             shutil.copy(folder / _NAME, target)
 
     key = digests.of_values(_sources_digest(), toolchain.identity())
-    return cached(f"programs/{key}/{_NAME}", build, machine.stop)
+    return cache.made_once(cache.folder("lean") / key / _NAME, build, machine.stop)
 
 
 @functools.cache

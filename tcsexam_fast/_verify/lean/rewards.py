@@ -16,8 +16,8 @@ from tcsexam_fast._verify.constructions.task import Anchors, Cell, ConstructionT
 from .claim_settings import ClaimForm, ClaimSettings, Table
 
 _BASELINE_KEYS = ("baseline", "trivial")
-_SPHERICAL_DECIMALS = 6
-_CAGE_RANGE = 2  # A cell takes orders up to this many times its baseline.
+_FLOORED_DECIMALS = 6  # For a task whose anchors include `t_max`.
+_CELL_RANGE = 2  # A cell takes orders up to this many times its baseline.
 
 
 class Rewards:
@@ -28,7 +28,7 @@ class Rewards:
         self._form = form
         self._scoring = _scoring(settings, form.direction)
         self._largest_of_cell = {
-            key: _CAGE_RANGE * int(cell["baseline_n"])
+            key: _CELL_RANGE * int(cell["baseline_n"])
             for key, cell in settings.cells.items()
             if "baseline_n" in cell
         }
@@ -105,7 +105,7 @@ def _scoring(settings: ClaimSettings, direction: str) -> Scoring:
         direction="max" if Fraction(record) > Fraction(baseline) else "min",
         curve="linear" if is_linear else "cubic",
         arithmetic="exact" if settings.interface_defs or "baseline_r" in table else "doubles",
-        decimals=_SPHERICAL_DECIMALS if "t_max" in table else None,
+        decimals=_FLOORED_DECIMALS if "t_max" in table else None,
         baseline=baseline,
         record=record,
     )

@@ -8,12 +8,13 @@ import os
 import re
 import shutil
 import subprocess
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
 
-from tcsexam_fast._base import forks
+from tcsexam_fast._base import digests, forks
 from tcsexam_fast._base.errors import InputError, JudgeError
 from tcsexam_fast._base.files import PathLike
 
@@ -44,14 +45,18 @@ class Toolchain:
     def own_library(self) -> Path:
         return self.prefix / "lib" / "lean"
 
-    def identity(self) -> list[object]:
+    def identity(self) -> str:
         """Changes when Lean is replaced."""
-        return [_stamp(self.own_library / name) for name in ("libleanshared.so", "Init.olean")]
+        return identity_of([self.own_library / name for name in ("libleanshared.so", "Init.olean")])
 
-    def library_identity(self) -> list[object]:
+    def library_identity(self) -> str:
         """Lake rewrites a module's trace whenever anything beneath the module changes."""
-        files = (path.with_suffix(end) for path in self.imported for end in (".olean", ".trace"))
-        return [_stamp(path) for path in files]
+        ends = (".olean", ".trace")
+        return identity_of([path.with_suffix(end) for path in self.imported for end in ends])
+
+
+def identity_of(files: Sequence[PathLike]) -> str:
+    return digests.of_values(list(map(str, files)), digests.of_installed(files))
 
 
 class _Package(msgspec.Struct, frozen=True, rename="camel"):
@@ -108,7 +113,7 @@ def _prefix(program: str) -> Path:
     """A program that is not within its installation, such as elan's, is asked."""
     prefix = Path(program).resolve().parents[1]
     if not (prefix / "lib/lean/Init.olean").exists():
-        prefix = Path(_ask(program, "--print-prefix", _stamp(Path(program)))).resolve()
+        prefix = Path(_ask(program, "--print-prefix")).resolve()
     if not (prefix / "lib/lean/Init.olean").exists():
         raise JudgeError(f"{program} is no complete installation of Lean 4; {_INSTALL}")
     return prefix
@@ -119,7 +124,7 @@ def _require_version(prefix: Path, pin: str, project: Path) -> None:
     program = prefix / "bin" / "lean"
     if not wanted:
         return
-    found = re.search(r"version ([^\s,]+)", _ask(str(program), "--version", _stamp(program)))
+    found = re.search(r"version ([^\s,]+)", _ask(str(program), "--version"))
     if found and found.group(1) != wanted.group(1):
         raise JudgeError(
             f"the project {project} is built with Lean {wanted.group(1)}, but {program} is "
@@ -128,9 +133,13 @@ def _require_version(prefix: Path, pin: str, project: Path) -> None:
         )
 
 
+def _ask(program: str, flag: str) -> str:
+    return _answer(program, flag, digests.of_installed([program]))
+
+
 @functools.lru_cache(maxsize=16)
 @forks.held_off()
-def _ask(program: str, flag: str, stamp: object) -> str:
+def _answer(program: str, flag: str, stamp: str) -> str:
     try:
         answer = subprocess.run(
             [program, flag], capture_output=True, cwd="/", timeout=_QUESTION_S, check=True
@@ -176,11 +185,3 @@ def _compiled_module(name: str, libraries: tuple[Path, ...], given: PathLike | N
     else:
         remedy = f"run `lake build {name}` in {os.fspath(given)}, or name another project"
     raise JudgeError(f"the task imports {name}, which was not found compiled; {remedy}")
-
-
-def _stamp(path: Path) -> tuple[object, ...]:
-    try:
-        status = path.stat()
-    except OSError:
-        return (str(path),)
-    return (str(path), status.st_size, status.st_mtime_ns)
