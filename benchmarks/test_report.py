@@ -16,7 +16,7 @@ import pytest
 
 from benchmarks.test_grade import SOLVER, TASK
 from tcsexam_fast import generate, grade
-from tcsexam_fast._catalogue.find import find_solver_task
+from tcsexam_fast._verify.answers.task import find_solver_task
 from tcsexam_fast._runs.entries import ExamPlan, Label
 from tcsexam_fast._runs.export import export_records
 from tcsexam_fast._runs.store import Run
@@ -30,7 +30,7 @@ MEASURED = """
 import json, re, sys, time
 from pathlib import Path
 from tcsexam_fast import report, solver_score
-from tcsexam_fast._catalogue.find import find_solver_task
+from tcsexam_fast._verify.answers.task import find_solver_task
 from tcsexam_fast._runs.store import Run
 from tcsexam_fast._solver.fixed_reference import read_fixed_reference
 from tcsexam_fast._solver.results import scored

@@ -19,7 +19,7 @@ import pytest
 from benchmarks.test_solver_graders import best_seconds, write_large
 from tcsexam_fast import check
 from tcsexam_fast._bench.ceilings import INTEGERS
-from tcsexam_fast._catalogue.find import find_solver_task
+from tcsexam_fast._verify.answers.task import find_solver_task
 from tests.solver.kit import SOLVER_TASKS
 
 LOADTXT = "Task | MB | MB/s | loadtxt MB/s | Times loadtxt | Target | Of the ceiling"

@@ -12,7 +12,7 @@ import pytest
 from tcsexam_fast import check
 from tcsexam_fast._bench.ceilings import INTEGERS
 from tcsexam_fast._bench.files import write_solved
-from tcsexam_fast._catalogue.find import find_solver_task
+from tcsexam_fast._verify.answers.task import find_solver_task
 from tests.solver.kit import SOLVER_TASKS, plain_value
 
 PEER_SECONDS = 1.0

@@ -17,7 +17,7 @@ import pytest
 
 from benchmarks.test_scanning import tables
 from tcsexam_fast._host.hardware import usable_cores
-from tcsexam_fast._host.machine import Machine
+from tcsexam_fast._host.local import LocalExecutor
 from tcsexam_fast._host.sandbox import Job
 from tests.sandbox.kit import LIMITS
 from tests.toy import Toy
@@ -135,7 +135,7 @@ def test_lateness_of_the_kill(benchmark, tables, tmp_path, solver, cores, proces
         assert len(times) == processes
         alive_ms.append((max(times) - LIMIT_S) * 1e3)
 
-    with Machine() as machine:
+    with LocalExecutor() as machine:
         benchmark.pedantic(machine.each, (outstay, range(KILLS * len(cores)), len(cores)))
     figures = [pick(each) for each in (alive_ms, over_ms) for pick in (statistics.median, max)]
     tables[KILL].append((processes, len(cores), *figures))

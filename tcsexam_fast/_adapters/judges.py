@@ -18,7 +18,7 @@ from tcsexam_fast._base.json import as_number
 from tcsexam_fast._base.verdict import Status, Verdict
 from tcsexam_fast._catalogue.find import find_task
 from tcsexam_fast._catalogue.task import Task
-from tcsexam_fast._exam.suites import has_lean_statement
+from tcsexam_fast._tracks.construction import has_lean_statement
 from tcsexam_fast._native import Cancellation
 from tcsexam_fast._solver import scores
 from tcsexam_fast._solver.anchors import Anchors

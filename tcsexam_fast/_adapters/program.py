@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from tcsexam_fast._base.verdict import Verdict
 from tcsexam_fast._catalogue.task import Task
 from tcsexam_fast._host.hardware import memory_mb
-from tcsexam_fast._host.machine import Machine
+from tcsexam_fast._host.local import LocalExecutor
 from tcsexam_fast._host.sandbox import Job, Limits, Usage
 from tcsexam_fast._native import Cancellation
 from tcsexam_fast._solver.build import Program, build
@@ -47,7 +47,7 @@ class Printer:
     ) -> tuple[Verdict, str]:
         """The verdict on what the program prints, and feedback for its author."""
         rules = self._rules()
-        with Machine(no_sandbox=self.no_sandbox, cancel=cancel, times_solvers=True) as machine:
+        with LocalExecutor(no_sandbox=self.no_sandbox, cancel=cancel, times_solvers=True) as machine:
             path = write_source(source, language, machine.new_folder("source"))
             submission, app = find_submission(rules, path), machine.new_folder("app")
             built = machine.call(lambda: build(rules, submission, app, machine))
@@ -72,7 +72,7 @@ class Printer:
         self,
         rules: SolverTask,
         program: Program,
-        machine: Machine,
+        machine: LocalExecutor,
         check: Callable[[bytes], Verdict],
     ) -> tuple[Verdict, Usage]:
         limit_s = rules.limit_in_force_s(self.time_limit)

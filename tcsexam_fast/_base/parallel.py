@@ -31,14 +31,15 @@ def ordered_map(
     items: Iterable[Item],
     threads: int,
     cancel: Cancellation | None = None,
+    abort: Callable[[], object] | None = None,
 ) -> Iterator[Result]:
     """Yield `function(item, stop)` for each item, reading only a bounded number ahead.
 
     A thread of its own draws the items, so a result never waits for the next item to arrive.
-    `stop` is raised when the caller cancels, is interrupted or abandons the iterator. The
-    iterator's `operator.length_hint` is 1 if the next result is ready, and else 0.
+    `stop` is raised, and `abort` called, when the caller cancels, is interrupted or abandons the
+    iterator. Its `operator.length_hint` is 1 if the next result is ready, and else 0.
     """
-    stream = _Stream(function, threads)
+    stream = _Stream(function, threads, abort, is_ordered=True)
     return _Results(stream.run(items, cancel), stream.has_result)
 
 
@@ -48,12 +49,12 @@ def unordered_map(
     threads: int,
     cancel: Cancellation | None,
     abort: Callable[[], object],
-) -> Iterator[Result]:
+) -> Generator[Result, None, None]:
     """Yield the results in the order in which they come.
 
     If it ends early, for whatever reason, `abort` must make the calls that are under way return.
     """
-    stream = _Stream[Item, Result](lambda item, _: function(item), threads, abort)
+    stream = _Stream[Item, Result](lambda item, _: function(item), threads, abort, is_ordered=False)
     return stream.run(items, cancel)
 
 
@@ -77,12 +78,13 @@ class _Stream(Generic[Item, Result]):
         self,
         function: Callable[[Item, Cancellation], Result],
         threads: int,
-        abort: Callable[[], object] | None = None,
+        abort: Callable[[], object] | None,
+        *,
+        is_ordered: bool,
     ) -> None:
-        """With `abort`, the results are numbered as they come."""
         self._function = function
         self._abort = abort
-        self._arrivals = itertools.count() if abort else None
+        self._arrivals = None if is_ordered else itertools.count()
         self._threads = threads
         self._stop = Cancellation()
         self._jobs: queue.SimpleQueue[tuple[int, Item] | None] = queue.SimpleQueue()

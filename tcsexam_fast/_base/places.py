@@ -4,6 +4,8 @@ import os
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parents[1]
+RUN_FILE = "run.sqlite"
+"""Makes a folder a run."""
 _NAME = "tcsexam-fast"
 
 

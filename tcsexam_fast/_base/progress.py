@@ -29,6 +29,10 @@ def progress_bar(title: str, total: int, shown: bool) -> Iterator[Callable[[], N
         yield step
 
 
+def no_progress(title: str, total: int) -> AbstractContextManager[Callable[[], None]]:
+    return progress_bar(title, total, shown=False)
+
+
 @contextmanager
 def _bar(title: str, total: int) -> Iterator[Callable[[], object]]:
     from tqdm import tqdm

@@ -7,7 +7,7 @@ submission its score and stops nothing else.
 
 import os
 import stat
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from . import digests
@@ -97,10 +97,9 @@ def trusted_files(root: Path, is_skipped: Callable[[Path], bool] = lambda _: Fal
     return sorted(path for path in paths if path.is_file())
 
 
-def trusted_digest(root: Path, is_skipped: Callable[[Path], bool] = lambda _: False) -> str:
-    """Of the names and contents of a trusted folder's files."""
-    files = trusted_files(root, is_skipped)
-    return digests.of_each((str(path.relative_to(root)), digests.of_file(path)) for path in files)
+def digest_of_files(root: Path, paths: Iterable[Path]) -> str:
+    """Of their names below the root, and their contents."""
+    return digests.of_each((str(path.relative_to(root)), digests.of_file(path)) for path in paths)
 
 
 def _walk(

@@ -11,9 +11,10 @@ import numpy as np
 
 from tcsexam_fast._base.errors import JudgeError
 from tcsexam_fast._base.verdict import Verdict
-from tcsexam_fast._catalogue.find import bundled_ids, find_solver_task, find_task
+from tcsexam_fast._catalogue.find import bundled_ids, find_task
+from tcsexam_fast._verify.answers.task import find_solver_task
 from tcsexam_fast._catalogue.task import BUNDLED
-from tcsexam_fast._host.machine import Machine
+from tcsexam_fast._host.local import LocalExecutor
 from tcsexam_fast._host.sandbox import Job, Limits, SandboxError
 from tcsexam_fast._verify.answers.task import SolverTask
 from tcsexam_fast._verify.check import check, check_many, load_instance
@@ -173,7 +174,7 @@ def _certificate(folder: Path) -> Iterator[Load]:
 def _launch(folder: Path) -> Iterator[Load]:
     """All that a grading pays to run a solver once: a lease, a disposable app and the limits."""
     try:
-        machine = Machine()
+        machine = LocalExecutor()
     except SandboxError as error:
         raise Unavailable(str(error)) from None
     job = Job([ceilings.EMPTY_PROGRAM], {}, folder, _LIMITS, readable=machine.readable)

@@ -12,19 +12,10 @@ import msgspec
 
 from tcsexam_fast._base.errors import InputError, require_positive
 from tcsexam_fast._base.files import PathLike, read_string
-from tcsexam_fast._verify.answers.task import SolverTask
-from tcsexam_fast._verify.constructions.task import (
-    FAMILIES,
-    ConstructionTask,
-    family_names,
-    family_task,
-)
-from tcsexam_fast._verify.lean import task as lean
-
 from .task import BUNDLED, Task
+from .track import track_of, tracks
 
 _TASK_FILE = "task.toml"
-_TYPE_OF_TRACK: dict[str, type[Task]] = {"solver": SolverTask, "construction": ConstructionTask}
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,12 +51,10 @@ def tasks(
     """
     require_positive("time_limit", time_limit)
     if task is None:
-        names = sorted(
-            bundled_ids().union(() if upstream is None else lean.ids_in_checkout(upstream))
-        )
+        names = sorted(bundled_ids().union(() if upstream is None else _further_names(upstream)))
         return tuple(tasks(name, upstream=upstream, time_limit=time_limit) for name in names)
     found = find_task(task, upstream)
-    statement = found.statement(time_limit) if isinstance(found, SolverTask) else found.statement()
+    statement = track_of(found).statement(found, time_limit)
     return TaskInfo(found.id, found.track, found.title, statement, found.folder)
 
 
@@ -76,38 +65,27 @@ def bundled_ids() -> frozenset[str]:
 
 @functools.cache
 def known_names() -> frozenset[str]:
-    return bundled_ids() | family_names()
+    return bundled_ids().union(_further_names(None))
 
 
-def find_task(task: PathLike, upstream: PathLike | None = None) -> Task:
+def find_task(task: PathLike | Task, upstream: PathLike | None = None) -> Task:
     """A bundled id wins over a folder of the same name, which can be given as `./name`.
 
     `upstream`, a checkout of TCSExam, adds the ids of its theorems and open problems.
     """
     if isinstance(task, str) and task in known_names():
         return _bundled_task(task)
+    if isinstance(task, Task):
+        return task
     if not isinstance(task, str | os.PathLike):
         raise InputError(f"the task comes first, as an id or a folder; found {type(task).__name__}")
-    if (
-        upstream is not None
-        and isinstance(task, str)
-        and (found := lean.in_checkout(upstream, task))
-    ):
+    if found := (isinstance(task, str) and _named(task, upstream)) or _in_own_layout(Path(task)):
         return found
-    if lean.is_lean_folder(Path(task)):
-        return lean.load(Path(task).resolve())
     try:
         changed_ns = os.stat(os.path.join(task, _TASK_FILE)).st_mtime_ns
     except (OSError, ValueError):
         raise InputError(_unknown_task_message(os.fspath(task))) from None
     return _folder_task(Path(task).resolve(), changed_ns)
-
-
-def find_solver_task(task: PathLike) -> SolverTask:
-    found = find_task(task)
-    if not isinstance(found, SolverTask):
-        raise InputError(f"{found.id} is a {found.track} task, which has no instances or solvers")
-    return found
 
 
 def task_address(task: Task) -> str:
@@ -117,9 +95,7 @@ def task_address(task: Task) -> str:
 
 @functools.cache
 def _bundled_task(name: str) -> Task:
-    if lean.is_lean_folder(BUNDLED / name):
-        return lean.load(BUNDLED / name)
-    return _load(BUNDLED / name) if name in bundled_ids() else family_task(FAMILIES / f"{name}.md")
+    return _named(name, None) or _in_own_layout(BUNDLED / name) or _load(BUNDLED / name)
 
 
 @functools.lru_cache(maxsize=128)
@@ -132,10 +108,11 @@ def _load(folder: Path) -> Task:
     content = read_string(path, "task file")
     try:
         fields = tomllib.loads(content) | {"id": folder.name, "folder": folder}
-        task_type = _TYPE_OF_TRACK.get(str(fields.get("track")))
+        types = {name: each.task_type for each in tracks() for name in each.names if each.has_toml}
+        task_type = types.get(str(fields.get("track")))
         if task_type is None:
             found = repr(fields["track"]) if "track" in fields else "none"
-            raise ValueError(f"`track` must be one of: {', '.join(_TYPE_OF_TRACK)}; found {found}")
+            raise ValueError(f"`track` must be one of: {', '.join(types)}; found {found}")
         return msgspec.convert(fields, task_type)
     except tomllib.TOMLDecodeError as error:
         # The cause may be a character that no editor shows.
@@ -144,6 +121,18 @@ def _load(folder: Path) -> Task:
         raise InputError(f"{path}: {error}{line}") from None
     except (ValueError, msgspec.ValidationError, RecursionError) as error:
         raise InputError(f"{path}: {error}") from None
+
+
+def _further_names(upstream: PathLike | None) -> list[str]:
+    return [name for track in tracks() for name in track.further_names(upstream)]
+
+
+def _named(name: str, upstream: PathLike | None) -> Task | None:
+    return next(filter(None, (track.named(name, upstream) for track in tracks())), None)
+
+
+def _in_own_layout(folder: Path) -> Task | None:
+    return next(filter(None, (track.load(folder) for track in tracks())), None)
 
 
 def _unknown_task_message(name: str) -> str:

@@ -1,5 +1,6 @@
 """What the tasks of all tracks share."""
 
+from tcsexam_fast._base import trees
 from pathlib import Path
 from types import ModuleType
 
@@ -7,7 +8,7 @@ import msgspec
 
 from tcsexam_fast._base.errors import JudgeError
 from tcsexam_fast._base.files import read_string
-from tcsexam_fast._base.places import shipped_folder
+from tcsexam_fast._base.places import RUN_FILE, shipped_folder
 
 BUNDLED = shipped_folder("_tasks", "tasks")
 
@@ -27,6 +28,14 @@ class Task(Section, frozen=True, kw_only=True):
     @property
     def is_bundled(self) -> bool:
         return self.folder.parent == BUNDLED
+
+    def files(self) -> list[Path]:
+        """Without what appears in its folder through using it: hidden files, bytecode and runs."""
+
+        def is_by_product(path: Path) -> bool:
+            return path.name.startswith((".", "__pycache__")) or (path / RUN_FILE).is_file()
+
+        return trees.trusted_files(self.folder, is_by_product)
 
     def statement(self) -> str:
         path = self.folder / "statement.md"

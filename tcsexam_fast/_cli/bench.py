@@ -4,7 +4,8 @@ import argparse
 
 from tcsexam_fast._bench.results import Throughput
 
-from ._arguments import add_threads
+from tcsexam_fast._base.options import CheckOptions, RunOptions
+from ._arguments import add_circuit_pair, add_options, add_run_folder, add_task, given
 from ._output import Exit, print_json, print_table, printable
 
 _HEADER = ("verifier", "group", "input kB", "checks/s", "MB/s", "gain", "per thread", "of ceiling")
@@ -18,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a solver task, a family, or a group: solver, construction, circuit, sandbox, proof "
         "(default: all)",
     )
-    add_threads(parser)
+    add_options(parser, CheckOptions, "threads")
     parser.add_argument(
         "--seconds",
         type=float,

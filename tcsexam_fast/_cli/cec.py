@@ -5,7 +5,8 @@ import argparse
 from tcsexam_fast._verify.circuits.check import cec
 from tcsexam_fast._verify.circuits.result import CecResult
 
-from ._arguments import add_budget, add_circuit_pair, add_threads
+from tcsexam_fast._base.options import CheckOptions, RunOptions
+from ._arguments import add_circuit_pair, add_options, add_run_folder, add_task, given
 from ._output import Exit, json_fields, print_json, print_table, printable
 
 _EXITS = {"equivalent": Exit.ACCEPTED, "different": Exit.REJECTED, "undecided": Exit.NO_VERDICT}
@@ -17,8 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--timeout", type=float, metavar="S", help="give up after so many seconds")
     parser.add_argument("--memory-mb", type=float, metavar="MB", help="give up at so much memory")
     parser.add_argument("--statistics", action="store_true", help="show where the time went")
-    add_budget(parser)
-    add_threads(parser)
+    add_options(parser, CheckOptions, "budget", "threads")
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -12,14 +12,16 @@ from tcsexam_fast._base.errors import InputError
 from tcsexam_fast._base.files import needs_decoding, read_string
 from tcsexam_fast._catalogue.find import find_task
 from tcsexam_fast._native import keep_freed_memory
-from tcsexam_fast._verify.check import check, check_many
+from tcsexam_fast._verify.check import BAD_REQUEST
+from tcsexam_fast._catalogue.track import Request, track_of
 
-from ._arguments import add_budget, add_no_sandbox, add_ray, add_task, add_threads, add_upstream
+from tcsexam_fast._base.options import CheckOptions, RunOptions
+from ._arguments import add_circuit_pair, add_options, add_run_folder, add_task, given
 from ._collector import collector_paused
 from ._output import Exit
 from ._verdicts import print_verdict, print_verdicts, shown_fields
 
-_MOST_LINES_A_WRITE = 64
+_MAX_LINES_A_WRITE = 64
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,21 +40,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="JSON lines with task, instance, answer, params and id; - is standard input",
     )
-    parser.add_argument(
-        "--count-violations",
-        type=int,
-        metavar="CAP",
-        help="count what is wrong with a construction, up to CAP",
-    )
     parser.add_argument("--plot", metavar="FILE.svg", help="draw a construction and its culprit")
-    add_upstream(parser)
-    parser.add_argument(
-        "--time-limit", type=float, metavar="S", help="seconds for compiling a Lean file"
-    )
-    add_no_sandbox(parser)
-    add_budget(parser)
-    add_threads(parser)
-    add_ray(parser)
+    add_options(parser, CheckOptions)
+    add_options(parser, RunOptions, "ray")
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -68,24 +58,18 @@ def _run_single(arguments: argparse.Namespace) -> int:
     if not arguments.files:
         raise InputError("give a task and its files, or --batch FILE")
     first, *others = arguments.files
-    options = {
-        "params": _params(arguments.param),
-        "budget": arguments.budget,
-        "threads": arguments.threads,
-        "count_violations": arguments.count_violations,
-        **_lean_options(arguments),
-    }
+    options, params = CheckOptions(**_keywords(arguments)), _params(arguments.param)
+    request = Request(tuple(others), first) if others else Request(first)
     task = find_task(arguments.task, arguments.upstream)
-    if task.track == "construction" and not (others or arguments.plot):
-        # Else NumPy's import starts a thread on each core, for algebra that no family uses.
-        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-        return print_verdicts(check_many(arguments.task, first, **options), as_json=arguments.json)
-    verdict = check(arguments.task, first, tuple(others) or None, plot=arguments.plot, **options)
-    return print_verdict(verdict, as_json=arguments.json)
+    # Else NumPy's import starts a thread on each core, for algebra that no grader uses.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    request = request._replace(params=params, plot=arguments.plot)
+    verdicts = track_of(task).check_each(task, request, options, None)
+    return print_verdicts(verdicts, as_json=arguments.json)
 
 
 def _run_batch(arguments: argparse.Namespace) -> int:
-    from tcsexam_fast._verify.batch import BAD_REQUEST, check_batch
+    from tcsexam_fast._verify.batch import check_batch
 
     if arguments.task or arguments.param:
         raise InputError("with --batch, each line names its own task, files and params")
@@ -95,19 +79,12 @@ def _run_batch(arguments: argparse.Namespace) -> int:
     from_stdin = arguments.batch == "-"
     lines = _stdin_lines() if from_stdin else read_string(arguments.batch, "batch").split("\n")
     faults = set()
-    verdicts = check_batch(
-        lines,
-        budget=arguments.budget,
-        threads=arguments.threads,
-        count_violations=arguments.count_violations,
-        ray=arguments.ray,
-        **_lean_options(arguments),
-    )
+    verdicts = check_batch(lines, ray=arguments.ray, **_keywords(arguments))
     unwritten = []
     for echoed, verdict in verdicts:
         unwritten.append(json.line({"id": echoed} | shown_fields(verdict)) + "\n")
         # Verdicts that are ready together are written together, since each write gives up the GIL.
-        if not length_hint(verdicts) or len(unwritten) >= _MOST_LINES_A_WRITE:
+        if not length_hint(verdicts) or len(unwritten) >= _MAX_LINES_A_WRITE:
             print(end="".join(unwritten), flush=True)
             unwritten.clear()
         if verdict.status == "judge_failed":
@@ -117,9 +94,8 @@ def _run_batch(arguments: argparse.Namespace) -> int:
     return min(faults, default=Exit.ACCEPTED)
 
 
-def _lean_options(arguments: argparse.Namespace) -> dict[str, Any]:
-    names = ("upstream", "lean_project", "time_limit", "no_sandbox")
-    return {name: getattr(arguments, name) for name in names}
+def _keywords(arguments: argparse.Namespace) -> dict[str, Any]:
+    return {name: getattr(arguments, name) for name in CheckOptions.__struct_fields__}
 
 
 def _stdin_lines() -> Iterator[bytes | str]:

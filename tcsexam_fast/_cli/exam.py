@@ -4,33 +4,24 @@ import argparse
 
 from tcsexam_fast._exam.exam import exam
 
-from ._arguments import add_running, add_upstream, running_options
+from tcsexam_fast._base.options import CheckOptions, RunOptions
+from ._arguments import add_circuit_pair, add_options, add_run_folder, add_task, given
 from ._exam import show_exam
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", metavar="FOLDER", help="holds MODEL/TASK/ATTEMPT/")
     parser.add_argument("--suite", required=True, metavar="S", help="lite, full, demo or a file")
-    parser.add_argument("--instances", metavar="ROOT", help="holds TASK/ (default: generated sets)")
-    parser.add_argument("--anchors", metavar="ROOT", help="holds TASK/reference.json with B and K")
     parser.add_argument(
         "--protocol",
         choices=("online", "offline"),
         help="how the solvers were developed (default: the suite's)",
     )
-    add_upstream(parser)
-    add_running(parser)
+    add_options(parser, CheckOptions, "upstream", "lean_project")
+    add_run_folder(parser)
+    add_options(parser, RunOptions)
+    parser.epilog = "Here --instances holds TASK/, and --anchors holds TASK/reference.json."
 
 
 def run(arguments: argparse.Namespace) -> int:
-    result = exam(
-        arguments.folder,
-        suite=arguments.suite,
-        instances=arguments.instances,
-        anchors=arguments.anchors,
-        protocol=arguments.protocol,
-        upstream=arguments.upstream,
-        lean_project=arguments.lean_project,
-        **running_options(arguments),
-    )
-    return show_exam(result, arguments.json)
+    return show_exam(exam(**given(arguments), progress=True), arguments.json)

@@ -5,7 +5,8 @@ import argparse
 from tcsexam_fast._adapters.harbor.export import export_harbor
 from tcsexam_fast._adapters.harbor.sets import HIDDEN_COUNT
 
-from ._arguments import add_task, add_time_limit
+from tcsexam_fast._base.options import CheckOptions, RunOptions
+from ._arguments import add_circuit_pair, add_options, add_run_folder, add_task, given
 from ._output import Exit, print_json, printable
 
 
@@ -20,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--seed", metavar="S", help="their seed (default: a random one)")
     parser.add_argument("--size", type=int, metavar="N", help="the size of generated instances")
-    add_time_limit(parser)
+    add_options(parser, RunOptions, "time_limit")
     parser.add_argument(
         "--lean-project", metavar="DIR", help="a built Lake project with Mathlib, in the image"
     )

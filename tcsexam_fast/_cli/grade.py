@@ -4,7 +4,8 @@ import argparse
 
 from tcsexam_fast._solver.grade import grade
 
-from ._arguments import add_running, add_task, running_options
+from tcsexam_fast._base.options import CheckOptions, RunOptions
+from ._arguments import add_circuit_pair, add_options, add_run_folder, add_task, given
 from ._grading import show_grading
 
 
@@ -15,17 +16,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="SUBMISSION",
         help="a folder, an executable, a .cpp or .py file, or the word baseline",
     )
-    parser.add_argument("--instances", metavar="DIR", help="default: a small generated set")
-    parser.add_argument("--anchors", metavar="FILE", help="B and K (default: DIR/reference.json)")
-    add_running(parser)
+    add_run_folder(parser)
+    add_options(parser, RunOptions)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    grading = grade(
-        arguments.task,
-        arguments.submission,
-        instances=arguments.instances,
-        anchors=arguments.anchors,
-        **running_options(arguments),
-    )
-    return show_grading(grading, arguments.json)
+    return show_grading(grade(**given(arguments), progress=True), arguments.json)

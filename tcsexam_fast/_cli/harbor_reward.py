@@ -4,7 +4,8 @@ import argparse
 
 from tcsexam_fast._adapters.harbor.reward import harbor_reward
 
-from ._arguments import add_budget, add_no_sandbox, add_time_limit, add_upstream
+from tcsexam_fast._base.options import CheckOptions, RunOptions
+from ._arguments import add_circuit_pair, add_options, add_run_folder, add_task, given
 from ._grading import show_grading
 from ._output import Exit, print_error, print_json
 from ._verdicts import print_verdict
@@ -19,11 +20,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--instances", metavar="ROOT", help="holds upstream's hidden sets, in TASK/"
     )
-    add_upstream(parser)
-    add_time_limit(parser)
+    add_options(parser, CheckOptions, "upstream", "lean_project")
+    add_options(parser, RunOptions, "time_limit")
     parser.add_argument("--jobs", type=int, metavar="N", help="solvers at once")
-    add_budget(parser)
-    add_no_sandbox(parser)
+    add_options(parser, CheckOptions, "budget", "no_sandbox")
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -7,7 +7,8 @@ import signal
 
 from tcsexam_fast._native import Cancellation
 
-from ._arguments import add_budget, add_confinement, add_time_limit, add_upstream
+from tcsexam_fast._base.options import CheckOptions, RunOptions
+from ._arguments import add_circuit_pair, add_options, add_run_folder, add_task, given
 from ._output import Exit, print_json
 
 _OBJECTS_BETWEEN_COLLECTIONS = 20_000
@@ -22,13 +23,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--public", metavar="DIR", help="holds a folder of public instances for each task")
     add("--hidden", metavar="DIR", help="the same, for the judge alone")
     add("--task", dest="tasks", action="append", metavar="DIR", help="a task folder to offer too")
-    add_upstream(parser)
-    add_time_limit(parser)
-    add_budget(parser)
+    add_options(parser, CheckOptions, "upstream", "lean_project")
+    add_options(parser, RunOptions, "time_limit")
+    add_options(parser, CheckOptions, "budget")
     add("--max-body-mb", type=float, metavar="MB", help="the largest request (default: 32)")
     add("--max-queue", type=int, metavar="N", help="requests, and jobs, of a token (default: 256)")
     add("--check-cores", type=int, metavar="N", help="cores kept from solvers (default: a quarter)")
-    add_confinement(parser)
+    add_options(parser, RunOptions, "relocate", "no_sandbox", "cgroup")
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -46,7 +47,6 @@ def run(arguments: argparse.Namespace) -> int:
     stop = Cancellation()
     signal.signal(signal.SIGTERM, lambda *_: stop.cancel())
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
-    given = {name: value for name, value in vars(arguments).items() if value is not None}
-    del given["json"], given["run"]
-    serve(**given, ready=announce, cancel=stop)
+    settings = {name: value for name, value in given(arguments).items() if value is not None}
+    serve(**settings, ready=announce, cancel=stop)
     return Exit.ACCEPTED

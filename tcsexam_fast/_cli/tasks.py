@@ -4,7 +4,8 @@ import argparse
 
 from tcsexam_fast._catalogue.find import tasks
 
-from ._arguments import add_task, add_time_limit
+from tcsexam_fast._base.options import CheckOptions, RunOptions
+from ._arguments import add_circuit_pair, add_options, add_run_folder, add_task, given
 from ._output import Exit, print_json, print_table
 
 
@@ -13,7 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--upstream", metavar="DIR", help="a checkout of TCSExam, for its Lean tasks"
     )
-    add_time_limit(parser)
+    add_options(parser, RunOptions, "time_limit")
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -1,4 +1,4 @@
-"""This process's one connection to a Ray cluster, and the only module that calls Ray.
+"""This process's one connection to a Ray cluster.
 
 Ray starts a cluster of its own when it is given no address, or is used while it is not connected.
 So the address is checked first, and so is the connection before each use.
@@ -23,23 +23,16 @@ from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 from tcsexam_fast._base.errors import InputError, JudgeError
 from tcsexam_fast._host.hardware import MEGABYTE
 
-from .agent import Agent
 
 AUTO = "auto"
 _HOST_AND_PORT = re.compile(r"(?:\[([0-9a-fA-F:.]+)\]|([\w.-]+)):([0-9]{1,5})")
 _KNOCK_S = 10
-_SPARE_THREADS = 8
-
-
-class Lost(Exception):
-    """The worker died, or can no longer be reached."""
 
 
 @dataclass(frozen=True, slots=True)
 class Declared:
-    """A live node, with what it declares to Ray."""
+    """What a node declares to Ray."""
 
-    id: str
     cores: int
     memory_mb: int
 
@@ -50,8 +43,6 @@ class _State:
         self.users = 0
         self.is_ours = False
         self.is_inherited = False
-        self.job: object = None
-        self.agents: dict[str, Any] = {}
 
     def after_fork(self) -> None:
         self.lock = threading.RLock()
@@ -64,7 +55,7 @@ os.register_at_fork(after_in_child=_state.after_fork)
 
 @contextmanager
 def joined(address: str) -> Iterator[None]:
-    """A connection that the caller made is used and left open, and its agents stay warm."""
+    """A connection that the caller made is used and left open, and its workers stay warm."""
     place = _parsed(address)
     with _state.lock:
         if _state.is_inherited:
@@ -74,9 +65,6 @@ def joined(address: str) -> Iterator[None]:
             _state.is_ours = True
         elif place and not _is_same(place, current := ray.get_runtime_context().gcs_address):
             raise InputError(f"this process has joined the Ray cluster at {current}, not {address}")
-        context = ray.get_runtime_context()
-        if _state.job != (job := (context.get_node_id(), context.get_job_id())):
-            _state.job, _state.agents = job, {}
         _state.users += 1
     try:
         yield
@@ -84,91 +72,19 @@ def joined(address: str) -> Iterator[None]:
         with _state.lock:
             _state.users -= 1
             if _state.is_ours and not _state.users:
-                _state.is_ours, _state.agents = False, {}
+                _state.is_ours = False
                 ray.shutdown()
 
 
-def live_nodes() -> list[Declared]:
-    _require_connection()
-    return [
-        Declared(node["NodeID"], int(has.get("CPU", 0)), int(has.get("memory", 0)) // MEGABYTE)
+def live_nodes() -> dict[str, Declared]:
+    """Those that have a core, by id."""
+    if not ray.is_initialized():
+        raise JudgeError("the connection to the Ray cluster was closed")
+    return {
+        node["NodeID"]: Declared(int(has["CPU"]), int(has.get("memory", 0)) // MEGABYTE)
         for node in ray.nodes()
         if node["Alive"] and (has := node["Resources"]).get("CPU", 0) >= 1
-    ]
-
-
-class Worker:
-    """The agent on one node. It holds none of the node's resources itself."""
-
-    def __init__(self, node: Declared) -> None:
-        self._node = node.id
-        _require_connection()
-        with _state.lock:
-            if node.id not in _state.agents:
-                _state.agents[node.id] = (
-                    _agent_class()
-                    .options(
-                        num_cpus=0,
-                        max_concurrency=node.cores + _SPARE_THREADS,
-                        scheduling_strategy=NodeAffinitySchedulingStrategy(node.id, soft=False),
-                        enable_task_events=False,
-                    )
-                    .remote()
-                )
-            self._actor = _state.agents[node.id]
-
-    def send(self, method: str, *arguments: object) -> "Reply":
-        _require_connection()
-        try:
-            return Reply(getattr(self._actor, method).remote(*arguments))
-        except RayError as error:
-            raise JudgeError(f"Ray takes no more work: {_last_line(error)}") from None
-
-    def discard(self) -> None:
-        """One that is only out of reach must not go on working beside its successor."""
-        with _state.lock:
-            if _state.agents.get(self._node) is self._actor:
-                del _state.agents[self._node]
-                if ray.is_initialized():
-                    ray.kill(self._actor)
-
-
-class Reply:
-    def __init__(self, reference: Any) -> None:
-        self._future = reference.future()
-
-    def get(self, timeout_s: float) -> Any:
-        """Raises TimeoutError or Lost."""
-        _require_connection()
-        try:
-            return self._future.result(timeout_s)
-        except RayError as error:
-            raise Lost(_last_line(error)) from None
-
-
-class Reservation:
-    """Cores and memory on one of some nodes, which Ray gives to no other job until the release."""
-
-    def __init__(self, cores: int, memory_mb: int, nodes: Collection[str]) -> None:
-        _require_connection()
-        bundle = {"CPU": float(cores)} | ({"memory": memory_mb * MEGABYTE} if memory_mb else {})
-        among = {"ray.io/node-id": f"in({','.join(nodes)})"}
-        self._group = ray.util.placement_group([bundle], bundle_label_selector=[among])
-        self._granted = Reply(self._group.ready())
-
-    def node(self, timeout_s: float) -> str:
-        """Where it was granted. Raises TimeoutError or Lost."""
-        self._granted.get(timeout_s)
-        return str(ray.util.placement_group_table(self._group)["bundles_to_node_id"][0])
-
-    def release(self) -> None:
-        if ray.is_initialized():
-            ray.util.remove_placement_group(self._group)
-
-
-@functools.cache
-def _agent_class() -> Any:
-    return ray.remote(Agent)
+    }
 
 
 def _parsed(address: str) -> tuple[str, int] | None:
@@ -192,7 +108,7 @@ def _connect(address: str, place: tuple[str, int] | None) -> None:
         ray.init(address, log_to_driver=False, logging_level=logging.ERROR)
     except Exception as error:
         raise JudgeError(
-            f"cannot join the Ray cluster at {address}: {_last_line(error)}; "
+            f"cannot join the Ray cluster at {address}: {last_line(error)}; "
             "it must be running, and this host must be one of its nodes"
         ) from None
     finally:
@@ -215,10 +131,5 @@ def _numbers_of(host: str) -> set[object]:
         return set()
 
 
-def _require_connection() -> None:
-    if not ray.is_initialized():
-        raise JudgeError("the connection to the Ray cluster was closed")
-
-
-def _last_line(error: Exception) -> str:
+def last_line(error: Exception) -> str:
     return str(error).strip().rpartition("\n")[2].strip()[:300] or type(error).__name__

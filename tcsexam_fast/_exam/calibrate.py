@@ -1,5 +1,6 @@
 """`calibrate`: a fixed reference, and B and K, from stored runs on a private set."""
 
+from tcsexam_fast._solver.anchors import UNANSWERED
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,7 +10,7 @@ from tcsexam_fast._base import digests
 from tcsexam_fast._base.errors import InputError
 from tcsexam_fast._base.files import PathLike
 from tcsexam_fast._base.json import write_json
-from tcsexam_fast._catalogue.find import find_solver_task
+from tcsexam_fast._verify.answers.task import find_solver_task
 from tcsexam_fast._runs.entries import Record
 from tcsexam_fast._runs.store import Run, StoredGrading
 from tcsexam_fast._solver.generate import REFERENCE_FILE
@@ -137,13 +138,13 @@ def _reference_entry(outcomes: _TaskOutcomes) -> dict[str, Any]:
 
 
 def _best_known(rules: ScoringRules, outcomes: _Outcomes) -> int | float | None:
-    """The best of the stored K and all valid values."""
+    """The best of the stored K and all valid values. B alone says nothing about the best."""
     anchors = outcomes.member.anchors
     if rules.solved_at_k:
         values = [record.value for record in outcomes.records]
     else:
         values = [scored_value(rules, record) for record in outcomes.records]
-        values.append(anchors.baseline)
+        values += [anchors.baseline] if any(value is not None for value in values) else []
     known = [value for value in (anchors.best_known, *values) if value is not None]
     return (min if (rules.solved_at_k or rules.direction) == "min" else max)(known, default=None)
 
@@ -157,4 +158,4 @@ def _anchors(task: SolverTask, outcomes: _Outcomes) -> dict[str, Any]:
     is_outdated = rules.solved_at_k and best != member.anchors.best_known
     if member.anchors.baseline_known and not is_outdated:
         entry["B"] = member.anchors.baseline
-    return entry | {"K": best}
+    return entry | {"K": best} | ({UNANSWERED: True} if best is None else {})

@@ -1,20 +1,24 @@
-"""Finds the attempts in FOLDER/MODEL/TASK/ATTEMPT/, and the submission within each.
+"""Finds the attempts in FOLDER/MODEL/TASK/ATTEMPT/, and the folder that the model left in each.
 
-The three levels are the examiner's. What lies inside an attempt is a stranger's, so no link there
-is followed, and what even its owner cannot read is not there.
+The three levels are the examiner's. What lies inside an attempt is untrusted, so no link there is
+followed, and what even its owner cannot read is not there.
 """
 
 import stat
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from itertools import islice
 from pathlib import Path
 
+from tcsexam_fast._base import trees
 from tcsexam_fast._base.errors import InputError
-from tcsexam_fast._base.trees import is_closed, is_readable
+from tcsexam_fast._catalogue.track import Track
 from tcsexam_fast._runs.entries import Label
-from tcsexam_fast._solver.submission import kind_of
-from tcsexam_fast._verify.lean.task import is_lean_name
+
+from .artifacts import collected_app
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
+_ARCHIVE_SUFFIXES = (".tar", ".tar.gz", ".tgz", ".tar.xz", ".tar.bz2", ".tar.zst", ".zip", ".7z")
+_MAX_SEARCHED_FOLDERS = 200
 
 
 def find_attempts(root: Path, task_ids: Collection[str]) -> tuple[dict[Label, Path], list[str]]:
@@ -32,38 +36,51 @@ def find_attempts(root: Path, task_ids: Collection[str]) -> tuple[dict[Label, Pa
     return attempts, models
 
 
-def solver_in(attempt: Path) -> Path:
-    """A lone source file or program, or else the tree, which may lie in a folder `app`."""
-    tree = _tree_in(attempt)
-    entries = _content(tree)
-    is_lone_file = len(entries) == 1 and is_readable(stat.S_IFREG, entries[0])
-    return (
-        entries[0]
-        if is_lone_file and entries[0].name != "build.sh" and kind_of(entries[0])
-        else tree
-    )
+def app_in(attempt: Path, track: Track) -> Path:
+    """The attempt itself, its lone folder `app`, or what Harbor collected there.
+
+    A submission that lies in some other way would score 0 through no fault of its own, so it is
+    refused.
+    """
+    entries, app, artifacts = trees.visible_entries(attempt), attempt / "app", attempt / "artifacts"
+    if entries == [app] and _is_folder(app):
+        return app
+    for folder in (attempt, artifacts) if _is_folder(artifacts) else (attempt,):
+        if collected := collected_app(folder):
+            if not _is_folder(collected):
+                raise InputError(f"{collected} is no folder that can be read")
+            return collected
+    if len(entries) == 1 and entries[0].name.endswith(_ARCHIVE_SUFFIXES):
+        raise InputError(f"{entries[0]} is an archive; unpack it there")
+    found = track.submission_in(attempt)
+    if found and not (_is_folder(app) and all(path.parent == attempt for path in found)):
+        return attempt
+    below = [app] if found else islice(_folders_below(attempt), _MAX_SEARCHED_FOLDERS)
+    if nested := next((folder for folder in below if track.submission_in(folder)), None):
+        raise InputError(
+            f"the layout of {attempt} is unknown: its submission seems to lie in "
+            f"{nested.relative_to(attempt)}; move that to the top, or into a lone folder `app`"
+        )
+    return attempt
 
 
-def files_in(attempt: Path) -> list[Path]:
-    """`Task/Basic.lean` if there is one; else the Lean files at the top; else all files there."""
-    tree = _tree_in(attempt)
-    proof = tree / "Task" / "Basic.lean"
-    if is_readable(stat.S_IFDIR, proof.parent) and is_readable(stat.S_IFREG, proof):
-        return [proof]
-    files = [path for path in _content(tree) if is_readable(stat.S_IFREG, path)]
-    return [path for path in files if is_lean_name(path.name)] or files
+def _folders_below(folder: Path) -> Iterator[Path]:
+    """The nearest come first."""
+    level = [folder]
+    while level:
+        level = [path for each in level for path in trees.visible_entries(each) if _is_folder(path)]
+        yield from level
 
 
-def _tree_in(attempt: Path) -> Path:
-    app = attempt / "app"
-    return app if _content(attempt) == [app] and is_readable(stat.S_IFDIR, app) else attempt
+def _is_folder(path: Path) -> bool:
+    return trees.is_readable(stat.S_IFDIR, path)
 
 
 def _attempts_at(task: Path) -> list[Path]:
     attempts = _subfolders(task)
     if loose := [path for path in _entries(task) if path not in attempts]:
         raise InputError(f"{loose[0]} must lie in an attempt's folder, such as {task / '1'}")
-    return [attempt for attempt in attempts if _is_closed(attempt) or _entries(attempt)]
+    return [each for each in attempts if _is_closed(each) or _entries(each)]
 
 
 def _subfolders(folder: Path) -> list[Path]:
@@ -77,15 +94,10 @@ def _subfolders(folder: Path) -> list[Path]:
 
 
 def _entries(folder: Path) -> list[Path]:
-    try:
-        return sorted(path for path in folder.iterdir() if not path.name.startswith("."))
-    except OSError as error:
-        raise InputError(f"cannot list {folder}: {error.strerror}") from None
-
-
-def _content(tree: Path) -> list[Path]:
-    return [] if _is_closed(tree) else _entries(tree)
+    if folder.is_dir() and _is_closed(folder):
+        raise InputError(f"cannot list {folder}: Permission denied")
+    return trees.visible_entries(folder)
 
 
 def _is_closed(path: Path) -> bool:
-    return is_closed(path, path.stat().st_mode)
+    return trees.is_closed(path, path.stat().st_mode)

@@ -11,9 +11,9 @@ from tcsexam_fast._runs.store import Run, StoredGrading
 
 from .index import VALID, Attempt, ModelScore, model_scores
 from .score import COLUMNS
-from .suites import find_suite
+from tcsexam_fast._catalogue.suites import find_suite
 from .table import write_table
-from .upstream import PUBLISHED_SUITES
+from tcsexam_fast._solver.upstream import PUBLISHED_SUITES
 
 _REPLACED = "a task of the user's own stands in for upstream's"
 

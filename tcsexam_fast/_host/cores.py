@@ -1,4 +1,4 @@
-"""Lends each core to one holder at a time, among all threads, processes and users of the host.
+"""Lends each core, and each megabyte, to one holder at a time, among all callers on the host.
 
 All state is byte-range locks on one folder, which the kernel drops however their owner ends. Only
 read locks are used, since they need no right to write: a lock is a mark that others can see. Each
@@ -10,7 +10,8 @@ looks for marks of others below its ticket; if there is one, it withdraws. So of
 one sees the other. A claim gets all that it needs or nothing, and the oldest ticket yields to
 holders only, so nobody deadlocks or starves.
 
-A CPU quota is a further pool, of one share for each core that it pays for.
+A CPU quota is a further pool, of one share for each core that it pays for. Memory is one region with
+a byte for each megabyte, of which a claim marks a stretch in the same way.
 """
 
 import fcntl
@@ -19,7 +20,7 @@ import struct
 import threading
 import time
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import chain, islice
 
@@ -43,6 +44,8 @@ _POLLS_PER_WAIT = 20
 _SILENT_S = 60
 _LOCK = struct.Struct("hhqqi4x")
 
+Pools = Sequence[Sequence[int]]
+
 
 def host_place() -> str:
     """The folder on which all callers of this host meet."""
@@ -63,28 +66,45 @@ def nearest_first(cores: Sequence[int]) -> list[int]:
     return sorted(cores, key=lambda core: (core < current, core))
 
 
-class Ledger:
+class CoreLocks:
     """One caller's access to the cores, which it prefers in the order given."""
 
-    def __init__(self, place: PathLike, cores: Sequence[int], quotas: Sequence[Quota] = ()) -> None:
+    def __init__(
+        self,
+        place: PathLike,
+        cores: Sequence[int],
+        quotas: Sequence[Quota] = (),
+        memory_mb: int = 0,
+    ) -> None:
         self._place = place
-        self._pools: list[Sequence[int]] = [cores]
+        self._cores = cores
+        self._shares: list[Sequence[int]] = []
         for quota in quotas:
             first = _named_region(quota.group)
-            self._pools.append(range(first, first + min(quota.whole_cores, _CORE_REGIONS)))
-        self._line = _named_region([sorted(pool) for pool in self._pools])
+            self._shares.append(range(first, first + min(quota.whole_cores, _CORE_REGIONS)))
+        self._line = _named_region([sorted(pool) for pool in (cores, *self._shares)])
+        self._memory_mb = memory_mb
+        # Containers that meet on one folder each have their own name, and their own limit.
+        self._memory = _named_region((os.uname().nodename, memory_mb))
         self._held: set[int] = set()  # Only spares the system calls.
         self._released = threading.Event()
         self._has_warned = False
 
     @contextmanager
-    def claim(self, count: int, stop: Cancellation) -> Iterator[tuple[int, ...]]:
-        """Wait until `count` cores are free, and hold them. No pool may be smaller than that."""
+    def claim(
+        self, count: int, stop: Cancellation, memory_mb: int = 0, avoided: Collection[int] = ()
+    ) -> Iterator[tuple[int, ...]]:
+        """Wait until `count` cores and the memory are free, and hold them. Both must exist.
+
+        The `avoided` cores are taken only if the others are too few.
+        """
+        others = [core for core in self._cores if core not in avoided]
+        pools = [others if len(others) >= count else self._cores, *self._shares]
         with forks.opened(self._place) as descriptor:
             marks = _Marks(descriptor)
             taken: list[int] = []
             try:
-                taken = self._wait_for(count, marks, stop)
+                taken = self._wait_for(pools, count, memory_mb, marks, stop)
                 self._held.update(taken)
                 yield tuple(sorted(taken[:count]))
             finally:
@@ -93,38 +113,54 @@ class Ledger:
                     marks.clear()
                 self._released.set()
 
-    def _wait_for(self, count: int, marks: "_Marks", stop: Cancellation) -> list[int]:
+    def _wait_for(
+        self, pools: Pools, count: int, memory_mb: int, marks: "_Marks", stop: Cancellation
+    ) -> list[int]:
         start = time.monotonic()
         ticket = 1 + int(start * _TICKETS_PER_S) % (_REGION_BYTES - 1)
         # Of those who want the same cores only the first looks at them, so a long line is cheap.
         marks.set(self._line, ticket)
         while marks.others_below(self._line, ticket):
             self._pause(start, stop)
-        if not (taken := self._take(count, marks, ticket)):
-            for region in chain(*self._pools):
+        if not (taken := self._take(pools, count, memory_mb, marks, ticket)):
+            for region in chain(*pools):
                 marks.set(region, ticket)
-            while not (taken := self._take(count, marks, ticket)):
+            while not (taken := self._take(pools, count, memory_mb, marks, ticket)):
                 self._pause(start, stop)
-            for region in chain(*self._pools):
+            for region in chain(*pools):
                 marks.unset(region, ticket)
         marks.unset(self._line, ticket)
         return taken
 
-    def _take(self, count: int, marks: "_Marks", ticket: int) -> list[int]:
-        """`count` regions from each pool, the cores first; or else nothing."""
+    def _take(
+        self, pools: Pools, count: int, memory_mb: int, marks: "_Marks", ticket: int
+    ) -> list[int]:
+        """`count` regions from each pool, the cores first, and the memory; or else nothing."""
         wanted: list[int] = []
-        for pool in self._pools:
+        for pool in pools:
             free = (r for r in pool if r not in self._held and not marks.others_below(r, ticket))
             if len(found := list(islice(free, count))) < count:
                 return []
             wanted += found
         for region in wanted:
             marks.set(region, 0)
-        if not any(marks.others_below(region, ticket) for region in wanted):
+        is_ours = not any(marks.others_below(region, ticket) for region in wanted)
+        if is_ours and (not memory_mb or self._take_memory(memory_mb, marks)):
             return wanted
         for region in wanted:
             marks.unset(region, 0)
         return []
+
+    def _take_memory(self, wanted_mb: int, marks: "_Marks") -> bool:
+        """The first stretch that is free."""
+        first = 0
+        while first + wanted_mb <= self._memory_mb:
+            marks.set(self._memory, first, wanted_mb)
+            if not (end := marks.end_of_other(self._memory, first, wanted_mb)):
+                return True
+            marks.unset(self._memory, first, wanted_mb)
+            first = end
+        return False
 
     def _pause(self, start: float, stop: Cancellation) -> None:
         if stop.cancelled:
@@ -150,19 +186,25 @@ class _Marks:
     def __init__(self, descriptor: int) -> None:
         self._descriptor = descriptor
 
-    def set(self, region: int, byte: int) -> None:
-        self._ask(fcntl.F_OFD_SETLK, fcntl.F_RDLCK, region * _REGION_BYTES + byte, 1)
+    def set(self, region: int, byte: int, length: int = 1) -> None:
+        self._ask(fcntl.F_OFD_SETLK, fcntl.F_RDLCK, region * _REGION_BYTES + byte, length)
 
-    def unset(self, region: int, byte: int) -> None:
-        self._ask(fcntl.F_OFD_SETLK, fcntl.F_UNLCK, region * _REGION_BYTES + byte, 1)
+    def unset(self, region: int, byte: int, length: int = 1) -> None:
+        self._ask(fcntl.F_OFD_SETLK, fcntl.F_UNLCK, region * _REGION_BYTES + byte, length)
 
     def clear(self) -> None:
         """Closing is not enough while a child that is just starting shares the descriptor."""
         self._ask(fcntl.F_OFD_SETLK, fcntl.F_UNLCK, 0, 0)
 
     def others_below(self, region: int, byte: int) -> bool:
-        answer = self._ask(fcntl.F_OFD_GETLK, fcntl.F_WRLCK, region * _REGION_BYTES, byte)
-        return bool(_LOCK.unpack(answer)[0] != fcntl.F_UNLCK)
+        return bool(self.end_of_other(region, 0, byte))
+
+    def end_of_other(self, region: int, byte: int, length: int) -> int:
+        """Where a mark of another's that lies in this stretch ends, or 0 if there is none."""
+        base = region * _REGION_BYTES
+        answer = self._ask(fcntl.F_OFD_GETLK, fcntl.F_WRLCK, base + byte, length)
+        kind, _, start, found_length, _ = _LOCK.unpack(answer)
+        return 0 if kind == fcntl.F_UNLCK else int(start + found_length - base)
 
     def _ask(self, command: int, kind: int, start: int, length: int) -> bytes:
         return fcntl.fcntl(

@@ -4,10 +4,11 @@ An owner holds a lock on its folder, which the kernel releases however the owner
 that can be locked is abandoned, and the next owner removes it.
 """
 
+from tcsexam_fast._native import Cancellation
 import os
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from tcsexam_fast._base import forks
@@ -32,6 +33,29 @@ def scratch_folder() -> Iterator[Path]:
         finally:
             if os.getpid() == owner:
                 remove_tree(folder)
+
+
+def shared_path(token: str) -> Path:
+    return Path(tempfile.gettempdir()).resolve() / f"{_PREFIX}{token}"
+
+
+@contextmanager
+def shared_folder(token: str) -> Iterator[Path]:
+    """A folder that several processes hold together. It is abandoned once none of them does."""
+    folder = shared_path(token)
+    while True:
+        folder.mkdir(mode=0o700, exist_ok=True)
+        with ExitStack() as held:
+            with suppress(FileNotFoundError):  # Another command was just removing it.
+                held.enter_context(
+                    forks.locked(folder, FOLDER_FLAGS, is_shared=True, wait_until=Cancellation())
+                )
+            if not folder.exists():
+                continue
+            if folder.lstat().st_uid != os.geteuid():
+                raise PermissionError(f"{folder} belongs to another user")
+            yield folder
+            return
 
 
 def _remove_abandoned(parent: Path) -> None:

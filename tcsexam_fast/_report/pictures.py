@@ -4,6 +4,7 @@ Each is checked again, drawn as by `check --plot`, and embedded as an image,
 in which a browser runs and loads nothing.
 """
 
+from tcsexam_fast._runs.answers import stored_file
 import base64
 import os
 from collections.abc import Sequence
@@ -67,7 +68,7 @@ class Gallery:
     def _draw(self, graded: Graded, record: Record) -> bytes:
         if not self._drawings_left:
             raise _NoPicture("the page has no room for more")
-        path = graded.answers / record.instance
+        path = stored_file(graded.answers / record.instance)
         if Path(record.instance).name != record.instance or not os.path.isfile(path):
             raise _NoPicture("the run no longer holds the witness")
         if path.stat().st_size > _MAX_WITNESS_BYTES:

@@ -6,15 +6,15 @@ Each function says what is wrong, or returns None.
 import os
 from typing import get_args
 
-from .entries import ExamPlan, Label, Record, Setup, Summary, Track
+from .entries import ExamPlan, Label, Record, Setup, Summary, TrackName
 
 # Sums and percentages of such numbers stay finite.
 _LARGEST = 1e300
-_LONGEST_NAME_BYTES = 255
+_MAX_NAME_BYTES = 255
 
 
 def of_plan(plan: ExamPlan) -> str | None:
-    if not plan.tasks or any(track not in get_args(Track) for track, _ in plan.tasks):
+    if not plan.tasks or any(track not in get_args(TrackName) for track, _ in plan.tasks):
         return "the suite has no tasks, or an unknown track"
     if any(count < 1 for count in plan.attempts_per_task.values()):
         return "a model planned no attempt"
@@ -55,7 +55,7 @@ def of_record(record: Record, key: object) -> str | None:
 def of_name(name: str) -> str | None:
     """For one that becomes part of a path within the run, which may come from anywhere."""
     is_plain = name.isprintable() and "/" not in name and name not in (".", "..")
-    if is_plain and len(os.fsencode(name)) <= _LONGEST_NAME_BYTES:
+    if is_plain and len(os.fsencode(name)) <= _MAX_NAME_BYTES:
         return None
     return f"{name[:100]!r} is no plain file name"
 

@@ -11,7 +11,7 @@ from tcsexam_fast._base.verdict import Status
 from tcsexam_fast._host import hardware
 from tcsexam_fast._host.sandbox import Protection
 
-Track = Literal["theorem", "solver", "construction", "open"]
+TrackName = Literal["theorem", "solver", "construction", "open"]
 ScoreType = Literal["fixed_reference_relative", "half_baseline_score", "original_task_score"]
 
 
@@ -53,6 +53,8 @@ class Record:
     signal: int | None = None
     stderr: str = ""
     """The end of standard error."""
+    lost_s: float = 0.0
+    """The part of `wall_s` in which its cores went to others."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,6 +93,8 @@ class Setup:
     limit_s: float | None = None
     cores: int | None = None
     memory_mb: int | None = None
+    run_format: int = 1
+    """The format that the run had then. The store sets it."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -1,16 +1,17 @@
 """A run on disk: a folder with one SQLite file and the answers. docs/runs.md has the format.
 
 Each verdict is one transaction, made after its answers are written, so a kill at any moment leaves
-a run that the same command can carry on. A lock keeps a second writer out; readers need none.
+a run that the same command can resume. A lock keeps a second writer out; readers need none.
 """
 
+from tcsexam_fast._base.places import RUN_FILE
 import os
 import sqlite3
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal, Self, TypeVar
 
@@ -22,13 +23,14 @@ from tcsexam_fast._base.errors import InputError, JudgeError
 from tcsexam_fast._base.files import PathLike
 from tcsexam_fast._base.json import compact
 
-from . import damage
+from . import answers, damage
+from .answers import Packed
 from .entries import ExamPlan, Label, Record, Setup, Summary
 
-FORMAT = 1
-DATABASE = "run.sqlite"
-_SCHEMA = f"""
-BEGIN;
+FORMAT = 2
+TASK_INPUT = "the task"
+SUBMISSION_INPUT = "the submission"
+_SCHEMA = """
 CREATE TABLE exam (id INTEGER PRIMARY KEY CHECK (id = 1), plan TEXT NOT NULL);
 CREATE TABLE gradings (
     id INTEGER PRIMARY KEY,
@@ -39,9 +41,14 @@ CREATE TABLE records (
     grading INTEGER NOT NULL REFERENCES gradings, instance TEXT NOT NULL,
     record TEXT NOT NULL, evidence TEXT NOT NULL,
     PRIMARY KEY (grading, instance));
-PRAGMA user_version = {FORMAT};
-COMMIT;
 """
+_ANSWERS_SCHEMA = """
+CREATE TABLE answers (
+    grading INTEGER NOT NULL REFERENCES gradings, path TEXT NOT NULL,
+    sha256 TEXT NOT NULL, stored_bytes INTEGER, is_compressed INTEGER NOT NULL,
+    PRIMARY KEY (grading, path)) WITHOUT ROWID;
+"""
+_ADD_ANSWER = "REPLACE INTO answers VALUES (?, ?, ?, ?, ?)"
 
 Stored = TypeVar("Stored")
 
@@ -65,11 +72,12 @@ class Run:
         self.folder = Path(folder).absolute()
         self._mode = mode
         self._cleanup = ExitStack()
+        self._held_bytes: dict[int, int] = {}
 
     def __enter__(self) -> Self:
-        path = self.folder / DATABASE
+        path = self.folder / RUN_FILE
         if self._mode != "create" and not path.is_file():
-            raise InputError(f"{self.folder} is no run: it has no {DATABASE}")
+            raise InputError(f"{self.folder} is no run: it has no {RUN_FILE}")
         with ExitStack() as cleanup, self._faults():
             if self._mode != "read":
                 self._claim_folder(cleanup)
@@ -101,16 +109,22 @@ class Run:
             "VALUES (?, ?, ?, ?, ?)",
             *key,
             compact(identity),
-            compact(setup),
+            compact(replace(setup, run_format=FORMAT)),
         )
         (stored,) = self._gradings(where, *key)
-        before = self.identity(stored.id)
-        if changed := [name for name in identity if before.get(name) != identity[name]]:
+        if changed := self.changed_inputs(stored, identity):
             raise InputError(
-                f"the run {self.folder} cannot be carried on: {' and '.join(changed)} of "
+                f"the run {self.folder} cannot be resumed: {' and '.join(changed)} of "
                 f"{label} changed since it began; name a new folder"
             )
         return stored
+
+    def changed_inputs(self, stored: StoredGrading, identity: Mapping[str, str]) -> list[str]:
+        before = self.identity(stored.id)
+        if stored.setup.run_format < FORMAT and stored.setup.task == stored.label.task:
+            # The files of a bundled task have changed with the release, and its rules have not.
+            before[TASK_INPUT] = identity.get(TASK_INPUT, "")
+        return [name for name in identity if before.get(name) != identity[name]]
 
     def identity(self, grading: int) -> dict[str, str]:
         ((stored,),) = self._execute("SELECT identity FROM gradings WHERE id = ?", grading)
@@ -135,15 +149,45 @@ class Run:
         ((stored,),) = self._execute("SELECT reference FROM gradings WHERE id = ?", grading)
         return None if stored is None else self._decode(stored, kind)
 
-    def add_record(self, grading: int, record: Record, evidence: object) -> None:
-        """`evidence` is what it takes, beside the answers, to reach the verdict again."""
-        self._execute(
-            "REPLACE INTO records VALUES (?, ?, ?, ?)",
-            grading,
-            record.instance,
-            compact(record),
-            compact(evidence),
-        )
+    def add_record(
+        self,
+        grading: int,
+        record: Record,
+        evidence: object,
+        files: Mapping[str, Packed] | None = None,
+    ) -> None:
+        """`evidence` is what it takes, beside the answer's `files`, to reach the verdict again.
+
+        One thread at a time may add the files of a grading.
+        """
+        rows = [self._write_answer(grading, *item) for item in (files or {}).items()]
+        row = (grading, record.instance, compact(record), compact(evidence))
+        with self._faults(), self._database.connection() as connection, connection:
+            connection.execute("BEGIN")
+            connection.executemany(_ADD_ANSWER, rows)
+            connection.execute("REPLACE INTO records VALUES (?, ?, ?, ?)", row)
+
+    def answer(self, grading: int, path: str) -> tuple[bytes, bool] | None:
+        """A stored file, and whether its hash is known. None if the run had no room for it.
+
+        Raises answers.Damaged.
+        """
+        query = "SELECT sha256, stored_bytes, is_compressed FROM answers"
+        rows = self._execute(f"{query} WHERE (grading, path) = (?, ?)", grading, path)
+        sha256, stored_bytes, is_compressed = rows[0] if rows else (None, 0, False)
+        if stored_bytes is None:
+            return None
+        return answers.read(self._answer_path(grading, path), is_compressed, sha256), bool(rows)
+
+    def storage_warnings(self, grading: int) -> tuple[str, ...]:
+        query = "SELECT count(*) FROM answers WHERE grading = ? AND stored_bytes IS NULL"
+        ((count,),) = self._execute(query, grading)
+        return (f"the run had no room for {count} graded file(s)",) if count else ()
+
+    def instances_folder(self, task: str) -> Path:
+        """Where the run keeps the instances that were generated for a task."""
+        self.require_intact(damage.of_name(task))
+        return self.folder / "instances" / task
 
     def records(self, grading: int) -> tuple[Record, ...]:
         """In key order."""
@@ -164,6 +208,20 @@ class Run:
 
     def damaged(self, fault: object) -> InputError:
         return InputError(f"the run {self.folder} is damaged: {fault}")
+
+    def _answer_path(self, grading: int, path: str) -> Path:
+        for name in path.split("/"):
+            self.require_intact(damage.of_name(name))
+        return self.folder.joinpath("answers", str(grading), path)
+
+    def _write_answer(self, grading: int, path: str, packed: Packed) -> answers.Row:
+        if grading not in self._held_bytes:
+            query = "SELECT total(stored_bytes) FROM answers WHERE grading = ?"
+            self._held_bytes[grading] = int(self._execute(query, grading)[0][0])
+        target = self._answer_path(grading, path)
+        size = answers.write(target, packed, self._held_bytes[grading], self.folder)
+        self._held_bytes[grading] += size or 0
+        return grading, path, packed.sha256, size, packed.is_compressed
 
     def _gradings(self, clause: str, *values: object) -> list[StoredGrading]:
         count = "SELECT count(*) FROM records WHERE grading = id"
@@ -201,7 +259,7 @@ class Run:
             raise InputError(f"another command is working on the run {self.folder}") from None
         except OSError as error:
             raise InputError(f"cannot store a run in {self.folder}: {error.strerror}") from None
-        if not (self.folder / DATABASE).exists() and any(self.folder.iterdir()):
+        if not (self.folder / RUN_FILE).exists() and any(self.folder.iterdir()):
             raise InputError(f"{self.folder} is not empty and is no run; name a new folder")
 
     def _prepare(self, cleanup: ExitStack) -> None:
@@ -219,12 +277,24 @@ class Run:
             return
         self._database.configure(*FOR_WRITING)
         cleanup.callback(self._leave_one_file)
-        if version == 0:
-            self._create_tables()
+        if version < FORMAT:
+            self._upgrade(version)
 
-    def _create_tables(self) -> None:
-        with self._database.connection() as connection:
-            connection.executescript(_SCHEMA)
+    def _upgrade(self, version: int) -> None:
+        """In one transaction, from an empty file or from format 1."""
+        earlier = list(answers.of_format_1(self._files_of_format_1())) if version else []
+        with self._faults(), self._database.connection() as connection:
+            connection.executescript(f"BEGIN; {'' if version else _SCHEMA} {_ANSWERS_SCHEMA}")
+            connection.executemany(_ADD_ANSWER, earlier)
+            connection.execute(f"PRAGMA user_version = {FORMAT}")
+            connection.execute("COMMIT")
+
+    def _files_of_format_1(self) -> Iterator[tuple[int, list[Path], str | None]]:
+        """The witnesses and Lean files of each grading, and the digest that they must have."""
+        for stored in self.gradings():
+            if stored.setup.direction is None:
+                paths = [self.answer_folder(stored.id, r.instance) for r in self.records(stored.id)]
+                yield stored.id, paths, self.identity(stored.id).get(SUBMISSION_INPUT)
 
     def _leave_one_file(self) -> None:
         """Without its write-ahead log, a run can also be read where it cannot be written."""
@@ -263,54 +333,7 @@ class UnstoredRun(Run):
     def __enter__(self) -> Self:
         self._database = Database(None)
         self._cleanup.callback(self._database.close)
-        self._create_tables()
+        self._upgrade(0)
         return self
 
 
-def run_place(out: PathLike | None) -> Path:
-    """The folder that will hold the run, or hold its folder."""
-    return places.runs_folder() if out is None else Path(out)
-
-
-@contextmanager
-def open_for_grading(out: PathLike | None, name: str, inputs: str) -> Iterator[Run]:
-    """The run in `out`, or else one in the default place.
-
-    There, a link named by the digest `inputs` leads to the run until it is finished, so that the
-    same command finds it again.
-    """
-    if out is not None:
-        with Run(out, "create") as run, _named_if_interrupted(run):
-            yield run
-        return
-    link = places.runs_folder().absolute() / f".unfinished-{inputs}"
-    with ExitStack() as held:
-        try:
-            run = held.enter_context(Run(link.parent / link.readlink(), "update"))
-        except (OSError, InputError):  # There is none, or another command is working on it.
-            run = held.enter_context(Run(_new_folder(link.parent, name), "create"))
-            with suppress(OSError):
-                link.unlink(missing_ok=True)
-                link.symlink_to(run.folder.name)
-        with _named_if_interrupted(run):
-            yield run
-        with suppress(OSError):
-            if link.readlink().name == run.folder.name:
-                link.unlink()
-
-
-@contextmanager
-def _named_if_interrupted(run: Run) -> Iterator[None]:
-    try:
-        yield
-    except KeyboardInterrupt as interrupt:
-        interrupt.add_note(f"the same command carries on the run {run.folder}")
-        raise
-
-
-def _new_folder(parent: Path, name: str) -> str:
-    try:
-        parent.mkdir(parents=True, exist_ok=True)
-        return tempfile.mkdtemp(prefix=f"{time.strftime('%Y%m%d-%H%M%S')}-{name}-", dir=parent)
-    except OSError as error:
-        raise InputError(f"cannot store runs in {parent}: {error.strerror}; pass --out") from None

@@ -1,5 +1,8 @@
 """Grades the solver of one job, resuming from whatever its run already holds."""
 
+from tcsexam_fast._base.options import RunOptions
+from tcsexam_fast._cluster import executor_for
+from tcsexam_fast._runs.place import Place
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -7,7 +10,7 @@ from pathlib import Path
 
 from tcsexam_fast._base.errors import JudgeError
 from tcsexam_fast._base.progress import Progress
-from tcsexam_fast._host.machine import Machine
+from tcsexam_fast._host.local import LocalExecutor
 from tcsexam_fast._native import Cancellation
 from tcsexam_fast._runs.store import Run
 from tcsexam_fast._solver.grade import grade_on
@@ -34,23 +37,20 @@ def grade_job(
     task, submission = library.solver_task(request.task), folder / request.submission
     if find_submission(task, submission).digest != request.digest:
         raise JudgeError("the stored submission is not what was posted; post it again")
-    with Machine(
-        no_sandbox=settings.no_sandbox, cgroup=settings.cgroup, cancel=stop, times_solvers=True
-    ) as machine:
-        grading = grade_on(
-            machine,
-            task,
-            submission,
-            instances=library.folder(task.id, request.set),
-            is_public=request.set == "public",
-            time_limit=request.time_limit,
-            budget=settings.budget,
-            relocate=settings.relocate,
-            place=folder,
-            # Where a restart changed the conditions, the job begins another run.
-            open_run=lambda conditions: Run(folder / f"run-{conditions[:16]}", "create"),
-            progress=_progress(task.id, library.count(task.id, request.set), on_graded),
-        )
+    options = RunOptions(
+        instances=library.folder(task.id, request.set),
+        time_limit=request.time_limit,
+        budget=settings.budget,
+        relocate=settings.relocate,
+        no_sandbox=settings.no_sandbox,
+        cgroup=settings.cgroup,
+    )
+    # Where a restart changed the conditions, the job begins another run.
+    place = Place(folder, "run", resumes_finished=True)
+    progress = _progress(task.id, library.count(task.id, request.set), on_graded)
+    with executor_for(options, stop) as executor:
+        is_public = request.set == "public"
+        grading = grade_on(executor, task, submission, options, place, progress, is_public=is_public)
     if fault := judge_fault(grading):
         raise JudgeError(fault)
     return Grading(

@@ -9,6 +9,13 @@ from tcsexam_fast._base.files import PathLike
 from tcsexam_fast._base.json import as_number, read_json
 from tcsexam_fast._verify.answers.task import SolverTask
 
+UNANSWERED = "unanswered"
+_LOOK_ALIKES = (
+    dict.fromkeys(("b", "baseline"), "B")
+    | dict.fromkeys(("k", "best", "best_known", "bks", "opt", "optimum"), "K")
+    | dict.fromkeys(("exclude", "excluded"), "exclude")
+)
+
 
 @dataclass(frozen=True, slots=True)
 class Anchors:
@@ -18,6 +25,8 @@ class Anchors:
     """B. None where it is not known, or where the baseline has no valid answer."""
     baseline_known: bool = False
     best_known: int | float | None = None
+    is_unanswered: bool = False
+    """No solver of a calibration answered it, so that it has no K."""
 
 
 def read_entries(task: SolverTask, path: PathLike) -> dict[str, Mapping[str, Any]]:
@@ -40,6 +49,7 @@ def read_entries(task: SolverTask, path: PathLike) -> dict[str, Mapping[str, Any
     for key, entry in entries.items():
         if not isinstance(entry, dict):
             raise InputError(f"{path}: the entry of {key!r} is {entry!r}, wanted an object")
+        _require_known_spelling(task, entry, f"{path}, instance {key!r}")
     included = {key: entry for key, entry in entries.items() if not entry.get("exclude")}
     if not included:
         raise InputError(f"{path} excludes every instance")
@@ -55,7 +65,20 @@ def anchors_of(task: SolverTask, entry: Mapping[str, Any], place: str) -> Anchor
     known = baseline is not None or ("B" in entry and best is not None)
     if task.scoring.solved_at_k and best is None:
         return Anchors()  # Else any valid answer would solve it. The baseline must set the mark.
-    return Anchors(baseline, known, best)
+    return Anchors(baseline, known, best, best is None and bool(entry.get(UNANSWERED)))
+
+
+def _require_known_spelling(task: SolverTask, entry: Mapping[str, Any], place: str) -> None:
+    """Upstream's entries have many fields of their own, so only look-alikes of ours are refused."""
+    misspelt = []
+    for name, value in entry.items():
+        meant = _LOOK_ALIKES.get(name.strip().lower().replace("-", "_").replace(" ", "_"))
+        if meant and meant not in entry and name not in task.params:
+            misspelt.append(f"{name!r} and no {meant!r}")
+        if name in ("exclude", UNANSWERED) and value not in (None, False, True):
+            raise InputError(f"{place}: {name} is {value!r}, wanted true or false, without quotes")
+    if misspelt:
+        raise InputError(f"{place} has {', and '.join(misspelt)}; rename what is meant, or add null")
 
 
 def _anchor(entry: Mapping[str, Any], name: str, place: str, is_flag: bool) -> int | float | None:

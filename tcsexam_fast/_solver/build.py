@@ -1,20 +1,25 @@
 """Builds a submission in the sandbox, where no instance is in reach."""
 
+import functools
+import itertools
 import os
+import pickle
 import shutil
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from tcsexam_fast._base.trees import Unfit
+from tcsexam_fast._base import cache, trees
 from tcsexam_fast._base.verdict import Verdict
 from tcsexam_fast._host import hardware
 from tcsexam_fast._host.cores import PLACE_VARIABLE
-from tcsexam_fast._host.machine import Machine
+from tcsexam_fast._host.executor import HostUnfit
+from tcsexam_fast._host.local import LocalExecutor
 from tcsexam_fast._host.sandbox import (
     SYSTEM_PATH,
     Job,
     Limits,
     NoRoom,
+    Sandbox,
     SandboxError,
     Usage,
     empty_folder,
@@ -22,20 +27,20 @@ from tcsexam_fast._host.sandbox import (
 from tcsexam_fast._verify.answers.task import SOURCES, SolverTask
 
 from .compiler import COMPILERS
-from .endings import NO_ROOM
-from .includes import Headers
+from .endings import NO_ROOM, hosts_fault
 from .quick_build import QuickBuild
 from .submission import FILE_OF_KIND, PROGRAM, Submission, copy_into, relocate
 
 _BUILD_CORES = 4
 _BUILD_MEMORY_MB = 8192
+_RESERVED_MB_PER_CORE = 1024
 _BUILD_OUTPUT_BYTES = 8 << 30
 _SOURCE_OUTPUT_BYTES = 1 << 30
 _BUILD_PROCESSES = 1024
 # A compiler that finds the disk full removes what it wrote, so some room is free again.
 _BUILD_ROOM_BYTES = 64 << 20
 COMPILER_FLAGS = ("-O2", "-std=c++20", "-pthread")
-_MOST_SOURCES = 1000
+_MAX_SOURCES = 1000
 _SCRIPT = "build.sh"
 
 
@@ -57,6 +62,61 @@ class Build:
     warning: str | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class BuildReport:
+    failure: Verdict | None
+    """What every instance gets, if there is no program."""
+    log: str = ""
+    warning: str | None = None
+    size_bytes: int = 0
+    """Of the files at the top of its folder."""
+
+
+@dataclass(frozen=True, slots=True)
+class BuildJob:
+    """Each host builds the submission once, when the first job of this group needs it there."""
+
+    task: SolverTask
+    submission: Submission
+    limit_s: float | None = None
+    """In place of the task's."""
+    group: str = field(default_factory=lambda: f"build-{os.urandom(8).hex()}")
+
+    # What is reserved. A folder takes more cores where there are some, and any build more memory.
+    cores = 1
+    memory_mb = _RESERVED_MB_PER_CORE
+    is_sticky = False
+
+    def run(self, host: LocalExecutor) -> BuildReport:
+        made = self.on(host)
+        if isinstance(made.outcome, Program):
+            with os.scandir(made.outcome.app) as files:
+                size = sum(file.stat(follow_symlinks=False).st_size for file in files)
+            return BuildReport(None, made.log, made.warning, size)
+        if made.outcome.status == "judge_failed":
+            raise HostUnfit(made.outcome.reason)
+        return BuildReport(made.outcome, made.log)
+
+    def failed(self, reason: str) -> BuildReport:
+        return BuildReport(Verdict("judge_failed", reason=reason))
+
+    def on(self, host: LocalExecutor) -> Build:
+        def make(path: Path) -> None:
+            (app := path.with_name("app")).mkdir(exist_ok=True)
+            made = build(self.task, self.submission, app, host, self.limit_s)
+            if isinstance(made.outcome, Verdict):
+                empty_folder(app)
+            path.write_bytes(pickle.dumps(made))
+
+        return _unpickled(cache.made_once(host.shared / self.group / "build", make, host.stop))
+
+
+@functools.lru_cache(maxsize=64)
+def _unpickled(path: Path) -> Build:
+    made: Build = pickle.loads(path.read_bytes())
+    return made
+
+
 class _CannotStart(Exception):
     def __init__(self, verdict: Verdict) -> None:
         self.verdict = verdict
@@ -66,35 +126,39 @@ def build(
     task: SolverTask,
     submission: Submission,
     app: Path,
-    machine: Machine,
+    host: LocalExecutor,
     limit_s: float | None = None,
-    coming: dict[str, Headers] | None = None,
 ) -> Build:
-    """`app` is an empty folder, which the program keeps. `limit_s` replaces the task's.
-
-    `coming` holds the leading headers of the sources that the caller has yet to build, by digest.
-    """
-    program = _program(submission, app, machine)
+    """`app` is a folder that the program keeps. `limit_s` replaces the task's."""
+    program = _program(submission, app, host)
+    is_relocated = str(app) in program.readable
     try:
-        _copy(submission, app, str(app) in program.readable)
-        command = _command(task, submission, app, machine.python)
+        _copy(submission, app, is_relocated)
+        command = _command(task, submission, app, host.python)
+        if command is None:
+            return Build(program)
+        quick = QuickBuild(command, app, host) if submission.kind == "c++" else None
+        if quick and (log := quick.restore()) is not None:
+            return Build(program, log)
+
+        limit_s = limit_s or task.build.limit_s
+        memory_mb = min(max(task.run.memory_mb, _BUILD_MEMORY_MB), hardware.memory_mb())
+        output_bytes = _SOURCE_OUTPUT_BYTES if quick else _BUILD_OUTPUT_BYTES
+        limits = Limits(limit_s, memory_mb, output_bytes, _BUILD_PROCESSES)
+        job = Job(command, program.environment, app, limits, keep_app=True, readable=host.readable)
+        tries = itertools.count()
+
+        def attempt(sandbox: Sandbox) -> tuple[Usage, None]:
+            if next(tries):
+                _copy(submission, app, is_relocated)
+            sandbox.clear()
+            usage = quick.compile(sandbox, job) if quick else sandbox.run(job)
+            return usage if _ending(limit_s, usage) else replace(usage, disturbance=None), None
+
+        cores = host.cores_for(_BUILD_CORES if submission.kind == "folder" else 1)
+        usage, _ = host.undisturbed(cores, cores * _RESERVED_MB_PER_CORE, attempt)
     except _CannotStart as refusal:
         return Build(refusal.verdict)
-    if command is None:
-        return Build(program)
-    quick = QuickBuild(command, app, machine) if submission.kind == "c++" else None
-    if quick and (log := quick.restore()) is not None:
-        return Build(program, log)
-
-    limit_s = limit_s or task.build.limit_s
-    memory_mb = min(max(task.run.memory_mb, _BUILD_MEMORY_MB), hardware.memory_mb())
-    output_bytes = _SOURCE_OUTPUT_BYTES if quick else _BUILD_OUTPUT_BYTES
-    limits = Limits(limit_s, memory_mb, output_bytes, _BUILD_PROCESSES)
-    job = Job(command, program.environment, app, limits, keep_app=True, readable=machine.readable)
-    try:
-        with machine.lease(_BUILD_CORES if submission.kind == "folder" else 1) as sandbox:
-            sandbox.clear()
-            usage = quick.compile(sandbox, job, coming or {}) if quick else sandbox.run(job)
     except SandboxError as error:
         return Build(Verdict("judge_failed", reason=str(error)))
 
@@ -102,35 +166,43 @@ def build(
         return Build(NO_ROOM, usage.stderr_tail)
     ending = _ending(limit_s, usage)
     if ending:
-        machine.require_free_space(_BUILD_ROOM_BYTES)
+        host.require_free_space(_BUILD_ROOM_BYTES)
+    failure = None
     if ending and (usage.ending not in ("exited", "signalled") or command[-1] != _SCRIPT):
-        return Build(Verdict("build_failed", reason=f"the build {ending}"), usage.stderr_tail)
-    if submission.kind != "python" and not _is_program(app / PROGRAM):
-        reason = f"the build {ending + ' and ' if ending else ''}left no executable `{PROGRAM}`"
-        return Build(Verdict("build_failed", reason=reason), usage.stderr_tail)
+        failure = f"the build {ending}"
+    elif submission.kind != "python" and not _is_program(app / PROGRAM):
+        failure = f"the build {ending + ' and ' if ending else ''}left no executable `{PROGRAM}`"
+    if fault := hosts_fault("the build", usage, has_failed=bool(failure or ending)):
+        return Build(fault, usage.stderr_tail)
+    if failure:
+        return Build(Verdict("build_failed", reason=failure), usage.stderr_tail)
     warning = ending and f"the build {ending} but left a `{PROGRAM}`, which may be an old one"
     return Build(program, usage.stderr_tail, warning)
 
 
-def _program(submission: Submission, app: Path, machine: Machine) -> Program:
-    mode = machine.protection.mode
+def _program(submission: Submission, app: Path, host: LocalExecutor) -> Program:
+    mode = host.protection.mode
     is_relocated = submission.kind == "folder" and mode != "namespaces"
     # Unconfined, it may use this package, and must not wait for the cores that it was lent.
     environments = {"namespaces": {"HOME": "/app"}, "none": {PLACE_VARIABLE: str(app)}}
     return Program(
         app,
-        (machine.python, FILE_OF_KIND["python"])
+        (host.python, FILE_OF_KIND["python"])
         if submission.kind == "python"
         else (f"./{PROGRAM}",),
-        (*machine.readable, str(app)) if is_relocated else machine.readable,
+        (*host.readable, str(app)) if is_relocated else host.readable,
         environments.get(mode, {}),
     )
 
 
 def _copy(submission: Submission, app: Path, is_relocated: bool) -> None:
+    empty_folder(app)
     try:
         copy_into(submission, app)
-    except Unfit as error:
+        if trees.digest(submission.path) != submission.digest:
+            reason = f"{submission.path.name} changed while it was graded; grade it again"
+            raise _CannotStart(Verdict("judge_failed", reason=reason))
+    except trees.Unfit as error:
         raise _CannotStart(Verdict("build_failed", reason=str(error))) from None
     except NoRoom:
         empty_folder(app)
@@ -161,9 +233,9 @@ def _command(task: SolverTask, submission: Submission, app: Path, python: str) -
     compiler = _find_program(rules.command[0])
     # Behind "./", no file name can pass for a flag.
     sources = sorted(f"./{path.name}" for path in app.iterdir() if path.suffix in (".cpp", ".cc"))
-    if SOURCES in rules.command and not 0 < len(sources) <= _MOST_SOURCES:
+    if SOURCES in rules.command and not 0 < len(sources) <= _MAX_SOURCES:
         amount = (
-            f"more than {_MOST_SOURCES} .cpp and .cc files" if sources else "no .cpp or .cc file"
+            f"more than {_MAX_SOURCES} .cpp and .cc files" if sources else "no .cpp or .cc file"
         )
         raise _CannotStart(Verdict("build_failed", reason=f"the folder has {amount}"))
     groups = (sources if word == SOURCES else [word] for word in rules.command[1:])

@@ -47,7 +47,7 @@ class Compiler:
         flags = tuple(filter(_PLAIN_FLAG.fullmatch, others))
         if [word for word in others if word not in flags] != ["-o", program]:
             return None
-        installed = stamp([path, _LIBRARY_INDEX])
+        installed = digests.of_installed([path, _LIBRARY_INDEX])
         try:
             description = _description(path, flags, installed)
         except (OSError, subprocess.SubprocessError):
@@ -70,19 +70,6 @@ class Compiler:
             return None
         paths = sorted({os.path.normpath(word) for word in words} - {"\\", *own})
         return paths if all(path.startswith(self.header_folders) for path in paths) else None
-
-
-def stamp(paths: Iterable[str]) -> str:
-    """Changes when one of the files does, and is the same in all containers of one image."""
-    return digests.of_values([_size_and_time(path) for path in paths])
-
-
-def _size_and_time(path: str) -> tuple[int, int] | None:
-    try:
-        status = os.stat(path)
-    except (OSError, ValueError):
-        return None
-    return status.st_size, status.st_mtime_ns
 
 
 @functools.lru_cache(maxsize=16)

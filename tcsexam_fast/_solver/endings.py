@@ -26,13 +26,34 @@ class PassResult:
     limit_s: float
     usage: Usage
     left_answer: bool
-    """Whether its files were stored."""
+    """Whether its files were handed to the run, which keeps them if it has room."""
     verdict: Verdict
     node: str | None = None
     """On a cluster, the id of the node that ran it."""
 
 
+def hosts_fault(subject: str, usage: Usage, *, has_failed: bool) -> Verdict | None:
+    """The verdict, if a quiet and complete host might have given another."""
+    if usage.disturbance:
+        reason = f"{subject} was disturbed each time that it was tried: {usage.disturbance}"
+        return Verdict("judge_failed", reason=reason)
+    return None
+
+
 def pass_verdict(
+    task: SolverTask,
+    usage: Usage,
+    limit_s: float,
+    best_known: float | None,
+    check_answer: Callable[[], Verdict],
+) -> Verdict:
+    if fault := hosts_fault("the solver", usage, has_failed=False):
+        return fault
+    verdict = _own_verdict(task, usage, limit_s, best_known, check_answer)
+    return hosts_fault("the solver", usage, has_failed=not verdict.ok) or verdict
+
+
+def _own_verdict(
     task: SolverTask,
     usage: Usage,
     limit_s: float,

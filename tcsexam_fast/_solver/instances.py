@@ -1,13 +1,15 @@
 """Finds the instances of a folder, with their anchors."""
 
+from tcsexam_fast._native import Text
+from tcsexam_fast._verify.answers import checking
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from tcsexam_fast._base import digests
-from tcsexam_fast._base.errors import InputError
+from tcsexam_fast._base.errors import InputError, JudgeError
 from tcsexam_fast._base.files import PathLike
 from tcsexam_fast._verify.answers import names
 from tcsexam_fast._verify.answers.task import InstanceRules, SolverTask
@@ -39,6 +41,9 @@ class InstanceSet:
     anchors_file: Path | None
     warnings: list[str]
 
+    def paths(self, member: Member) -> list[Path]:
+        return [self.folder / file for file in member.files]
+
 
 def find_instances(task: SolverTask, folder: PathLike, anchors: PathLike | None) -> InstanceSet:
     """The keys of the anchors file define the set, as upstream. Without one, the file names do."""
@@ -58,7 +63,7 @@ def find_instances(task: SolverTask, folder: PathLike, anchors: PathLike | None)
             _by_entry(task, folder, key, entry, f"{anchors_file}, instance {key!r}")
             for key, entry in read_entries(task, anchors_file).items()
         ]
-        why = f"are not listed in {anchors_file.name}"
+        why = f"are excluded by {anchors_file.name}, or not listed there"
     members.sort(key=lambda member: member.key)
 
     used = {file for member in members for file in member.files}
@@ -69,6 +74,17 @@ def find_instances(task: SolverTask, folder: PathLike, anchors: PathLike | None)
 
 def instance_digest(paths: list[Path]) -> str:
     return digests.of_values(*map(digests.of_file, paths))
+
+
+def read_member(member: Member, paths: Sequence[Path]) -> list[Text]:
+    """Raises JudgeError unless the very bytes that are returned are those of the instance."""
+    try:
+        contents = [path.read_bytes() for path in paths]
+    except OSError as error:
+        raise JudgeError(f"cannot read {error.filename}: {error.strerror}") from None
+    if digests.of_values(*map(digests.of_bytes, contents)) != member.digest:
+        raise JudgeError(f"{paths[0]} has changed since the grading began")
+    return checking.decode_instance(map(Text, map(os.fsencode, paths), contents))
 
 
 def _is_document(file_name: str) -> bool:

@@ -1,28 +1,30 @@
 """Settles everything about a grading that can be refused, before any solver is built."""
 
+from typing import Any
 import os
 import re
-import threading
-from dataclasses import dataclass, field
+from collections.abc import Collection
+from dataclasses import dataclass
 from pathlib import Path
 
-from tcsexam_fast._base import digests, places, trees
-from tcsexam_fast._base.errors import InputError, require_positive
+from tcsexam_fast._base import digests, places
+from tcsexam_fast._base.errors import InputError
 from tcsexam_fast._base.files import PathLike
-from tcsexam_fast._base.verdict import Verdict
+from tcsexam_fast._base.options import RunOptions
 from tcsexam_fast._catalogue.find import task_address
-from tcsexam_fast._host.machine import Machine
+from tcsexam_fast._host.executor import Executor
 from tcsexam_fast._runs.entries import Setup, path_text
-from tcsexam_fast._runs.store import DATABASE
+from tcsexam_fast._runs.place import Place
+from tcsexam_fast._runs.store import SUBMISSION_INPUT, TASK_INPUT, Run, StoredGrading
 from tcsexam_fast._verify.answers.graders import find_loader
-from tcsexam_fast._verify.answers.task import SolverTask
+from tcsexam_fast._verify.answers.task import Difficulty, SolverTask
 
+from .baselines import Baselines
 from .fixed_reference import FixedReference, read_fixed_reference
 from .generate import generate
 from .instances import InstanceSet, find_instances
-from .prebuilt import Prebuilt
-from .source import write_source
-from .submission import BASELINE, Language, Submission, baseline_of, find_submission
+from .runner import Conditions
+from .submission import Submission, baseline_of
 
 PUBLIC_SEED = "public"
 _SPECIAL = re.compile(r"""[\s!"#$%&'()*:;<>?\[\\\]`{|}]""")  # To a shell or to make.
@@ -33,162 +35,156 @@ class Plan:
     """A task, an instance set and limits. Many submissions can be graded by one plan."""
 
     task: SolverTask
-    task_digest: str
+    options: RunOptions
+    executor: Executor
+    conditions: Conditions
     instances: InstanceSet
-    is_generated: bool
+    baselines: Baselines
     reference: FixedReference | None
-    limit_s: float
-    memory_mb: int
-    workers: int
-    budget: float
     warnings: tuple[str, ...]
     unofficial: tuple[str, ...]
     secrets: tuple[tuple[str, PathLike], ...]
     """The places that no solver may read, each with its role."""
-    baseline_turn: threading.Lock = field(default_factory=threading.Lock)
-    """Held while finding B, so that submissions graded side by side share one baseline run."""
-    baselines: dict[str, Verdict] = field(default_factory=dict)
-    """The baseline's verdicts so far, by key. They include those that no cache keeps."""
-    prebuilt: Prebuilt = field(default_factory=Prebuilt)
 
-    def identity(self, submission: Submission, machine: Machine) -> dict[str, str]:
-        """What must be unchanged for a stored run to be carried on, named as messages name it."""
+    @property
+    def is_generated(self) -> bool:
+        return self.options.instances is None
+
+    def identity(self, submission: Submission) -> dict[str, str]:
+        """What must be unchanged for a stored run to be resumed, named as messages name it."""
         members = (
             (m.key, m.digest, m.params, m.anchors.baseline, m.anchors.best_known)
             for m in self.instances.members
         )
-        host = (machine.cores_for(self.task.run.cores), self.memory_mb, machine.protection.mode)
+        host = (self.conditions.cores, self.conditions.memory_mb, self.executor.protection.mode)
         return {
-            "the task": self.task_digest,
-            "the submission": submission.digest,
+            TASK_INPUT: self.baselines.task_digest,
+            SUBMISSION_INPUT: submission.digest,
             "the instance set": digests.of_each(members),
-            "the time limit": digests.of_values(self.limit_s),
+            "the time limit": digests.of_values(self.conditions.limit_s),
             "the cores, memory or sandbox": digests.of_values(host),
         }
 
-    def setup(self, submission: Submission, machine: Machine) -> Setup:
+    def setup(self, submission: Submission) -> Setup:
         return Setup(
             track=self.task.track,
             task=task_address(self.task),
             submission=path_text(submission.path),
-            protection=machine.protection,
-            machine=machine.description(),
+            protection=self.executor.protection,
+            machine=self.executor.description(),
             instances=None if self.is_generated else path_text(self.instances.folder),
             num_instances=len(self.instances.members),
             direction=self.task.scoring.direction,
             kind=self.task.scoring.kind,
-            limit_s=self.limit_s,
-            cores=machine.cores_for(self.task.run.cores),
-            memory_mb=self.memory_mb,
+            limit_s=self.conditions.limit_s,
+            cores=self.conditions.cores,
+            memory_mb=self.conditions.memory_mb,
         )
 
-
-def make_plan(
-    task: SolverTask,
-    machine: Machine,
-    *,
-    instances: PathLike | None,
-    anchors: PathLike | None,
-    reference: PathLike | None,
-    time_limit: float | None,
-    budget: float,
-    out: Path,
-) -> Plan:
-    limit_s = task.limit_in_force_s(time_limit)
-    require_positive("budget", budget)
-    find_loader(task)
-    folder = public_set(task, machine) if instances is None else instances
-    instance_set = find_instances(task, folder, anchors)
-    if not all(member.anchors.baseline_known for member in instance_set.members):
-        baseline_of(task)
-    secrets = _secrets(instance_set, reference, out, machine)
-    for role, path in secrets:
-        machine.require_hidden(role, path)
-
-    memory_mb = machine.memory_for(task.run.memory_mb, task.run.cores)
-    most_workers = machine.most_at_once(task.run.cores, memory_mb)
-    workers = min(machine.jobs or most_workers, most_workers, len(instance_set.members))
-    warnings = list(instance_set.warnings)
-    if machine.jobs and machine.jobs > most_workers:
-        warnings.append(
-            f"{most_workers} job(s) ran instead of {machine.jobs}: each needs its own cores"
-        )
-    if not task.time.pool and workers * memory_mb > machine.memory_mb:
-        warnings.append(f"{workers} solvers at {memory_mb} MB each would not fit into this host")
-    return Plan(
-        task=task,
-        task_digest=trees.trusted_digest(task.folder, is_by_product),
-        instances=instance_set,
-        is_generated=instances is None,
-        reference=None if reference is None else _fixed_reference(task, reference, instance_set),
-        limit_s=limit_s,
-        memory_mb=memory_mb,
-        workers=workers,
-        budget=budget,
-        warnings=tuple(warnings),
-        unofficial=_departures(task, machine, limit_s, memory_mb, instances is None),
-        secrets=secrets,
-    )
-
-
-def admit(
-    plan: Plan,
-    submission: bytes | PathLike,
-    machine: Machine,
-    relocate: bool,
-    language: Language | None = None,
-) -> Submission:
-    """The submission, unless this plan and host cannot grade it fairly. Bytes are its source."""
-    if isinstance(submission, bytes | bytearray | memoryview):
-        submission = write_source(bytes(submission), language, machine.new_folder("source"))
-    elif not isinstance(submission, str | os.PathLike):
-        raise InputError(f"a submission is bytes or a path, not {type(submission).__name__}")
-    elif isinstance(submission, str) and "\n" in submission and not os.path.exists(submission):
-        raise InputError("a str is always a path; pass source code as bytes, with `.encode()`")
-    if os.path.isdir(submission) and submission != BASELINE:
-        if machine.protection.mode == "landlock" and not relocate:
+    def require_fair(self, submission: Submission) -> None:
+        """Refuse a folder that this plan and host cannot grade fairly."""
+        if submission.kind != "folder" or submission.is_baseline:
+            return
+        mode, scratch = self.executor.protection.mode, self.executor.scratch
+        if mode == "landlock" and not self.options.relocate:
             raise InputError(
-                "this host has no namespaces, so the folder cannot lie at /app or write to /tmp, "
-                "and might fail through no fault of its own; pass --relocate to build it elsewhere"
+                "this host has no namespaces, so the folder cannot lie at /app, and might fail "
+                "through no fault of its own; pass --relocate to build it elsewhere"
             )
-        if machine.protection.mode != "namespaces" and _SPECIAL.search(str(machine.scratch)):
+        if mode != "namespaces" and _SPECIAL.search(str(scratch)):
             raise InputError(
-                f"the folder would be built under {str(machine.scratch.parent)!r}, which cannot "
+                f"the folder would be built under {str(scratch.parent)!r}, which cannot "
                 "stand for /app in a script; set TMPDIR to a path without spaces or punctuation"
             )
-        for role, path in plan.secrets:
-            if Path(path).resolve().is_relative_to(Path(submission).resolve()):
+        for role, path in self.secrets:
+            if Path(path).resolve().is_relative_to(submission.path.resolve()):
                 raise InputError(
                     f"a solver could read the {role} at {path}, inside the submission; "
                     "move them elsewhere"
                 )
-    return find_submission(plan.task, submission)
 
 
-def public_set(task: SolverTask, machine: Machine) -> Path:
-    """The instances that stand in when none are given. They are the same everywhere."""
-    return generated_set(task, machine, None, None, None)
+def make_plan(
+    task: SolverTask,
+    options: RunOptions,
+    executor: Executor,
+    place: Place,
+    submissions: Collection[Submission] = (),
+) -> Plan:
+    """If a run in `place` has begun to grade the submissions on generated instances, those stay."""
+    find_loader(task)
+    folder = options.instances
+    if folder is None:
+        folder = _earlier_public_set(task, executor, place, submissions)
+    instances = find_instances(task, folder, options.anchors)
+    if not all(member.anchors.baseline_known for member in instances.members):
+        baseline_of(task)
+    secrets = _secrets(instances, options.reference, place.folder, executor)
+    for role, path in secrets:
+        executor.require_hidden(role, path)
+
+    conditions = Conditions.of(task, options, executor)
+    fitting = executor.most_at_once(conditions.cores, conditions.memory_mb)
+    warnings = list(instances.warnings)
+    if options.jobs and options.jobs > fitting:
+        warnings.append(
+            f"{fitting} job(s) ran instead of {options.jobs}: each needs its own cores and memory"
+        )
+    reference = options.reference
+    return Plan(
+        task=task,
+        options=options,
+        executor=executor,
+        conditions=conditions,
+        instances=instances,
+        baselines=Baselines(task, conditions, instances, executor),
+        reference=None if reference is None else _fixed_reference(task, reference, instances),
+        warnings=tuple(warnings),
+        unofficial=_departures(task, options, executor, conditions),
+        secrets=secrets,
+    )
 
 
 def generated_set(
-    task: SolverTask, machine: Machine, count: int | None, seed: int | str | None, size: int | None
+    task: SolverTask,
+    executor: Executor,
+    count: int | None = None,
+    seed: int | str | None = None,
+    size: int | None = None,
+    difficulty: Difficulty = "hard",
 ) -> Path:
-    """Instances in a scratch folder. What is None is as in the public set."""
-    folder = machine.new_folder("instances")
+    """Instances in a scratch folder. By default the public set, which is the same everywhere."""
+    folder = executor.new_folder("instances")
     if count is None:
         count = task.generator.count if task.generator else 1
     seed = PUBLIC_SEED if seed is None else seed
-    generate(task_address(task), count=count, seed=seed, size=size, out=folder)
+    generate(task_address(task), count=count, seed=seed, size=size, difficulty=difficulty, out=folder)
     return folder
 
 
-def is_by_product(path: Path) -> bool:
-    """What appears in a task's folder through using it, and is no change to the task."""
-    return path.name.startswith((".", "__pycache__")) or os.path.isfile(path / DATABASE)
+def public_set_of(task: SolverTask, run: Run, stored: StoredGrading, executor: Executor) -> Path:
+    """The generated instances of a stored grading. Format 1 kept none, so they are made again."""
+    if (kept := run.instances_folder(task.id)).is_dir():
+        return kept
+    difficulty: Difficulty = "easy" if stored.setup.run_format == 1 else "hard"
+    return generated_set(task, executor, difficulty=difficulty)
+
+
+def _earlier_public_set(
+    task: SolverTask, executor: Executor, place: Place, submissions: Collection[Submission]
+) -> Path:
+    """The generator of a bundled task may have changed with the release since a run began."""
+    ours = {submission.digest for submission in submissions}
+    for run in place.earlier_runs() if task.is_bundled else ():
+        for stored in run.gradings():
+            is_alike = stored.label.task == task.id and stored.setup.instances is None
+            if is_alike and run.identity(stored.id).get(SUBMISSION_INPUT) in ours:
+                return public_set_of(task, run, stored, executor)
+    return generated_set(task, executor)
 
 
 def _secrets(
-    instances: InstanceSet, reference: PathLike | None, out: Path, machine: Machine
+    instances: InstanceSet, reference: PathLike | None, out: Path, executor: Executor
 ) -> tuple[tuple[str, PathLike], ...]:
     paths = (os.path.join(instances.folder, file) for m in instances.members for file in m.files)
     linked = {os.path.dirname(os.path.realpath(path)) for path in paths if os.path.islink(path)}
@@ -199,7 +195,7 @@ def _secrets(
         ("fixed reference", reference),
         ("run", out),
         ("cache", places.cache_folder()),
-        ("scratch files", machine.scratch),
+        ("scratch files", executor.scratch),
     ]
     return tuple((role, path) for role, path in hidden if path is not None)
 
@@ -223,15 +219,16 @@ def _fixed_reference(task: SolverTask, path: PathLike, instances: InstanceSet) -
 
 
 def _departures(
-    task: SolverTask, machine: Machine, limit_s: float, memory_mb: int, is_generated: bool
+    task: SolverTask, options: RunOptions, executor: Executor, conditions: Conditions
 ) -> tuple[str, ...]:
-    rules = task.run
     reasons = []
-    if is_generated:
+    if options.instances is None:
         reasons.append("the instances are generated from a public seed")
-    if limit_s != task.time.limit_s:
-        reasons.append(f"the time limit is {limit_s:g} s, not {task.time.limit_s:g} s")
-    reasons += machine.departures(rules.cores)
-    if memory_mb < rules.memory_mb:
-        reasons.append(f"a solver has {memory_mb} MB of memory, not {rules.memory_mb} MB")
+    if conditions.limit_s != task.time.limit_s:
+        reasons.append(f"the time limit is {conditions.limit_s:g} s, not {task.time.limit_s:g} s")
+    reasons += executor.departures(task.run.cores)
+    if (memory_mb := conditions.memory_mb) < task.run.memory_mb:
+        reasons.append(f"a solver has {memory_mb} MB of memory, not {task.run.memory_mb} MB")
+    if options.build_limit not in (None, task.build.limit_s):
+        reasons.append(f"the build limit is {options.build_limit:g} s, not {task.build.limit_s:g} s")
     return tuple(reasons)

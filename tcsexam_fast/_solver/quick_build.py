@@ -6,20 +6,22 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+import msgspec
+
 from tcsexam_fast import __version__
-from tcsexam_fast._base import digests
-from tcsexam_fast._host.machine import Machine
+from tcsexam_fast._base import cache, digests, forks
+from tcsexam_fast._host.local import LocalExecutor
 from tcsexam_fast._host.sandbox import Job, Sandbox, SandboxError, Usage, open_answer
 
-from . import program_cache
+from . import precompiled
 from .compiler import LIST_DEPENDENCIES, Compiler
 from .compiler_errors import first_errors
-from .header_cache import HeaderCache, Precompiled
-from .includes import Headers, leading_headers
+from .precompiled import Precompiled
 from .submission import FILE_OF_KIND, PROGRAM
 
 _SOURCE = FILE_OF_KIND["c++"]
-_LARGEST_SOURCE_BYTES = 4 << 20
+_MAX_SOURCE_BYTES = 4 << 20
+_MAX_PROGRAM_BYTES = 4 << 20
 # These bring in the clock, or files that the compiler does not list.
 _UNREPEATABLE = re.compile(rb"__DATE__|__TIME|__has_include|\.incbin|\.include")
 _JOIN_STREAMS = ("/bin/sh", "-c", 'exec "$@" 2>&1', "sh")
@@ -28,46 +30,59 @@ _LOG_LETTERS = 4096
 _PRECOMPILING_LIMIT_S = 300
 
 
+class _Cached(msgspec.Struct):
+    program: bytes
+    log: str
+    headers: Sequence[str]
+    """The files whose change would outdate the program."""
+    stamp: str
+
+
 class QuickBuild:
-    def __init__(self, command: Sequence[str], app: Path, machine: Machine) -> None:
+    def __init__(self, command: Sequence[str], app: Path, host: LocalExecutor) -> None:
         self._app = app
-        self._machine = machine
-        is_small = (app / _SOURCE).stat().st_size <= _LARGEST_SOURCE_BYTES
+        self._host = host
+        is_small = (app / _SOURCE).stat().st_size <= _MAX_SOURCE_BYTES
         self._compiler = Compiler.of_command(command, _SOURCE, PROGRAM) if is_small else None
         self._source = (app / _SOURCE).read_bytes() if self._compiler else b""
         self._digest = digests.of_file(app / _SOURCE)
         self._key = None
         if self._compiler and not _UNREPEATABLE.search(self._source):
-            conditions = (__version__, self._compiler.identity, machine.protection.mode)
+            conditions = (__version__, self._compiler.identity, host.protection.mode)
             self._key = digests.of_values(conditions, command, self._digest)
 
     def restore(self) -> str | None:
         """The build log, if the program could be taken from the cache."""
-        return self._key and program_cache.restore(self._key, self._app / PROGRAM)
+        entry = cache.get(_Cached, [self._key]).get(self._key) if self._key else None
+        if entry is None or entry.stamp != digests.of_installed(entry.headers):
+            return None
+        with forks.held_off():
+            (self._app / PROGRAM).write_bytes(entry.program)
+        (self._app / PROGRAM).chmod(0o755)
+        return entry.log
 
-    def compile(self, sandbox: Sandbox, job: Job, coming: dict[str, Headers]) -> Usage:
-        """`job` is the plain build. `coming` holds the headers of sources that are yet to come."""
+    def compile(self, sandbox: Sandbox, job: Job) -> Usage:
+        """`job` is the plain build."""
         compiler = self._compiler
         if not compiler:
             return _run_logged(sandbox, job)
-        if not (headers := leading_headers(self._source)):
+        if not (headers := precompiled.leading_headers(self._source)):
             return self._compile(compiler, sandbox, job, None)
 
         def precompile(command: Sequence[str], folder: Path) -> bool:
             limits = replace(job.limits, wall_s=_PRECOMPILING_LIMIT_S)
             return _succeeded(sandbox.run(replace(job, argv=command, app=folder, limits=limits)))
 
-        cache = HeaderCache(compiler, self._machine)
-        precompiled = None
+        ahead = None
         with suppress(SandboxError):  # If it lasts, the plain build meets it again.
-            if precompiled := cache.find(self._digest, headers, coming, precompile):
-                usage = self._compile(compiler, sandbox, job, precompiled)
+            if ahead := precompiled.find(compiler, self._digest, headers, self._host, precompile):
+                usage = self._compile(compiler, sandbox, job, ahead)
                 if _succeeded(usage) or usage.ending in ("timeout", "disk_limit"):
                     return usage
         # Only the plain command may fail a source: another process may have evicted the header.
         usage = self._compile(compiler, sandbox, job, None)
-        if precompiled and _succeeded(usage):
-            cache.discard(precompiled)
+        if ahead and _succeeded(usage):
+            precompiled.discard(ahead.header.parent)
         return usage
 
     def _compile(
@@ -82,7 +97,10 @@ class QuickBuild:
         headers = compiler.take_dependencies(self._app, own)
         if self._key and headers is not None and _succeeded(usage):
             headers += ahead.dependencies if ahead else ()
-            program_cache.keep(self._key, self._app / PROGRAM, usage.stderr_tail, headers)
+            if (path := self._app / PROGRAM).stat().st_size <= _MAX_PROGRAM_BYTES:
+                stamp = digests.of_installed(headers)
+                entry = _Cached(path.read_bytes(), usage.stderr_tail, headers, stamp)
+                cache.put({self._key: entry})
         return usage
 
 

@@ -1,24 +1,25 @@
 """Judges a solver's stored answers again. How each run ended is taken from the store."""
 
 import dataclasses
-import os
 from pathlib import Path
 
 from tcsexam_fast._base.errors import InputError, JudgeError
 from tcsexam_fast._base.verdict import Verdict
-from tcsexam_fast._catalogue.find import find_solver_task
-from tcsexam_fast._host.machine import Machine
-from tcsexam_fast._native import Control
+from tcsexam_fast._host.executor import Executor
+from tcsexam_fast._native import Control, Text
+from tcsexam_fast._runs.answers import Damaged
 from tcsexam_fast._runs.store import Run, StoredGrading
 from tcsexam_fast._verify.answers import checking
 from tcsexam_fast._verify.answers.graders import Checker
 from tcsexam_fast._verify.answers.invocation import answer_files
+from tcsexam_fast._verify.answers.task import find_solver_task
 
+from .baselines import grader_failed
 from .endings import PassResult, combined_verdict, pass_verdict
-from .instances import Member, instance_digest
-from .plan import public_set
+from .instances import Member, instance_digest, read_member
+from .plan import public_set_of
 from .results import Evidence, make_record, scored
-from .runner import check_outputs, read_outputs
+from .runner import answer_path, check_outputs
 from .stored import stored_evidence, stored_reference
 
 
@@ -29,20 +30,21 @@ class SolverRecheck:
         self,
         run: Run,
         stored: StoredGrading,
-        machine: Machine,
+        executor: Executor,
         instances: Path | None,
         budget: float,
     ) -> None:
-        self._run, self._stored, self._machine, self._budget = run, stored, machine, budget
+        self._run, self._stored, self._executor, self._budget = run, stored, executor, budget
         self._task = find_solver_task(stored.setup.task)
-        stored_folder = stored.setup.instances
-        if stored_folder is None:
-            self._folder = public_set(self._task, machine)
+        if stored.setup.instances is None:
+            self._folder = public_set_of(self._task, run, stored, executor)
         else:
-            self._folder = instances or Path(stored_folder)
+            self._folder = instances or Path(stored.setup.instances)
         pairs = stored_evidence(run, stored)
         self._reference = stored_reference(run, stored, [record for record, _ in pairs])
+        self._members = [evidence.member for _, evidence in pairs]
         self._judged = [evidence for _, evidence in pairs if evidence.passes]
+        self._faults: list[str] = []
         labels = [each.label for each in self._task.time.passes]
         for evidence in self._judged:
             if [each.label for each in evidence.passes] != labels:
@@ -52,41 +54,49 @@ class SolverRecheck:
                     f"{self._paths(evidence.member)[0]} is not the instance that the run graded"
                 )
 
-    def complete(self) -> None:
-        self._machine.each(self._recheck, self._judged, len(self._machine.cores))
+    def complete(self) -> list[str]:
+        self._executor.each(self._recheck, self._judged, self._executor.num_cores)
         run, stored, reference = self._run, self._stored, self._reference
         if stored.summary is not None:
             summary = dataclasses.replace(stored.summary, budget=self._budget)
-            run.finish(
-                stored.id, scored(summary, self._task, run.records(stored.id), reference), reference
-            )
+            summary = scored(summary, self._task, run.records(stored.id), reference, self._members)
+            run.finish(stored.id, summary, reference)
+        return sorted(self._faults)
 
     def _paths(self, member: Member) -> list[Path]:
         return [self._folder / file for file in member.files]
 
     def _recheck(self, earlier: Evidence) -> None:
-        member, passes = earlier.member, earlier.passes
+        task, member, passes = self._task, earlier.member, earlier.passes
+        control = Control(self._budget, 1, None, self._executor.stop)
         try:
-            control = Control(self._budget, 1, None, self._machine.stop)
-            checker = checking.load(self._task, tuple(self._paths(member)), control)
+            checker = checking.parse(task, read_member(member, self._paths(member)), control)
+            passes = [self._recheck_pass(member, checker, control, each) for each in passes]
+            verdict = combined_verdict(task, passes, member.anchors)
         except JudgeError as error:
             verdict = Verdict("judge_failed", reason=str(error))
-        else:
-            passes = [self._recheck_pass(member, checker, each) for each in passes]
-            verdict = combined_verdict(self._task, passes, member.anchors)
-        evidence = Evidence(member, passes)
-        self._run.add_record(self._stored.id, make_record(self._task, verdict, evidence), evidence)
+        except Damaged as error:
+            self._faults.append(str(error))
+            return
+        if grader_failed(verdict):  # Only a run of the baseline could tell whose fault that is.
+            if not any(grader_failed(each.verdict) for each in earlier.passes):
+                self._faults.append(f"{member.key}: {verdict.reason}")
+        elif member.anchors.baseline_known:
+            evidence = Evidence(member, passes)
+            self._run.add_record(self._stored.id, make_record(task, verdict, evidence), evidence)
 
-    def _recheck_pass(self, member: Member, checker: Checker, earlier: PassResult) -> PassResult:
+    def _recheck_pass(
+        self, member: Member, checker: Checker, control: Control, earlier: PassResult
+    ) -> PassResult:
         if not earlier.left_answer:
             return earlier
-        task = self._task
-        folder = self._run.answer_folder(self._stored.id, member.key) / earlier.label
-        paths = [folder / name for name in answer_files(task, member.name, earlier.label)]
-        if lost := [path for path in paths if not os.path.isfile(path)]:
-            raise InputError(f"the run has lost its answer {lost[0]}")
-        left = read_outputs(task, paths)
-        control = Control(self._budget, 1, None, self._machine.stop)
+        task, left, is_hashed = self._task, [], True
+        for name in answer_files(task, member.name, earlier.label):
+            path = answer_path(member, earlier.label, name)
+            if (found := self._run.answer(self._stored.id, path)) is None:
+                return earlier
+            left.append(Text(name, found[0]))
+            is_hashed &= found[1]
         verdict = pass_verdict(
             task,
             earlier.usage,
@@ -94,4 +104,11 @@ class SolverRecheck:
             member.anchors.best_known,
             lambda: check_outputs(task, checker, left, dict(member.params), control),
         )
+        before = earlier.verdict
+        if not is_hashed and before.ok and (verdict.status, verdict.value) != ("ok", before.value):
+            raise Damaged(
+                f"{self._run.answer_folder(self._stored.id, member.key)} was accepted and is now "
+                f"{verdict.status} ({verdict.reason or verdict.value}); format 1 kept no hash that "
+                "could show it to be intact, so grade the solver afresh"
+            )
         return dataclasses.replace(earlier, verdict=verdict)

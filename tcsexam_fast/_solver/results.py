@@ -1,7 +1,8 @@
 """From verdicts to records, and from records to a finished grading."""
 
+from typing import Any
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -54,7 +55,20 @@ class Evidence:
 
 def make_record(task: SolverTask, verdict: Verdict, evidence: Evidence) -> Record:
     anchors, passes = evidence.member.anchors, evidence.passes
-    record = Record(
+    measured: dict[str, Any] = {}
+    if passes:
+        telling = next((each for each in passes if not each.verdict.ok), passes[-1]).usage
+        measured = {
+            "limit_s": sum(each.limit_s for each in passes),
+            "wall_s": sum(each.usage.wall_s for each in passes),
+            "cpu_s": sum(each.usage.cpu_s for each in passes),
+            "lost_s": sum(each.usage.lost_s for each in passes),
+            "peak_mb": max(each.usage.peak_mb for each in passes),
+            "exit_code": telling.exit_code,
+            "signal": telling.signal,
+            "stderr": telling.stderr_tail,
+        }
+    return Record(
         instance=evidence.member.key,
         status=verdict.status,
         value=verdict.value,
@@ -63,19 +77,7 @@ def make_record(task: SolverTask, verdict: Verdict, evidence: Evidence) -> Recor
         baseline=anchors.baseline,
         best_known=anchors.best_known,
         baseline_score=scores.instance_baseline_score(task.scoring, verdict, anchors),
-    )
-    if not passes:
-        return record
-    telling = next((each for each in passes if not each.verdict.ok), passes[-1]).usage
-    return dataclasses.replace(
-        record,
-        limit_s=sum(each.limit_s for each in passes),
-        wall_s=sum(each.usage.wall_s for each in passes),
-        cpu_s=sum(each.usage.cpu_s for each in passes),
-        peak_mb=max(each.usage.peak_mb for each in passes),
-        exit_code=telling.exit_code,
-        signal=telling.signal,
-        stderr=telling.stderr_tail,
+        **measured,
     )
 
 
@@ -84,9 +86,11 @@ def scored(
     task: SolverTask,
     records: Sequence[Record],
     reference: FixedReference | None,
+    members: Iterable[Member] = (),
 ) -> Summary:
     """The summary with everything that follows from the records filled in."""
-    totals = scores.total_scores(task.scoring, records, reference)
+    unanswered = {member.key for member in members if member.anchors.is_unanswered}
+    totals = scores.total_scores(task.scoring, records, reference, unanswered)
     # Both scores lie between 0 and 1, and give 1/2 for matching what they compare with.
     half = None if totals.baseline_score is None else totals.baseline_score / 2
     return dataclasses.replace(

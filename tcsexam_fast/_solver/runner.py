@@ -1,112 +1,149 @@
 """Runs one built solver on one instance, and checks what it left."""
 
+from typing import Self
+from tcsexam_fast._base.options import RunOptions
 import dataclasses
+import functools
 import os
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from tcsexam_fast._base import files
 from tcsexam_fast._base.errors import InputError, JudgeError
 from tcsexam_fast._base.verdict import Verdict
-from tcsexam_fast._host.machine import Machine
-from tcsexam_fast._host.sandbox import Job, Limits, NotAFile, Sandbox, open_answer
+from tcsexam_fast._host.executor import Executor, HostUnfit
+from tcsexam_fast._host.local import LocalExecutor
+from tcsexam_fast._host.sandbox import Job, Limits, NotAFile, Sandbox, Usage, open_answer
 from tcsexam_fast._native import Control, Rejection, Text
+from tcsexam_fast._runs.answers import Packed, pack
 from tcsexam_fast._verify.answers import checking
 from tcsexam_fast._verify.answers.graders import Checker
 from tcsexam_fast._verify.answers.invocation import answers_on_stdout, deadlines, invocation
 from tcsexam_fast._verify.answers.task import Pass, SolverTask
 
-from .build import Program
+from .build import BuildJob, Program
 from .endings import NO_ROOM, PassResult, combined_verdict, pass_verdict
-from .instances import Member
+from .instances import Member, read_member
 
 _STDERR_LETTERS = 1000
-_LARGEST_KEPT_FAILURE_BYTES = 16 << 20
+_MAX_KEPT_FAILURE_BYTES = 16 << 20
 # Scores are computed in doubles, and must stay finite.
-_LARGEST_VALUE = 1e150
+_MAX_VALUE = 1e150
 
 
 @dataclass(frozen=True, slots=True)
-class Runner:
-    task: SolverTask
-    folder: Path
-    """Where the instances lie."""
-    program: Program
-    machine: Machine
+class Conditions:
+    """What all the runs on one instance set share."""
+
+    cores: int
     memory_mb: int
+    limit_s: float
+    """For one instance."""
     budget: float
 
-    def run(
-        self, member: Member, limit_s: float, keep_in: Path | None
-    ) -> tuple[Verdict, list[PassResult]]:
-        """`keep_in` is a folder for copies of the answers."""
-        with self.machine.lease(self.task.run.cores) as sandbox:
-            try:
-                passes = self._run_passes(sandbox, member, limit_s, keep_in)
-            except (JudgeError, InputError) as error:
-                return Verdict("judge_failed", reason=str(error)), []
-        return combined_verdict(self.task, passes, member.anchors), passes
+    @classmethod
+    def of(cls, task: SolverTask, options: RunOptions, executor: Executor) -> Self:
+        return cls(
+            executor.cores_for(task.run.cores),
+            executor.memory_for(task.run.memory_mb, task.run.cores),
+            task.limit_in_force_s(options.time_limit),
+            options.budget,
+        )
 
-    def _run_passes(
-        self, sandbox: Sandbox, member: Member, limit_s: float, keep_in: Path | None
-    ) -> list[PassResult]:
-        passes = []
-        for one_pass in self.task.time.passes:
-            sandbox.clear()
-            checker = self._stage(sandbox, member)
-            scaled_s = limit_s * one_pass.scale
-            passes.append(self._run_pass(sandbox, member, checker, one_pass, scaled_s, keep_in))
-        return passes
 
-    def _stage(self, sandbox: Sandbox, member: Member) -> Checker:
-        """Parse the instance, so that a broken one costs no run, and lay it out as plain text."""
-        texts = checking.read_instance(self.task, tuple(self.folder / f for f in member.files))
-        checker = checking.parse(self.task, texts, Control(self.budget, 1, None, self.machine.stop))
-        contents = [checker.for_solver() or texts[0], *texts[1:]]
-        for pattern, content in zip(self.task.instance.files, contents, strict=True):
-            (sandbox.input_dir / pattern.format(name=member.name)).write_bytes(content)
-        return checker
+@dataclass(frozen=True, slots=True)
+class RunResult:
+    member: Member
+    verdict: Verdict
+    passes: Sequence[PassResult] = ()
+    answers: Mapping[str, Packed] = field(default_factory=dict)
+    """By their paths within the grading's folder."""
+
+
+@dataclass(frozen=True, slots=True)
+class RunJob:
+    build: BuildJob
+    conditions: Conditions
+    member: Member
+    paths: Sequence[Path]
+    """The instance's files."""
+    limit_s: float
+    """In a pool, all the time that is left."""
+    keeps_answers: bool = False
+
+    @property
+    def cores(self) -> int:
+        return self.conditions.cores
+
+    @property
+    def memory_mb(self) -> int:
+        return self.conditions.memory_mb
+
+    @property
+    def group(self) -> str:
+        return self.build.group
+
+    @property
+    def is_sticky(self) -> bool:
+        return self.build.task.time.pool
+
+    def run(self, host: LocalExecutor) -> RunResult:
+        program, task = self.build.on(host).outcome, self.build.task
+        if isinstance(program, Verdict):  # It did build elsewhere, so this is no zero.
+            raise HostUnfit(f"the solver did not build there: {program.reason}")
+        passes, answers = [], {}
+        try:
+            for one_pass in task.time.passes:
+                attempt = functools.partial(self._run_pass, host, program, one_pass)
+                usage, (verdict, kept) = host.undisturbed(self.cores, self.memory_mb, attempt)
+                limit_s, label = self.limit_s * one_pass.scale, one_pass.label
+                passes.append(PassResult(label, limit_s, usage, bool(kept), verdict, host.node_id))
+                answers |= kept
+        except (JudgeError, InputError) as error:
+            return self.failed(str(error))
+        verdict = combined_verdict(task, passes, self.member.anchors)
+        return RunResult(self.member, verdict, passes, answers)
+
+    def failed(self, reason: str) -> RunResult:
+        return RunResult(self.member, Verdict("judge_failed", reason=reason))
 
     def _run_pass(
-        self,
-        sandbox: Sandbox,
-        member: Member,
-        checker: Checker,
-        one_pass: Pass,
-        limit_s: float,
-        keep_in: Path | None,
-    ) -> PassResult:
-        task, rules = self.task, self.task.run
-        inside = sandbox.inside
+        self, host: LocalExecutor, program: Program, one_pass: Pass, sandbox: Sandbox
+    ) -> tuple[Usage, tuple[Verdict, dict[str, Packed]]]:
+        task, member, limit_s = self.build.task, self.member, self.limit_s * one_pass.scale
+        control = Control(self.conditions.budget, len(sandbox.cores), None, host.stop)
+        sandbox.clear()
+        checker, first_file = self._stage(sandbox, control)
+        rules, inside = task.run, sandbox.inside
         call = invocation(task, member.name, one_pass, limit_s, inside.input, inside.output)
         outputs = [sandbox.output_dir / name for name in call.answer_files]
         for path in outputs if rules.answer_exists else ():
             path.touch()
         term_s, kill_s = deadlines(task, limit_s)
-        first_file = sandbox.input_dir / task.instance.files[0].format(name=member.name)
         usage = sandbox.run(
             Job(
-                argv=[*self.program.argv, *call.arguments],
-                environment=self.program.environment | call.environment,
-                app=self.program.app,
+                argv=[*program.argv, *call.arguments],
+                environment=program.environment | call.environment,
+                app=program.app,
                 limits=Limits(
                     wall_s=kill_s,
                     term_s=term_s,
+                    fair_s=self.conditions.limit_s if task.time.pool else None,
                     memory_mb=self.memory_mb,
                     output_bytes=checking.answer_limit_bytes(task),
                     processes=rules.processes,
                 ),
                 stdin=first_file if rules.stdin else None,
                 stdout=outputs[0] if answers_on_stdout(task) else None,
-                readable=self.program.readable,
+                readable=program.readable,
             )
         )
-        usage = dataclasses.replace(usage, stderr_tail=usage.stderr_tail[-_STDERR_LETTERS:])
+        if len(usage.stderr_tail) > _STDERR_LETTERS:
+            usage = dataclasses.replace(usage, stderr_tail=usage.stderr_tail[-_STDERR_LETTERS:])
 
-        self.machine.require_free_space()
+        host.require_free_space()
         left = NO_ROOM if usage.ending == "disk_limit" else read_outputs(task, outputs)
-        control = Control(self.budget, len(sandbox.cores), None, self.machine.stop)
         verdict = pass_verdict(
             task,
             usage,
@@ -114,21 +151,32 @@ class Runner:
             member.anchors.best_known,
             lambda: check_outputs(task, checker, left, dict(member.params), control),
         )
-        is_kept = keep_in is not None and _keep(left, verdict, keep_in / one_pass.label)
-        return PassResult(one_pass.label, limit_s, usage, is_kept, verdict)
+        if isinstance(left, Verdict) or not (self.keeps_answers and _is_kept(left, usage, verdict)):
+            return usage, (verdict, {})
+        paths = (answer_path(member, one_pass.label, text.name) for text in left)
+        return usage, (verdict, dict(zip(paths, map(pack, map(memoryview, left)), strict=True)))
+
+    def _stage(self, sandbox: Sandbox, control: Control) -> tuple[Checker, Path]:
+        """Parse the instance, so that a broken one costs no run, and lay it out as plain text."""
+        task = self.build.task
+        texts = read_member(self.member, self.paths)
+        checker = checking.parse(task, texts, control)
+        names = (pattern.format(name=self.member.name) for pattern in task.instance.files)
+        staged = [sandbox.input_dir / name for name in names]
+        for path, text in zip(staged, [checker.for_solver() or texts[0], *texts[1:]], strict=True):
+            with open(path, "wb") as file:
+                file.write(text)
+        return checker, staged[0]
 
 
-def _keep(left: list[Text] | Verdict, verdict: Verdict, folder: Path) -> bool:
-    """Store the answer, unless it is a large failure: a runaway solver must not fill the disk."""
-    if isinstance(left, Verdict):
-        return False
-    may_count = verdict.status in ("ok", "undecided", "judge_failed")
-    if not may_count and sum(len(memoryview(text)) for text in left) > _LARGEST_KEPT_FAILURE_BYTES:
-        return False
-    folder.mkdir(parents=True, exist_ok=True)
-    for text in left:
-        (folder / text.name).write_bytes(text)
-    return True
+def answer_path(member: Member, label: str, file_name: str) -> str:
+    return "/".join(filter(None, (member.key, label, file_name)))
+
+
+def _is_kept(left: list[Text], usage: Usage, verdict: Verdict) -> bool:
+    """Of a failure, only a small answer is worth its room."""
+    may_count = verdict.status in ("ok", "undecided", "judge_failed") and not usage.disturbance
+    return may_count or sum(map(len, left)) <= _MAX_KEPT_FAILURE_BYTES
 
 
 def read_outputs(task: SolverTask, paths: Sequence[Path]) -> list[Text] | Verdict:
@@ -170,6 +218,6 @@ def check_outputs(
         control,
         allow_customary=False,
     )
-    if verdict.value is not None and abs(verdict.value) > _LARGEST_VALUE:
-        return Verdict("invalid", reason=f"the value lies beyond ±{_LARGEST_VALUE:g}")
+    if verdict.value is not None and abs(verdict.value) > _MAX_VALUE:
+        return Verdict("invalid", reason=f"the value lies beyond ±{_MAX_VALUE:g}")
     return verdict

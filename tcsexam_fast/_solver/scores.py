@@ -1,7 +1,7 @@
 """The three scores of a solver. docs/scoring.md defines them."""
 
 import statistics
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from tcsexam_fast._base.verdict import Verdict
@@ -44,14 +44,19 @@ def instance_baseline_score(
 
 
 def total_scores(
-    rules: ScoringRules, records: Sequence[Record], reference: FixedReference | None
+    rules: ScoringRules,
+    records: Sequence[Record],
+    reference: FixedReference | None,
+    unanswered: Collection[str] = (),
 ) -> Scores:
+    """The `unanswered` instances have no gap to close, but failing on one still counts 0."""
     if any(record.status == "judge_failed" for record in records):
         return Scores()
     against_baseline = [r.baseline_score for r in records if r.baseline_score is not None]
     has_baselines = len(against_baseline) == len(records)
     has_reward = has_baselines and any(record.best_known is not None for record in records)
     shares = [share for record in records if (share := _gap_closed(rules, record)) is not None]
+    shares += [0.0 for record in records if record.instance in unanswered and record.status != "ok"]
     return Scores(
         _mean(against_baseline) if has_baselines else None,
         _mean(shares) if has_reward else None,

@@ -1,5 +1,9 @@
 """A solver that is given as the bytes of its source."""
 
+import os
+from tcsexam_fast._base.files import PathLike
+from tcsexam_fast._host.executor import Executor
+from tcsexam_fast._verify.answers.task import SolverTask
 import codecs
 import re
 from pathlib import Path
@@ -7,7 +11,7 @@ from typing import get_args
 
 from tcsexam_fast._base.errors import InputError
 
-from .submission import FILE_OF_KIND, Language
+from .submission import FILE_OF_KIND, Language, Submission, find_submission
 
 _DIRECTIVE = re.compile(
     rb"""\#\s*(?: include\s*(?:<[\w./+-]+>|"[\w./+-]+") | pragma\s+(?:GCC|clang|once)\b )""",
@@ -45,6 +49,19 @@ def language_of(source: bytes) -> Language:
         if _DIRECTIVE.match(line) or (line.startswith(b"#define") and line.endswith(b"\\")):
             return "c++"
     return "python"
+
+
+def submission_of(
+    task: SolverTask, given: bytes | PathLike, language: Language | None, executor: Executor
+) -> Submission:
+    """Bytes are the source itself."""
+    if isinstance(given, bytes | bytearray | memoryview):
+        given = write_source(bytes(given), language, executor.new_folder("source"))
+    elif not isinstance(given, str | os.PathLike):
+        raise InputError(f"a submission is bytes or a path, not {type(given).__name__}")
+    elif isinstance(given, str) and "\n" in given and not os.path.exists(given):
+        raise InputError("a str is always a path; pass source code as bytes, with `.encode()`")
+    return find_submission(task, given)
 
 
 def write_source(source: bytes, language: Language | None, folder: Path) -> Path:

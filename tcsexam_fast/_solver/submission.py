@@ -27,10 +27,11 @@ LANGUAGE_OF_SUFFIX: dict[str, Language] = {
     ".cxx": "c++",
     ".py": "python",
 }
+_BASELINE_NAMES = (f"{BASELINE}.cpp", f"{BASELINE}.py", BASELINE)
 _EXECUTABLE_STARTS = (b"#!", b"\x7fELF")
 # Not the end of a longer path, but also behind a compiler flag such as -I.
 _APP_PATH = re.compile(rb"(?:(?<![\w./})-])|(?<=\s-[ILo]))/app(?![\w.-])")
-_LARGEST_RELOCATED_BYTES = 16 << 20
+_MAX_RELOCATED_BYTES = 16 << 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,8 +57,12 @@ def find_submission(task: SolverTask, submission: PathLike) -> Submission:
         return Submission(path, kind, digests.of_values(str(unfit)), refusal=str(unfit))
 
 
+def has_baseline(task: SolverTask) -> bool:
+    return any((task.folder / name).exists() for name in _BASELINE_NAMES)
+
+
 def baseline_of(task: SolverTask) -> Submission:
-    for name in (f"{BASELINE}.cpp", f"{BASELINE}.py", BASELINE):
+    for name in _BASELINE_NAMES:
         if (path := task.folder / name).exists():
             return replace(find_submission(task, path), is_baseline=True)
     raise InputError(
@@ -82,7 +87,7 @@ def relocate(app: Path) -> None:
     for folder, _, file_names in os.walk(app):
         for path in (Path(folder, name) for name in file_names):
             status = path.lstat()
-            if not stat.S_ISREG(status.st_mode) or status.st_size > _LARGEST_RELOCATED_BYTES:
+            if not stat.S_ISREG(status.st_mode) or status.st_size > _MAX_RELOCATED_BYTES:
                 continue
             content = path.read_bytes()
             if b"\0" not in content and _APP_PATH.search(content):

@@ -1,6 +1,5 @@
 """`check --batch`: a stream of requests in, a stream of verdicts out."""
 
-import functools
 import os
 import stat
 import threading
@@ -8,112 +7,107 @@ import time
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Unpack
 
 import msgspec
 
 from tcsexam_fast._base import digests
-from tcsexam_fast._base.errors import InputError, JudgeError, require_positive
-from tcsexam_fast._base.files import PathLike, is_path
+from tcsexam_fast._base.errors import InputError, JudgeError
+from tcsexam_fast._base.files import is_path
+from tcsexam_fast._base.options import CheckKeywords, CheckOptions, RunOptions, with_keywords_of
 from tcsexam_fast._base.parallel import ordered_map
 from tcsexam_fast._base.verdict import Verdict
-from tcsexam_fast._catalogue.find import find_solver_task
+from tcsexam_fast._catalogue import track
+from tcsexam_fast._catalogue.find import find_task
 from tcsexam_fast._host import hardware
 from tcsexam_fast._native import Cancellation
-from tcsexam_fast._verify.answers.checking import Instance, Sources, instance_sources, load
-from tcsexam_fast._verify.answers.task import SolverTask
 
-from .check import check, check_answer
+from .answers.checking import Instance, Sources, instance_sources, load_instance
+from .answers.task import SolverTask, find_solver_task
+from .check import failure
 
 Request = Mapping[str, Any] | str | bytes
 """The fields `task`, `instance`, `answer`, `params` and `id`, or a line of JSON that holds them."""
 
-BAD_REQUEST = "bad request: "
 _FIELDS = ("task", "instance", "answer", "params", "id")
 _LINE_TYPES = (str, bytes)
 _DECODER = msgspec.json.Decoder(dict[str, Any])
 
 
+@with_keywords_of(CheckOptions)
 def check_batch(
     requests: Iterable[Request],
     *,
-    budget: float = 1.0,
-    threads: int | None = None,
-    cancel: Cancellation | None = None,
-    count_violations: int | None = None,
-    upstream: PathLike | None = None,
-    lean_project: PathLike | None = None,
-    time_limit: float | None = None,
-    no_sandbox: bool = False,
     ray: str | None = None,
+    cancel: Cancellation | None = None,
+    **keywords: Unpack[CheckKeywords],
 ) -> Iterator[tuple[Any, Verdict]]:
     """Yield each request's `id` and verdict, in order, as soon as it is ready.
 
     A wrong request does not end the stream: it gets `judge_failed`, with a reason that starts with
     "bad request". Requests that follow one another on the same instance parse it once. One for
     a construction has no `instance`, and its `answer` may be the object itself. Nor has one
-    for a Lean file, to which `upstream` and the next three keywords apply as in `check`.
+    for a Lean file, and the keywords apply as in `check`.
     With `ray`, the checks are made on the Ray cluster at that address.
     """
-    require_positive("budget", budget)
-    require_positive("count_violations", count_violations)
-    require_positive("time_limit", time_limit)
-    num_threads = hardware.thread_count(threads)
-    options = Options(budget, count_violations, upstream, lean_project, time_limit, no_sandbox)
+    options = CheckOptions(**keywords)
     if ray is not None:
-        from tcsexam_fast._cluster import answers_on
-
-        return answers_on(ray, requests, options, threads and num_threads, cancel)
-    answerer = Answerer(num_threads)
-    return answered(functools.partial(answerer.verdict, options), requests, num_threads, cancel)
+        return _answered_on_cluster(requests, options, ray, cancel)
+    threads = hardware.thread_count(options.threads)
+    return _answered(_Checker(options, threads).verdict, requests, threads, cancel)
 
 
-@dataclass(frozen=True, slots=True)
-class Options:
-    budget: float
-    count_violations: int | None
-    upstream: PathLike | None
-    lean_project: PathLike | None
-    time_limit: float | None
-    no_sandbox: bool
-
-
-class Answerer:
+class _Checker:
     """Checks requests on this host, from so many threads."""
 
-    def __init__(self, num_threads: int) -> None:
+    def __init__(self, options: CheckOptions, num_threads: int) -> None:
+        self.options = msgspec.structs.replace(options, threads=1)
+        self._for_answers = msgspec.structs.replace(self.options, count_violations=None)
         self._instances = _RecentInstances(num_threads)
 
-    def verdict(self, options: Options, fields: Mapping[str, Any], stop: Cancellation) -> Verdict:
-        task, source = fields["task"], fields.get("instance")
-        answer, params = fields["answer"], fields.get("params")
-        try:
-            if source is not None:
-                found = find_solver_task(task)
-                instance = self._instances.load(found, source)
-                return check_answer(found, instance, answer, params, options.budget, 1, stop)
-            return check(
-                task,
-                answer,
-                params=params,
-                budget=options.budget,
-                threads=1,
-                cancel=stop,
-                count_violations=options.count_violations,
-                upstream=options.upstream,
-                lean_project=options.lean_project,
-                time_limit=options.time_limit,
-                no_sandbox=options.no_sandbox,
-            )
-        except (InputError, JudgeError) as error:
-            return _failed(error)
+    def options_for(self, fields: Mapping[str, Any]) -> CheckOptions:
+        return self.options if fields.get("instance") is None else self._for_answers
+
+    def verdict(self, fields: Mapping[str, Any], stop: Cancellation) -> Verdict:
+        task, instance = find_task(fields["task"], self.options.upstream), fields.get("instance")
+        if instance is not None:
+            instance = self._instances.load(find_solver_task(task), instance)
+        request = track.Request(fields["answer"], instance, fields.get("params"))
+        return track.track_of(task).check(task, request, self.options_for(fields), stop)
 
 
-def answered(
+def _answered_on_cluster(
+    requests: Iterable[Request], options: CheckOptions, address: str, cancel: Cancellation | None
+) -> Iterator[tuple[Any, Verdict]]:
+    """A request that cannot travel is answered here, and so gets the message of a local batch."""
+    from tcsexam_fast._cluster import executor_for
+    from tcsexam_fast._host.executor import CANNOT_TRAVEL
+
+    here = _Checker(options, 1)
+    # The check of a Lean file makes a sandbox of its own.
+    with executor_for(RunOptions(ray=address, no_sandbox=True), cancel) as executor:
+
+        def verdict_on(fields: Mapping[str, Any], stop: Cancellation) -> Verdict:
+            request = track.Request(fields["answer"], fields.get("instance"), fields.get("params"))
+            try:
+                task = find_task(fields["task"], options.upstream)
+                job = track.track_of(task).check_job(task, request, here.options_for(fields))
+            except InputError:
+                return here.verdict(fields, stop)
+            verdict, _ = executor.run(job)
+            is_unsent = verdict.status == "judge_failed" and verdict.reason.startswith(CANNOT_TRAVEL)
+            return here.verdict(fields, stop) if is_unsent else verdict
+
+        threads = hardware.thread_count(options.threads or executor.num_cores)
+        yield from _answered(verdict_on, requests, threads, cancel, executor.halt)
+
+
+def _answered(
     verdict_on: Callable[[Mapping[str, Any], Cancellation], Verdict],
     requests: Iterable[Request],
     num_threads: int,
     cancel: Cancellation | None,
+    abort: Callable[[], object] | None = None,
 ) -> Iterator[tuple[Any, Verdict]]:
     """`verdict_on` gets the fields of each request that is well formed."""
 
@@ -124,16 +118,11 @@ def answered(
             _require_fields(fields)
             verdict = verdict_on(fields, stop)
         except (InputError, JudgeError) as error:
-            verdict = _failed(error)
+            verdict = failure(error)
         return fields.get("id"), verdict
 
     filled = (each for each in requests if not isinstance(each, _LINE_TYPES) or each.strip())
-    return ordered_map(answer, filled, num_threads, cancel)
-
-
-def _failed(error: InputError | JudgeError) -> Verdict:
-    prefix = BAD_REQUEST if isinstance(error, InputError) else ""
-    return Verdict("judge_failed", reason=f"{prefix}{error}")
+    return ordered_map(answer, filled, num_threads, cancel, abort)
 
 
 def _as_mapping(request: Request) -> Mapping[str, Any]:
@@ -179,14 +168,14 @@ class _RecentInstances:
             return source
         identity = _identity(task, source)
         if identity is None:
-            return Instance(task, load(task, source), task.id)
+            return load_instance(task, source)
         with self._lock:
             entry = self._entries.setdefault(identity, _Entry())
             self._entries.move_to_end(identity)
             if len(self._entries) > self._capacity:
                 self._entries.popitem(last=False)
         with entry.lock:
-            entry.instance = entry.instance or Instance(task, load(task, source), task.id)
+            entry.instance = entry.instance or load_instance(task, source)
             return entry.instance
 
 

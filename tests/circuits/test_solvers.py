@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from tcsexam_fast._catalogue.find import find_solver_task
+from tcsexam_fast._verify.answers.task import find_solver_task
 from tests.circuits.plain import binary, function_of, parse_binary, random_circuit
 from tests.solver.kit import generated, text, value_of
 

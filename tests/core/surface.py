@@ -20,7 +20,7 @@ import msgspec
 import tcsexam_fast as tf
 from tcsexam_fast import _cli
 from tcsexam_fast._adapters.judges import judge_for
-from tcsexam_fast._exam.suites import Suite
+from tcsexam_fast._catalogue.suites import Suite
 from tcsexam_fast._report import exports
 from tcsexam_fast._server import messages
 from tcsexam_fast._verify.answers.task import SolverTask

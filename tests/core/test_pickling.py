@@ -9,7 +9,7 @@ import pytest
 
 import tcsexam_fast as tf
 from tcsexam_fast._bench.results import Throughput
-from tcsexam_fast._catalogue.find import find_solver_task
+from tcsexam_fast._verify.answers.task import find_solver_task
 from tests.core import calls
 from tests.solver.kit import SOLVER_TASKS
 

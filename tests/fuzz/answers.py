@@ -4,7 +4,7 @@ import functools
 
 from tcsexam_fast import JudgeError, _native
 from tcsexam_fast._base import files
-from tcsexam_fast._catalogue.find import find_solver_task
+from tcsexam_fast._verify.answers.task import find_solver_task
 from tcsexam_fast._native import Control, Rejection, Undecided
 from tcsexam_fast._verify.answers import checking
 from tests.fuzz.target import BUDGET, Target, accepted, one_in

@@ -8,7 +8,7 @@ import pytest
 
 from tcsexam_fast import grade_many
 from tcsexam_fast._base import forks
-from tcsexam_fast._host.machine import Machine
+from tcsexam_fast._host.local import LocalExecutor
 from tcsexam_fast._host.sandbox import Sandbox
 from tcsexam_fast._solver import header_cache, includes, program_cache
 from tcsexam_fast._solver.compiler import Compiler
@@ -147,7 +147,7 @@ def test_a_cache_that_cannot_be_written_is_done_without(toy, builds, monkeypatch
 
 def test_old_headers_make_room(toy, cache, builds, monkeypatch):
     monkeypatch.setattr(header_cache, "_MOST_BYTES", 1 << 20)
-    with Machine(no_sandbox=True) as machine:
+    with LocalExecutor(no_sandbox=True) as machine:
         headers = header_cache.HeaderCache(Compiler("c++", (), "other", ("/",)), machine)
 
         def imitate(_, folder):

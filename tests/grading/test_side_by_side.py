@@ -14,8 +14,8 @@ import pytest
 
 from tcsexam_fast import JudgeError
 from tcsexam_fast._host import cores
-from tcsexam_fast._host.cores import Ledger
-from tcsexam_fast._host.machine import Machine
+from tcsexam_fast._host.cores import CoreLocks
+from tcsexam_fast._host.local import LocalExecutor
 from tcsexam_fast._host.quota import Quota
 from tcsexam_fast._host.sandbox import python_runtime
 from tcsexam_fast._host.sandbox.view import View
@@ -31,9 +31,9 @@ SPAN = """
 """
 HOLDER = """
 import os, sys
-from tcsexam_fast._host.cores import Ledger
+from tcsexam_fast._host.cores import CoreLocks
 from tcsexam_fast._native import Cancellation
-with Ledger(sys.argv[1], [0]).claim(1, Cancellation()):
+with CoreLocks(sys.argv[1], [0]).claim(1, Cancellation()):
     if os.fork():
         print("held", flush=True)
     sys.stdin.read()
@@ -84,7 +84,7 @@ def test_threads_never_time_two_runs_on_one_core(toy):
 def test_a_command_keeps_off_the_cores_of_another_process(toy):
     toy.anchors()
     solver, cores = toy.write("s.py", SPAN), sorted(os.sched_getaffinity(0))
-    with Ledger(cores.host_place(), cores[1:] or cores).claim(len(cores) - 1 or 1, Impatient):
+    with CoreLocks(cores.host_place(), cores[1:] or cores).claim(len(cores) - 1 or 1, Impatient):
         command = start_command("grade", toy.task, solver, "--instances", toy.instances, "--json")
         if len(cores) > 1:
             command.wait(300)
@@ -98,7 +98,7 @@ def test_no_core_is_held_twice_in_a_scramble(tmp_path):
     quota = Quota(3, (0, 0))
 
     def scramble(number):
-        ledger = Ledger(tmp_path, [(number + step) % 4 for step in range(3)], [quota])
+        ledger = CoreLocks(tmp_path, [(number + step) % 4 for step in range(3)], [quota])
         for turn in range(15):
             with ledger.claim(1 + (number + turn) % 3, Cancellation()) as cores:
                 for core in cores:
@@ -115,10 +115,10 @@ def test_no_core_is_held_twice_in_a_scramble(tmp_path):
 
 @pytest.mark.parametrize("theirs", [[0, 1], [0, 1, 2]], ids=["same cores", "other cores"])
 def test_a_small_claim_does_not_overtake_a_large_one(tmp_path, theirs):
-    watched, ours = Watched(), Ledger(tmp_path, [0, 1])
+    watched, ours = Watched(), CoreLocks(tmp_path, [0, 1])
 
     def claim_all():
-        with Ledger(tmp_path, theirs).claim(len(theirs), watched) as cores:
+        with CoreLocks(tmp_path, theirs).claim(len(theirs), watched) as cores:
             return cores
 
     with ThreadPoolExecutor(1) as pool:
@@ -132,7 +132,7 @@ def test_a_small_claim_does_not_overtake_a_large_one(tmp_path, theirs):
 
 
 def test_a_cancelled_claim_leaves_the_line(tmp_path):
-    ledger, stop = Ledger(tmp_path, [0, 1]), Cancellation()
+    ledger, stop = CoreLocks(tmp_path, [0, 1]), Cancellation()
     with ledger.claim(1, stop):
         stop.cancel()
         with pytest.raises(Cancelled), ledger.claim(2, stop):
@@ -141,7 +141,7 @@ def test_a_cancelled_claim_leaves_the_line(tmp_path):
 
 
 def test_a_killed_holder_frees_its_core_although_its_child_lives(tmp_path):
-    ledger, pipe = Ledger(tmp_path, [0]), subprocess.PIPE
+    ledger, pipe = CoreLocks(tmp_path, [0]), subprocess.PIPE
     command = [sys.executable, "-c", HOLDER, tmp_path]
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, env=environment()) as holder:
         assert holder.stdout.readline() == b"held\n"
@@ -160,17 +160,17 @@ def test_a_long_wait_is_reported_once(tmp_path, monkeypatch, caplog):
     monkeypatch.setattr(cores, "_SILENT_S", 0)
     answers = iter([False, False, True])
     stop = type("Stop", (), {"cancelled": property(lambda _: next(answers))})()
-    with Ledger(tmp_path, [0]).claim(1, Impatient), pytest.raises(Cancelled), ExitStack() as stack:
-        stack.enter_context(Ledger(tmp_path, [0]).claim(1, stop))
+    with CoreLocks(tmp_path, [0]).claim(1, Impatient), pytest.raises(Cancelled), ExitStack() as stack:
+        stack.enter_context(CoreLocks(tmp_path, [0]).claim(1, stop))
     assert ["another grading" in line for line in caplog.messages] == [True]
 
 
 def test_callers_in_one_cgroup_share_its_quota(tmp_path):
     quota, other = Quota(2.5, (1, 1)), Quota(2.5, (1, 2))
-    with Ledger(tmp_path, [0, 1], [quota]).claim(2, Impatient):
-        assert not free_now(Ledger(tmp_path, [2, 3], [quota]))
-        assert not free_now(Ledger(tmp_path, [2, 3], [other, quota]))
-        assert free_now(Ledger(tmp_path, [2, 3], [other]), 2)
+    with CoreLocks(tmp_path, [0, 1], [quota]).claim(2, Impatient):
+        assert not free_now(CoreLocks(tmp_path, [2, 3], [quota]))
+        assert not free_now(CoreLocks(tmp_path, [2, 3], [other, quota]))
+        assert free_now(CoreLocks(tmp_path, [2, 3], [other]), 2)
 
 
 def test_the_hosts_place_takes_marks_and_is_hidden_from_solvers(monkeypatch):
@@ -178,8 +178,8 @@ def test_the_hosts_place_takes_marks_and_is_hidden_from_solvers(monkeypatch):
     place = cores.host_place()
     assert not View(python_runtime()[1]).shows(place)
     no_real_core = [20_000 + os.getpid() % 40_000]
-    with Ledger(place, no_real_core).claim(1, Impatient):
-        assert not free_now(Ledger(place, no_real_core))
+    with CoreLocks(place, no_real_core).claim(1, Impatient):
+        assert not free_now(CoreLocks(place, no_real_core))
 
 
 def test_a_missing_place_is_named(toy, monkeypatch):
@@ -195,10 +195,10 @@ def test_a_machine_within_a_lease_works_on_its_cores(times_solvers):
             return sandbox.cores, inner_work()
 
     def check():
-        with Machine(no_sandbox=True, times_solvers=times_solvers) as inner:
+        with LocalExecutor(no_sandbox=True, times_solvers=times_solvers) as inner:
             return inner.call(lambda: cores_of(inner, list))[0]
 
-    with Machine(no_sandbox=True, times_solvers=True) as outer:
+    with LocalExecutor(no_sandbox=True, times_solvers=True) as outer:
         leased, used = outer.call(lambda: cores_of(outer, check))
     assert leased == used
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tcsexam_fast._catalogue.find import find_solver_task
+from tcsexam_fast._verify.answers.task import find_solver_task
 from tcsexam_fast._solver.instances import find_instances
 
 # The task, a key, and the files of that instance where they are not the key itself.

@@ -11,7 +11,7 @@ import re
 from importlib import import_module
 
 from tcsexam_fast import check, tasks
-from tcsexam_fast._catalogue.find import find_solver_task
+from tcsexam_fast._verify.answers.task import find_solver_task
 from tcsexam_fast._native import Control
 from tcsexam_fast._solver.generate import instance_maker
 from tcsexam_fast._verify.answers import checking

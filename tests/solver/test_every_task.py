@@ -8,7 +8,7 @@ import pytest
 from hypothesis import settings
 
 from tcsexam_fast import check, check_many, grade, load_instance, tasks
-from tcsexam_fast._catalogue.find import find_solver_task
+from tcsexam_fast._verify.answers.task import find_solver_task
 from tests.solver.kit import SOLVER_TASKS, damage, generated, plain_module, plain_value
 
 pytestmark = pytest.mark.parametrize("task", SOLVER_TASKS)

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from tcsexam_fast._catalogue.find import find_solver_task
+from tcsexam_fast._verify.answers.task import find_solver_task
 from tests.solver.kit import assert_invalid, value_of
 
 TASK = find_solver_task("nurse-inrc")

@@ -19,13 +19,14 @@ from tcsexam_fast._base.files import PathLike, read_string
 from tcsexam_fast._base.json import write_json
 from tcsexam_fast._base.trees import is_readable
 from tcsexam_fast._base.verdict import Verdict
-from tcsexam_fast._catalogue.find import bundled_ids, find_solver_task, find_task, task_address
+from tcsexam_fast._catalogue.find import bundled_ids, find_task, task_address
+from tcsexam_fast._verify.answers.task import find_solver_task
 from tcsexam_fast._catalogue.task import Task
 from tcsexam_fast._exam.artifacts import collected_app
 from tcsexam_fast._exam.folders import solver_in
 from tcsexam_fast._exam.objects import best_of, earned
-from tcsexam_fast._exam.solver_plans import hidden_anchors
-from tcsexam_fast._exam.upstream import Checkout
+from tcsexam_fast._solver.official import hidden_anchors
+from tcsexam_fast._solver.upstream import Checkout
 from tcsexam_fast._native import Cancellation
 from tcsexam_fast._solver.generate import REFERENCE_FILE
 from tcsexam_fast._solver.grade import grade

@@ -1,6 +1,6 @@
 """Loads instances and checks answers, and decides whose fault each failure is."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -9,7 +9,8 @@ from tcsexam_fast._base import files
 from tcsexam_fast._base.errors import InputError, JudgeError
 from tcsexam_fast._base.files import PathLike, Source
 from tcsexam_fast._base.verdict import Verdict, exact_text
-from tcsexam_fast._catalogue.find import find_solver_task, task_address
+from tcsexam_fast._catalogue.find import task_address
+from tcsexam_fast._verify.answers.task import find_solver_task
 from tcsexam_fast._host.hardware import MEGABYTE
 from tcsexam_fast._native import Cancellation, Cancelled, Control, Rejection, Text, Undecided
 
@@ -84,6 +85,12 @@ def load(task: SolverTask, source: Sources, control: Control | None = None) -> C
     return parse(task, read_instance(task, source), control)
 
 
+def load_instance(task: SolverTask, source: Sources, control: Control | None = None) -> Instance:
+    """For our own use. Only a user's grader needs the content again, to try the baseline on it."""
+    files = read_instance(task, source)
+    return Instance(task, parse(task, files, control), task.id, files if task.has_own_grader else ())
+
+
 def load_for_keeping(task_name: PathLike, source: Sources) -> Instance:
     """Like `load`, but the content stays at hand for pickling."""
     task = find_solver_task(task_name)
@@ -95,6 +102,14 @@ def read_instance(task: SolverTask, source: Sources) -> list[Text]:
     sources = instance_sources(task, source)
     try:
         return [files.read(f, "instance") for f in sources]
+    except (Rejection, MemoryError) as error:
+        raise _instance_fault(error) from None
+
+
+def decode_instance(texts: Iterable[Text]) -> list[Text]:
+    """Like `read_instance`, for files that have been read as they are."""
+    try:
+        return [files.decode(text, files.MAX_FILE_BYTES) for text in texts]
     except (Rejection, MemoryError) as error:
         raise _instance_fault(error) from None
 

@@ -1,5 +1,8 @@
 """The task.toml of a solver task. docs/adding-a-task.md explains each key."""
 
+from tcsexam_fast._catalogue.find import find_task
+from tcsexam_fast._base.files import PathLike
+from tcsexam_fast._base.options import MAX_TIME_LIMIT_S
 import string
 from typing import Annotated, Literal
 
@@ -8,10 +11,8 @@ import msgspec
 from tcsexam_fast._base.errors import InputError, require_positive
 from tcsexam_fast._catalogue.task import Section, Task
 
-LONGEST_S = 1e7
-
-Positive = Annotated[float, msgspec.Meta(gt=0, le=LONGEST_S)]
-NonNegative = Annotated[float, msgspec.Meta(ge=0, le=LONGEST_S)]
+Positive = Annotated[float, msgspec.Meta(gt=0, le=MAX_TIME_LIMIT_S)]
+NonNegative = Annotated[float, msgspec.Meta(ge=0, le=MAX_TIME_LIMIT_S)]
 Count = Annotated[int, msgspec.Meta(gt=0)]
 Sizes = Annotated[tuple[Count, ...], msgspec.Meta(min_length=1)]
 Difficulty = Literal["easy", "medium", "hard"]
@@ -144,8 +145,8 @@ class SolverTask(Task, frozen=True, kw_only=True):
 
     def limit_in_force_s(self, time_limit: float | None) -> float:
         require_positive("time_limit", time_limit)
-        if time_limit and time_limit > LONGEST_S:
-            raise InputError(f"time_limit must be at most {LONGEST_S:.0f} s, not {time_limit:g}")
+        if time_limit and time_limit > MAX_TIME_LIMIT_S:
+            raise InputError(f"time_limit must be at most {MAX_TIME_LIMIT_S:.0f} s, not {time_limit:g}")
         return float(time_limit or self.time.limit_s)
 
     def statement(self, time_limit: float | None = None) -> str:
@@ -153,6 +154,13 @@ class SolverTask(Task, frozen=True, kw_only=True):
 
         running = running_section(self, self.limit_in_force_s(time_limit))
         return f"{super().statement().rstrip()}\n\n{running}"
+
+
+def find_solver_task(task: PathLike | Task) -> SolverTask:
+    found = find_task(task)
+    if not isinstance(found, SolverTask):
+        raise InputError(f"{found.id} is a {found.track} task, which has no instances or solvers")
+    return found
 
 
 def gain(direction: str, value: float, other: float) -> float:

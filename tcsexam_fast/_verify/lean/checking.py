@@ -7,6 +7,7 @@
 5. What those proofs owe to `native_decide` is evaluated again.
 """
 
+from tcsexam_fast._base.options import CheckOptions
 import codecs
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -17,7 +18,7 @@ from tcsexam_fast._base import files
 from tcsexam_fast._base.errors import InputError, JudgeError, require_positive
 from tcsexam_fast._base.files import PathLike
 from tcsexam_fast._base.verdict import Verdict
-from tcsexam_fast._host.machine import Machine
+from tcsexam_fast._host.local import LocalExecutor
 from tcsexam_fast._host.sandbox import exposes
 from tcsexam_fast._native import Cancellation, Rejection
 
@@ -29,34 +30,24 @@ from .stages import HostError, Report, Stages, Stopped, shortened
 from .task import LeanTask
 
 
-@dataclass(frozen=True)
-class Options:
-    lean_project: PathLike | None = None
-    time_limit: float | None = None
-    no_sandbox: bool = False
-    budget: float = 1.0
-    apply_rules: bool = True
-    """Tests switch the source rules off, to show that the judge is sound without them."""
-
-    def __post_init__(self) -> None:
-        require_positive("time_limit", self.time_limit)
-
-
 def check(
-    task: LeanTask, submission: files.Source, options: Options, cancel: Cancellation | None = None
+    task: LeanTask, submission: files.Source, options: CheckOptions, cancel: Cancellation | None = None, *, apply_rules: bool = True,
 ) -> Verdict:
-    """Runs on the cores of the calling thread."""
+    """Runs on the cores of the calling thread.
+
+    Tests switch the source rules off, to show that the judge is sound without them.
+    """
     try:
         text = _read(submission)
         problem = load_problem(task)
         lean = toolchain.find(task, problem.reference.text, options.lean_project)
-        with Machine(no_sandbox=options.no_sandbox, cancel=cancel) as machine:
+        with LocalExecutor(no_sandbox=options.no_sandbox, cancel=cancel) as machine:
 
             def work() -> Verdict:
                 with machine.lease(len(machine.cores)) as sandbox:
                     stages = Stages(lean, machine, sandbox)
                     _require_hidden_solution(task, stages, options)
-                    return _Check(problem, stages, options).verdict(text)
+                    return _Check(problem, stages, options, apply_rules).verdict(text)
 
             return machine.call(work)
     except (JudgeError, OSError) as error:
@@ -87,17 +78,17 @@ def _read(submission: files.Source) -> str | Rejection:
         return Rejection(f"line {line}: not UTF-8; save the file as UTF-8")
 
 
-def _require_hidden_solution(task: LeanTask, stages: Stages, options: Options) -> None:
+def _require_hidden_solution(task: LeanTask, stages: Stages, options: CheckOptions) -> None:
     solution = task.folder / "solution"
     if not options.no_sandbox and solution.exists() and exposes(solution, stages.readable):
         raise InputError(f"a submission could read {solution}; move the task elsewhere")
 
 
 class _Check:
-    def __init__(self, problem: Problem, stages: Stages, options: Options) -> None:
+    def __init__(self, problem: Problem, stages: Stages, options: CheckOptions, apply_rules: bool) -> None:
         self._problem = problem
         self._stages = stages
-        self._options = options
+        self._apply_rules = apply_rules
         self._compiling_s = options.time_limit or problem.time_limit
         self._checking_s = limits.checking_seconds(self._compiling_s, options.budget)
 
@@ -107,7 +98,7 @@ class _Check:
             if isinstance(text, Rejection):
                 raise text
             source = Source(text)
-            attempt = self._problem.read(source, apply_rules=self._options.apply_rules)
+            attempt = self._problem.read(source, apply_rules=self._apply_rules)
             return self._problem.verdict(source, self._outcomes(source, attempt))
         except Rejection as error:
             return Verdict("invalid", reason=str(error), reward=0.0)

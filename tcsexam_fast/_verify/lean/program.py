@@ -8,7 +8,7 @@ from pathlib import Path
 from tcsexam_fast._base import cache, digests, forks
 from tcsexam_fast._base.errors import JudgeError
 from tcsexam_fast._base.places import shipped_folder
-from tcsexam_fast._host.machine import Machine
+from tcsexam_fast._host.local import LocalExecutor
 from tcsexam_fast._host.sandbox import SYSTEM_PATH, Job, Sandbox
 
 from . import limits
@@ -37,7 +37,7 @@ leanc -leanshared -o {_NAME} *.o -lInit_shared -lleanshared_2 -lleanshared_1 -ll
 """
 
 
-def judge_program(toolchain: Toolchain, machine: Machine, sandbox: Sandbox) -> Path:
+def judge_program(toolchain: Toolchain, machine: LocalExecutor, sandbox: Sandbox) -> Path:
     """Its folder holds nothing else, since a submission can read it."""
 
     def build(target: Path) -> None:

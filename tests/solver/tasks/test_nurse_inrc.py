@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from tcsexam_fast._catalogue.find import find_solver_task
+from tcsexam_fast._verify.answers.task import find_solver_task
 from tests.solver.kit import assert_broken, assert_invalid, plain_value, published, value_of
 
 TASK = "nurse-inrc"

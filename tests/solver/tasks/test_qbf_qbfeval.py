@@ -6,7 +6,7 @@ import pytest
 from hypothesis import settings
 
 from tcsexam_fast import check, load_instance
-from tcsexam_fast._catalogue.find import find_solver_task
+from tcsexam_fast._verify.answers.task import find_solver_task
 from tests.solver.kit import (
     assert_broken,
     assert_invalid,

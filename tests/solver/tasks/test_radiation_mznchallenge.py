@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from tcsexam_fast._catalogue.find import find_solver_task
+from tcsexam_fast._verify.answers.task import find_solver_task
 from tests.solver.kit import assert_broken, assert_invalid, plain_value, published, value_of
 from tests.solver.minizinc import integers, items
 

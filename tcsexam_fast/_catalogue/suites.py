@@ -10,15 +10,14 @@ from tcsexam_fast._base.errors import InputError
 from tcsexam_fast._base.files import PathLike
 from tcsexam_fast._base.json import read_json_as
 from tcsexam_fast._catalogue.task import BUNDLED
-from tcsexam_fast._runs.entries import Track
-from tcsexam_fast._verify.lean.task import in_checkout
+from tcsexam_fast._runs.entries import TrackName
 
 Protocol = Literal["online", "offline"]
 
 
 class SuiteTask(msgspec.Struct, frozen=True):
     id: Annotated[str, msgspec.Meta(pattern=r"^\w[\w.-]*$")]
-    track: Track
+    track: TrackName
     folder: str | None = None
     """For a task of the user's own: its folder, relative to the suite's file."""
 
@@ -50,14 +49,6 @@ def find_suite(suite: PathLike, upstream: PathLike | None = None) -> Suite:
     return Suite(found.suite, tuple(tasks.values()), found.default_solver_protocol)
 
 
-def has_lean_statement(task_id: str, upstream: PathLike | None) -> bool:
-    """Whether a construction takes a Lean file, even if the checkout at hand lacks the statement.
-
-    Only then may such a file be a fault of the judge: a submission could else escape its zero.
-    """
-    return task_id in _upstream_ids() or bool(upstream and in_checkout(upstream, task_id))
-
-
 @functools.cache
-def _upstream_ids() -> frozenset[str]:
+def upstream_ids() -> frozenset[str]:
     return frozenset(task.id for task in find_suite("full").tasks)

@@ -1,0 +1,182 @@
+"""Brings one solver's grading from wherever it stands in a run to its end."""
+
+import math
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+
+from tcsexam_fast._base.progress import Progress
+from tcsexam_fast._base.verdict import Verdict
+from tcsexam_fast._base.writing import replacing_folder
+from tcsexam_fast._runs.entries import Label, Summary
+from tcsexam_fast._runs.store import Run
+from tcsexam_fast._verify.answers.invocation import deadlines
+
+from .baselines import anchored, blamed, grader_failed, is_conclusive
+from .build import BuildJob, BuildReport
+from .instances import Member
+from .plan import Plan
+from .results import Evidence, make_record, scored
+from .runner import RunJob, RunResult
+from .submission import Submission
+
+
+class SolverAttempt:
+    def __init__(self, plan: Plan, submission: Submission, shared: BuildJob | None = None) -> None:
+        """`shared` is a build of the submission that other gradings use too."""
+        plan.require_fair(submission)
+        self.plan = plan
+        self.submission = submission
+        self.identity = plan.identity(submission)
+        self.reference_id = plan.reference.id if plan.reference else None
+        self._shared = shared
+        self._task = plan.task
+
+    def begin(self, run: Run, label: Label) -> None:
+        plan = self.plan
+        self._run = run
+        self.stored = run.begin(label, self.identity, plan.setup(self.submission))
+        kept = run.instances_folder(self._task.id)
+        if plan.is_generated and run.is_stored and not kept.exists():
+            with replacing_folder(kept) as draft:
+                shutil.copytree(plan.instances.folder, draft)
+        # A fault of the judge is no result, so that instance is tried again.
+        done = [each for each in run.records(self.stored.id) if each.baseline_score is not None]
+        keys = {record.instance for record in done}
+        self._pending = [member for member in plan.instances.members if member.key not in keys]
+        self._pool_left_s = plan.conditions.limit_s * len(plan.instances.members)
+        self._pool_left_s -= sum(record.wall_s - record.lost_s for record in done)
+        earlier = self.stored.summary
+        self._warnings = list(earlier.warnings if earlier else plan.warnings)
+        self._build_log = earlier.build_log if earlier else ""
+
+    def steps(self) -> int:
+        return len(self._pending)
+
+    def most_seconds(self) -> float:
+        """Runs that are repeated, for a disturbance or a slow baseline, come on top."""
+        if not self._pending:
+            return 0.0
+        task, executor, conditions = self._task, self.plan.executor, self.plan.conditions
+        one_s = sum(deadlines(task, conditions.limit_s * p.scale)[1] for p in task.time.passes)
+        fitting = executor.most_at_once(conditions.cores, conditions.memory_mb)
+        at_once = min(executor.jobs or fitting, fitting)
+
+        def in_parallel_s(count: int) -> float:
+            return task.build.limit_s + math.ceil(count / at_once) * one_s
+
+        unknown = len(self._without_baseline())
+        pool_s = task.build.limit_s + max(self._pool_left_s, 0)
+        own_s = pool_s if task.time.pool else in_parallel_s(len(self._pending))
+        return own_s + (in_parallel_s(unknown) if unknown else 0)
+
+    def complete(self, progress: Progress) -> Summary:
+        plan, run, grading = self.plan, self._run, self.stored.id
+        if self._pending:
+            self._grade_pending(progress)
+            self._pending = []
+        self._warnings += run.storage_warnings(grading)
+        unscored = Summary(
+            score=None,
+            score_type="half_baseline_score",
+            budget=plan.conditions.budget,
+            build_log=self._build_log,
+            warnings=tuple(dict.fromkeys(self._warnings)),
+            unofficial=plan.unofficial,
+        )
+        records, members = run.records(grading), plan.instances.members
+        summary = scored(unscored, self._task, records, plan.reference, members)
+        run.finish(grading, summary, plan.reference)
+        return summary
+
+    def _grade_pending(self, progress: Progress) -> None:
+        executor = self.plan.executor
+        build = self._shared or BuildJob(self._task, self.submission, self.plan.options.build_limit)
+        if refusal := self.submission.refusal:
+            report = BuildReport(Verdict("build_failed", reason=refusal))
+        else:
+            report = executor.run(build)
+        self._build_log = report.log
+        self._warnings += [report.warning] if report.warning else []
+        if report.failure:
+            members, ended = [], [RunResult(member, report.failure) for member in self._pending]
+        else:
+            members, ended = self._anchored(progress)
+        with progress(self._task.id, len(self._pending)) as step:
+            for result in ended:
+                self._store(result, step)
+            for result in self._results(build, members):
+                self._store(self._completed(result), step)
+        self._warnings += executor.warnings(build.group)
+        if not self._shared:
+            executor.discard(build.group)
+
+    def _results(self, build: BuildJob, members: Sequence[Member]) -> Iterator[RunResult]:
+        plan = self.plan
+
+        def job(member: Member, limit_s: float) -> RunJob:
+            paths = plan.instances.paths(member)
+            return RunJob(build, plan.conditions, member, paths, limit_s, self._run.is_stored)
+
+        if not self._task.time.pool:
+            yield from plan.executor.map(job(each, plan.conditions.limit_s) for each in members)
+            return
+        for member in members:
+            if self._pool_left_s <= 0:
+                yield RunResult(member, Verdict("timeout", reason="not started: the pool is empty"))
+                continue
+            result = plan.executor.run(job(member, self._pool_left_s))
+            if result.verdict.status != "judge_failed":
+                self._pool_left_s -= sum(p.usage.wall_s - p.usage.lost_s for p in result.passes)
+            yield result
+
+    def _completed(self, result: RunResult) -> RunResult:
+        """With whatever only the baseline can tell about it."""
+        member, verdict, baselines = result.member, result.verdict, self.plan.baselines
+        if grader_failed(verdict) and baselines.build:
+            verdict = blamed(verdict, baselines.verdicts([member])[member.key])
+        if not member.anchors.baseline_known and verdict.status != "judge_failed":
+            baseline = verdict  # The submission is the baseline itself.
+            if not is_conclusive(self._task, baseline):
+                baseline = baselines.verdicts([member])[member.key]
+            if is_conclusive(self._task, baseline):
+                member = anchored(self._task, member, baseline)
+            else:
+                verdict = _no_baseline(baseline)
+        return RunResult(member, verdict, result.passes, result.answers)
+
+    def _store(self, result: RunResult, step: Callable[[], None]) -> None:
+        evidence = Evidence(result.member, result.passes)
+        record = make_record(self._task, result.verdict, evidence)
+        self._run.add_record(self.stored.id, record, evidence, result.answers)
+        step()
+
+    def _without_baseline(self) -> list[Member]:
+        if self.submission.is_baseline:
+            return []
+        return [member for member in self._pending if not member.anchors.baseline_known]
+
+    def _anchored(self, progress: Progress) -> tuple[list[Member], list[RunResult]]:
+        """The instances to run, each with its B; and the results of those that can get none."""
+        verdicts = self.plan.baselines.verdicts(self._without_baseline(), progress)
+        members, ended, failed = [], [], []
+        for member in self._pending:
+            if (baseline := verdicts.get(member.key)) is None:
+                members.append(member)
+            elif is_conclusive(self._task, baseline):
+                members.append(anchored(self._task, member, baseline))
+                failed += [] if baseline.ok else [f"{member.key}: {baseline.reason}"]
+            else:
+                ended.append(RunResult(member, _no_baseline(baseline)))
+        if failed:
+            self._warnings.append(
+                f"the baseline has no valid answer on {len(failed)} instance(s), "
+                f"such as {failed[0]}"
+            )
+        return members, ended
+
+
+def _no_baseline(baseline: Verdict) -> Verdict:
+    reason = f"the baseline gave no B ({baseline.status}: {baseline.reason})"
+    if baseline.status in ("timeout", "memory_limit", "output_limit"):
+        reason += "; give B in reference.json, or a null B beside a K if it finds nothing"
+    return Verdict("judge_failed", reason=reason)

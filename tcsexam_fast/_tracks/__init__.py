@@ -1,0 +1,1 @@
+"""One module for each track. `_catalogue/track.py` has their protocol and their registry."""

@@ -1,0 +1,142 @@
+"""The track of tasks that take an explicit object: a witness, or a Lean file that claims one."""
+
+import functools
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from tcsexam_fast._base.errors import InputError
+from tcsexam_fast._base.files import PathLike, is_path
+from tcsexam_fast._base.options import CheckOptions
+from tcsexam_fast._base.verdict import Verdict, best_of
+from tcsexam_fast._catalogue.track import Request, Track
+from tcsexam_fast._host import hardware
+from tcsexam_fast._native import Cancellation
+from tcsexam_fast._verify.check import CheckJob, for_job
+from tcsexam_fast._verify.constructions.task import (
+    FAMILIES,
+    ConstructionTask,
+    family_names,
+    family_task,
+)
+from tcsexam_fast._verify.lean import task as lean
+
+from .file_track import FileTrack
+from .lean import LEAN
+
+if TYPE_CHECKING:
+    from tcsexam_fast._verify.constructions.checking import Judge
+
+
+class ConstructionTrack(FileTrack):
+    names = ("construction",)
+    task_type = ConstructionTask
+    has_toml = True
+
+    def further_names(self, upstream: PathLike | None) -> Iterable[str]:
+        return family_names() if upstream is None else ()
+
+    def named(self, name: str, upstream: PathLike | None) -> ConstructionTask | None:
+        return _family(name) if name in family_names() else None
+
+    def load(self, folder: Path) -> None:
+        return None
+
+    def check(
+        self,
+        task: ConstructionTask,
+        request: Request,
+        options: CheckOptions,
+        cancel: Cancellation | None,
+    ) -> Verdict:
+        witness = request.submission
+        if is_path(witness) or isinstance(witness, bytes):
+            return best_of(self.check_each(task, request, options, cancel))
+        judge = _judge(task, request)
+        return judge.check(witness, options.count_violations, options.budget, cancel, request.plot)
+
+    def check_many(
+        self,
+        task: ConstructionTask,
+        request: Request,
+        options: CheckOptions,
+        cancel: Cancellation | None,
+    ) -> list[Verdict]:
+        given, threads = request.submission, hardware.thread_count(options.threads)
+        files = given if isinstance(given, list | tuple) else [given]
+        if any(lean.for_submission(task, file, options.upstream) for file in files):
+            from tcsexam_fast._base.parallel import ordered_map
+
+            def check_one(file: object, stop: Cancellation) -> Verdict:
+                return self.check(task, request._replace(submission=file), options, stop)
+
+            return list(ordered_map(check_one, files, threads, cancel))
+        count, budget = options.count_violations, options.budget
+        return _judge(task, request).check_many(given, count, budget, threads, cancel)
+
+    def check_each(
+        self,
+        task: ConstructionTask,
+        request: Request,
+        options: CheckOptions,
+        cancel: Cancellation | None,
+    ) -> list[Verdict]:
+        file, count = request.submission, options.count_violations
+        if claimed := lean.for_submission(task, file, options.upstream):
+            return [LEAN.check(claimed, request, options, cancel)]
+        if request.plot is None:
+            return self.check_many(task, request, options, cancel)
+        return [_judge(task, request).check(file, count, options.budget, cancel, request.plot)]
+
+    def check_job(
+        self, task: ConstructionTask, request: Request, options: CheckOptions
+    ) -> CheckJob:
+        if claimed := lean.for_submission(task, request.submission, options.upstream):
+            return LEAN.check_job(claimed, request, options)
+        request = request._replace(submission=for_job(request.submission))
+        return CheckJob(task, request, replace(options, upstream=None, lean_project=None))
+
+    def wrong_kind(self, task_id: str, name: str, upstream: PathLike | None) -> str | None:
+        if lean.is_lean_name(name) and not has_lean_statement(task_id, upstream):
+            return f"{task_id} takes a witness, and no Lean file"
+        return None
+
+    def departures(self, name: str, of_hosts: Sequence[str]) -> tuple[str, ...]:
+        return LEAN.departures(name, of_hosts) if lean.is_lean_name(name) else (_WITNESS,)
+
+
+_WITNESS = "a witness stands in for a Lean proof"
+
+
+def has_lean_statement(task_id: str, upstream: PathLike | None) -> bool:
+    """Whether a construction takes a Lean file, even if the checkout at hand lacks the statement.
+
+    Only then may such a file be a fault of the judge: a submission could else escape its zero.
+    """
+    from tcsexam_fast._catalogue.suites import upstream_ids
+
+    return task_id in upstream_ids() or bool(upstream and lean.in_checkout(upstream, task_id))
+
+
+@functools.cache
+def _family(name: str) -> ConstructionTask:
+    return family_task(FAMILIES / f"{name}.md")
+
+
+def _judge(task: ConstructionTask, request: Request) -> "Judge":
+    if request.instance is not None:
+        raise InputError(f"{task.id} has no instances: give only the witness")
+    return _judges().of(task, request.params)
+
+
+@functools.cache
+def _judges() -> "type[Judge]":
+    """Imported late, since it needs NumPy."""
+    from tcsexam_fast._verify.constructions.checking import Judge
+
+    return Judge
+
+
+TRACK: Track = ConstructionTrack()
