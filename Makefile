@@ -25,6 +25,7 @@ lint: $(call installed,lint) $(call installed,test) $(call installed,serve)
 	$(BIN)ruff check .
 	$(BIN)ruff format --check .
 	$(PYTHON) scripts/check_types.py
+	$(BIN)lint-imports --no-cache
 	@$(BIN)clang-format --dry-run --Werror $(CPP_FILES)
 
 format: $(call installed,lint)

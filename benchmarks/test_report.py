@@ -16,11 +16,11 @@ import pytest
 
 from benchmarks.test_grade import SOLVER, TASK
 from tcsexam_fast import generate, grade
-from tcsexam_fast._verify.answers.task import find_solver_task
 from tcsexam_fast._runs.entries import ExamPlan, Label
 from tcsexam_fast._runs.export import export_records
 from tcsexam_fast._runs.store import Run
 from tcsexam_fast._solver.results import scored
+from tcsexam_fast._verify.answers.task import find_solver_task
 from tests.cli import COMMAND, environment
 
 PRODUCED = (200, 2_000)

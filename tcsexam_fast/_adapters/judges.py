@@ -15,18 +15,20 @@ from tcsexam_fast._base import files
 from tcsexam_fast._base.errors import InputError, JudgeError, require_positive
 from tcsexam_fast._base.files import PathLike
 from tcsexam_fast._base.json import as_number
+from tcsexam_fast._base.options import RunOptions
 from tcsexam_fast._base.verdict import Status, Verdict
 from tcsexam_fast._catalogue.find import find_task
 from tcsexam_fast._catalogue.task import Task
-from tcsexam_fast._tracks.construction import has_lean_statement
 from tcsexam_fast._native import Cancellation
 from tcsexam_fast._solver import scores
 from tcsexam_fast._solver.anchors import Anchors
+from tcsexam_fast._solver.baselines import baseline_on, is_conclusive
 from tcsexam_fast._solver.feedback import verdict_feedback
 from tcsexam_fast._solver.grade_many import grade_many
 from tcsexam_fast._solver.results import judge_fault
 from tcsexam_fast._solver.source import require_language
 from tcsexam_fast._solver.submission import Language
+from tcsexam_fast._tracks.construction import has_lean_statement
 from tcsexam_fast._verify.answers.checking import read_instance
 from tcsexam_fast._verify.answers.task import ScoringRules, SolverTask
 from tcsexam_fast._verify.check import check, load_instance
@@ -34,7 +36,6 @@ from tcsexam_fast._verify.constructions.task import ConstructionTask
 from tcsexam_fast._verify.lean.task import FIXED_END
 
 from . import replies
-from .baseline import baseline_value
 from .program import Printer
 
 _LEAN_OPTIONS = ("upstream", "lean_project", "time_limit", "no_sandbox", "budget")
@@ -259,7 +260,11 @@ class AnswerJudge(ObjectJudge):
     def _baseline(self, cancel: Cancellation | None) -> int | float | None:
         if self._known_baseline is not None:
             return self._known_baseline
-        return baseline_value(self._task, self._inputs, *self._confinement(), cancel)
+        options = RunOptions(**self._given("time_limit", "no_sandbox"))
+        verdict = baseline_on(self._task, self._inputs, {}, options, cancel)
+        if not is_conclusive(self._task, verdict):
+            raise JudgeError(f"the baseline gave no value to compare with: {verdict.reason}")
+        return verdict.value if verdict.ok else None
 
 
 class WitnessJudge(ObjectJudge):

@@ -47,7 +47,9 @@ class Printer:
     ) -> tuple[Verdict, str]:
         """The verdict on what the program prints, and feedback for its author."""
         rules = self._rules()
-        with LocalExecutor(no_sandbox=self.no_sandbox, cancel=cancel, times_solvers=True) as machine:
+        with LocalExecutor(
+            no_sandbox=self.no_sandbox, cancel=cancel, times_solvers=True
+        ) as machine:
             path = write_source(source, language, machine.new_folder("source"))
             submission, app = find_submission(rules, path), machine.new_folder("app")
             built = machine.call(lambda: build(rules, submission, app, machine))

@@ -12,11 +12,10 @@ import numpy as np
 from tcsexam_fast._base.errors import JudgeError
 from tcsexam_fast._base.verdict import Verdict
 from tcsexam_fast._catalogue.find import bundled_ids, find_task
-from tcsexam_fast._verify.answers.task import find_solver_task
 from tcsexam_fast._catalogue.task import BUNDLED
 from tcsexam_fast._host.local import LocalExecutor
 from tcsexam_fast._host.sandbox import Job, Limits, SandboxError
-from tcsexam_fast._verify.answers.task import SolverTask
+from tcsexam_fast._verify.answers.task import SolverTask, find_solver_task
 from tcsexam_fast._verify.check import check, check_many, load_instance
 from tcsexam_fast._verify.circuits.check import cec
 from tcsexam_fast._verify.circuits.verify_proof import PROOF_FILE, verify_proof

@@ -12,6 +12,7 @@ import msgspec
 
 from tcsexam_fast._base.errors import InputError, require_positive
 from tcsexam_fast._base.files import PathLike, read_string
+
 from .task import BUNDLED, Task
 from .track import track_of, tracks
 

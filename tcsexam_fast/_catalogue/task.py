@@ -1,11 +1,11 @@
 """What the tasks of all tracks share."""
 
-from tcsexam_fast._base import trees
 from pathlib import Path
 from types import ModuleType
 
 import msgspec
 
+from tcsexam_fast._base import trees
 from tcsexam_fast._base.errors import JudgeError
 from tcsexam_fast._base.files import read_string
 from tcsexam_fast._base.places import RUN_FILE, shipped_folder
@@ -30,11 +30,6 @@ class Task(Section, frozen=True, kw_only=True):
         return self.folder.parent == BUNDLED
 
     def files(self) -> list[Path]:
-        """Without what appears in its folder through using it: hidden files, bytecode and runs."""
-
-        def is_by_product(path: Path) -> bool:
-            return path.name.startswith((".", "__pycache__")) or (path / RUN_FILE).is_file()
-
         return trees.trusted_files(self.folder, is_by_product)
 
     def statement(self) -> str:
@@ -57,6 +52,11 @@ class Task(Section, frozen=True, kw_only=True):
         except Exception as error:
             raise JudgeError(f"cannot load {script_fault(path, error)}") from error
         return module
+
+
+def is_by_product(path: Path) -> bool:
+    """Whether it appears in a task's folder through using it: a hidden file, bytecode or a run."""
+    return path.name.startswith((".", "__pycache__")) or (path / RUN_FILE).is_file()
 
 
 def script_fault(path: Path, error: Exception) -> str:

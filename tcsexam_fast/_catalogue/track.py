@@ -113,8 +113,10 @@ class Track(Protocol):
     ) -> list[Verdict]:
         """Like `check`, but with a verdict on each object where a file may hold several."""
 
-    def check_job(self, task: Any, request: Request, options: CheckOptions) -> Job[Verdict]:
-        """The same check, as an executor takes it."""
+    def check_job(
+        self, task: Any, request: Request, options: CheckOptions
+    ) -> Job[tuple[Verdict, float]]:
+        """The same check, as an executor takes it. It gives its seconds too."""
 
     def submission_in(self, app: Path) -> list[Path]:
         """What is to be graded of the folder that a model left; nothing if it has no such thing."""

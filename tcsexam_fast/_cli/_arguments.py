@@ -1,8 +1,9 @@
 """Arguments that several commands take."""
 
-from tcsexam_fast._base.options import Options, fields_of
 import argparse
 from typing import Any
+
+from tcsexam_fast._base.options import Options, fields_of
 
 
 def add_task(parser: argparse.ArgumentParser, *, optional: bool = False) -> None:

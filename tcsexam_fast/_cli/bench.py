@@ -2,10 +2,10 @@
 
 import argparse
 
+from tcsexam_fast._base.options import CheckOptions
 from tcsexam_fast._bench.results import Throughput
 
-from tcsexam_fast._base.options import CheckOptions, RunOptions
-from ._arguments import add_circuit_pair, add_options, add_run_folder, add_task, given
+from ._arguments import add_options
 from ._output import Exit, print_json, print_table, printable
 
 _HEADER = ("verifier", "group", "input kB", "checks/s", "MB/s", "gain", "per thread", "of ceiling")

@@ -2,11 +2,11 @@
 
 import argparse
 
+from tcsexam_fast._base.options import CheckOptions
 from tcsexam_fast._verify.circuits.check import cec
 from tcsexam_fast._verify.circuits.result import CecResult
 
-from tcsexam_fast._base.options import CheckOptions, RunOptions
-from ._arguments import add_circuit_pair, add_options, add_run_folder, add_task, given
+from ._arguments import add_circuit_pair, add_options
 from ._output import Exit, json_fields, print_json, print_table, printable
 
 _EXITS = {"equivalent": Exit.ACCEPTED, "different": Exit.REJECTED, "undecided": Exit.NO_VERDICT}

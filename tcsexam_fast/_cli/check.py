@@ -10,16 +10,16 @@ from typing import Any
 from tcsexam_fast._base import json
 from tcsexam_fast._base.errors import InputError
 from tcsexam_fast._base.files import needs_decoding, read_string
+from tcsexam_fast._base.options import CheckOptions, RunOptions
 from tcsexam_fast._catalogue.find import find_task
+from tcsexam_fast._catalogue.track import Request, track_of
 from tcsexam_fast._native import keep_freed_memory
 from tcsexam_fast._verify.check import BAD_REQUEST
-from tcsexam_fast._catalogue.track import Request, track_of
 
-from tcsexam_fast._base.options import CheckOptions, RunOptions
-from ._arguments import add_circuit_pair, add_options, add_run_folder, add_task, given
+from ._arguments import add_options, add_task
 from ._collector import collector_paused
 from ._output import Exit
-from ._verdicts import print_verdict, print_verdicts, shown_fields
+from ._verdicts import print_verdicts, shown_fields
 
 _MAX_LINES_A_WRITE = 64
 

@@ -2,10 +2,10 @@
 
 import argparse
 
+from tcsexam_fast._base.options import RunOptions
 from tcsexam_fast._solver.grade import grade
 
-from tcsexam_fast._base.options import CheckOptions, RunOptions
-from ._arguments import add_circuit_pair, add_options, add_run_folder, add_task, given
+from ._arguments import add_options, add_run_folder, add_task, given
 from ._grading import show_grading
 
 

@@ -3,9 +3,9 @@
 import argparse
 
 from tcsexam_fast._adapters.harbor.reward import harbor_reward
-
 from tcsexam_fast._base.options import CheckOptions, RunOptions
-from ._arguments import add_circuit_pair, add_options, add_run_folder, add_task, given
+
+from ._arguments import add_options
 from ._grading import show_grading
 from ._output import Exit, print_error, print_json
 from ._verdicts import print_verdict

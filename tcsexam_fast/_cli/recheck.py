@@ -2,11 +2,11 @@
 
 import argparse
 
+from tcsexam_fast._base.options import CheckOptions
 from tcsexam_fast._exam.recheck import recheck
 from tcsexam_fast._exam.results import Exam
 
-from tcsexam_fast._base.options import CheckOptions, RunOptions
-from ._arguments import add_circuit_pair, add_options, add_run_folder, add_task, given
+from ._arguments import add_options, given
 from ._exam import show_exam
 from ._grading import show_grading
 

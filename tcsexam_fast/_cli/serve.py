@@ -5,10 +5,10 @@ import gc
 import logging
 import signal
 
+from tcsexam_fast._base.options import CheckOptions, RunOptions
 from tcsexam_fast._native import Cancellation
 
-from tcsexam_fast._base.options import CheckOptions, RunOptions
-from ._arguments import add_circuit_pair, add_options, add_run_folder, add_task, given
+from ._arguments import add_options, given
 from ._output import Exit, print_json
 
 _OBJECTS_BETWEEN_COLLECTIONS = 20_000

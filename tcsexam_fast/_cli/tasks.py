@@ -2,10 +2,10 @@
 
 import argparse
 
+from tcsexam_fast._base.options import RunOptions
 from tcsexam_fast._catalogue.find import tasks
 
-from tcsexam_fast._base.options import CheckOptions, RunOptions
-from ._arguments import add_circuit_pair, add_options, add_run_folder, add_task, given
+from ._arguments import add_options, add_task
 from ._output import Exit, print_json, print_table
 
 

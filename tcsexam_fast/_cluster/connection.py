@@ -4,25 +4,20 @@ Ray starts a cluster of its own when it is given no address, or is used while it
 So the address is checked first, and so is the connection before each use.
 """
 
-import functools
 import logging
 import os
 import re
 import signal
 import socket
 import threading
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from typing import Any
 
 import ray
-from ray.exceptions import RayError
-from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
 from tcsexam_fast._base.errors import InputError, JudgeError
 from tcsexam_fast._host.hardware import MEGABYTE
-
 
 AUTO = "auto"
 _HOST_AND_PORT = re.compile(r"(?:\[([0-9a-fA-F:.]+)\]|([\w.-]+)):([0-9]{1,5})")

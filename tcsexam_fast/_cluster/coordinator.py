@@ -40,7 +40,7 @@ class RayExecutor(Executor):
     """What it offers is what its nodes had when it was entered. Later ones are used too."""
 
     def __init__(self, address: str, options: RunOptions, cancel: Cancellation | None) -> None:
-        """`options.cgroup` is a path on the nodes. This host runs no solver, and needs no sandbox."""
+        """`options.cgroup` is a path on the nodes. This host runs no solver."""
         super().__init__(options.jobs, cancel)
         self._address = address
         cgroup = None if options.cgroup is None else os.path.abspath(options.cgroup)
@@ -215,7 +215,7 @@ class RayExecutor(Executor):
         }
 
     def _leave(self) -> None:
-        """Ends what still runs, and removes its files. A node that does not answer is passed over."""
+        """Ends what still runs, and removes its files. A silent node is passed over."""
         with suppress(RayError, JudgeError):
             running = list(self._submitted)
             for reference in running:

@@ -1,6 +1,5 @@
 """`calibrate`: a fixed reference, and B and K, from stored runs on a private set."""
 
-from tcsexam_fast._solver.anchors import UNANSWERED
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,14 +9,14 @@ from tcsexam_fast._base import digests
 from tcsexam_fast._base.errors import InputError
 from tcsexam_fast._base.files import PathLike
 from tcsexam_fast._base.json import write_json
-from tcsexam_fast._verify.answers.task import find_solver_task
 from tcsexam_fast._runs.entries import Record
 from tcsexam_fast._runs.store import Run, StoredGrading
+from tcsexam_fast._solver.anchors import UNANSWERED
 from tcsexam_fast._solver.generate import REFERENCE_FILE
 from tcsexam_fast._solver.instances import Member
 from tcsexam_fast._solver.scores import scored_value
 from tcsexam_fast._solver.stored import stored_evidence
-from tcsexam_fast._verify.answers.task import ScoringRules, SolverTask
+from tcsexam_fast._verify.answers.task import ScoringRules, SolverTask, find_solver_task
 
 FIXED_REFERENCE_FILE = "fixed-reference.json"
 # As in upstream's references.

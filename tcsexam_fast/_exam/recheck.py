@@ -37,14 +37,14 @@ def recheck(
             raise InputError(f"the run {opened.folder} is unfinished; resume it with `grade`")
         checking = CheckOptions(
             budget=budget,
-            upstream=upstream or (plan and plan.upstream),
-            lean_project=lean_project or (plan and plan.lean_project),
+            upstream=upstream or (plan.upstream if plan else None),
+            lean_project=lean_project or (plan.lean_project if plan else None),
             no_sandbox=no_sandbox,
         )
         faults: list[str] = []
         # No solver runs, so only an exam, for its Lean files, needs the sandbox.
         with LocalExecutor(no_sandbox=no_sandbox or plan is None, cancel=cancel) as executor:
-            suite = plan and plan.suite
+            suite = plan.suite if plan else None
             exam = ExamContext(executor, suite, running, checking, Place(opened.folder))
             work = [track_named(each.setup.track).recheck(opened, each, exam) for each in gradings]
             executor.each(lambda each: faults.extend(each.complete()), work, executor.num_cores)

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tcsexam_fast._base.json import indented
+from tcsexam_fast._catalogue.suites import find_suite
 from tcsexam_fast._runs.entries import ExamPlan, Flag
 from tcsexam_fast._runs.export import export_records, write_export
 from tcsexam_fast._runs.store import Run, StoredGrading
+from tcsexam_fast._solver.upstream import PUBLISHED_SUITES
 
 from .index import VALID, Attempt, ModelScore, model_scores
 from .score import COLUMNS
-from tcsexam_fast._catalogue.suites import find_suite
 from .table import write_table
-from tcsexam_fast._solver.upstream import PUBLISHED_SUITES
 
 _REPLACED = "a task of the user's own stands in for upstream's"
 

@@ -10,9 +10,9 @@ import msgspec
 from tcsexam_fast._base.errors import InputError
 from tcsexam_fast._base.files import PathLike
 from tcsexam_fast._base.json import as_number, read_json_as, write_json
+from tcsexam_fast._catalogue.suites import Protocol, Suite, find_suite
 
 from .index import VALID, WEIGHTS, Attempt, ModelScore, model_scores
-from tcsexam_fast._catalogue.suites import Protocol, Suite, find_suite
 from .table import Row, read_table, word
 
 METRIC_ID = "tcsexam-index-original-30303010-v0.1"

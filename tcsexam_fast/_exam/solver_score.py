@@ -8,7 +8,6 @@ from tcsexam_fast._base.errors import InputError
 from tcsexam_fast._base.files import PathLike
 from tcsexam_fast._base.json import as_number, read_json, write_json
 from tcsexam_fast._solver.fixed_reference import read_fixed_reference
-
 from tcsexam_fast._solver.upstream import PUBLISHED_SUITES, Checkout
 
 # Upstream's words for a failure of the submission. Any other is a fault of the judge.

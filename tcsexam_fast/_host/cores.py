@@ -10,8 +10,8 @@ looks for marks of others below its ticket; if there is one, it withdraws. So of
 one sees the other. A claim gets all that it needs or nothing, and the oldest ticket yields to
 holders only, so nobody deadlocks or starves.
 
-A CPU quota is a further pool, of one share for each core that it pays for. Memory is one region with
-a byte for each megabyte, of which a claim marks a stretch in the same way.
+A CPU quota is a further pool, of one share for each core that it pays for. Memory is one region
+with a byte for each megabyte, of which a claim marks a stretch in the same way.
 """
 
 import fcntl

@@ -51,7 +51,7 @@ class Job(Protocol[Made]):
 
     @property
     def is_sticky(self) -> bool:
-        """Whether it should run where the last job of its group did, if that host is still there."""
+        """Whether it should run where the last job of its group did, if that host still lives."""
 
     def run(self, host: "LocalExecutor") -> Made:
         """It takes its cores from `host`. A cluster may run it again, if its worker is lost."""

@@ -11,7 +11,6 @@ import threading
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from itertools import chain
-from pathlib import Path
 from typing import Self
 
 from tcsexam_fast._base.files import PathLike
@@ -53,7 +52,9 @@ class LocalExecutor(Executor):
         self.protection = choose_protection(no_sandbox, cgroup)
         self.cores = hardware.usable_cores()
         self._quotas = quotas()
-        self._num_cores = min(len(self.cores), max_cores, *(each.whole_cores for each in self._quotas))
+        self._num_cores = min(
+            len(self.cores), max_cores, *(each.whole_cores for each in self._quotas)
+        )
         self._memory_mb = int(hardware.memory_mb() * _SOLVERS_SHARE_OF_MEMORY)
         self._shares_host = times_solvers and not getattr(_this_thread, "has_lease", False)
         self._leases = threading.Semaphore(jobs or self._num_cores)

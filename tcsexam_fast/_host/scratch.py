@@ -4,7 +4,6 @@ An owner holds a lock on its folder, which the kernel releases however the owner
 that can be locked is abandoned, and the next owner removes it.
 """
 
-from tcsexam_fast._native import Cancellation
 import os
 import tempfile
 from collections.abc import Iterator
@@ -12,6 +11,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from tcsexam_fast._base import forks
+from tcsexam_fast._native import Cancellation
 
 from .sandbox import FOLDER_FLAGS, remove_tree
 

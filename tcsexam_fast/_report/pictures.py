@@ -4,7 +4,6 @@ Each is checked again, drawn as by `check --plot`, and embedded as an image,
 in which a browser runs and loads nothing.
 """
 
-from tcsexam_fast._runs.answers import stored_file
 import base64
 import os
 from collections.abc import Sequence
@@ -16,6 +15,7 @@ from tcsexam_fast._base.errors import InputError, JudgeError
 from tcsexam_fast._base.verdict import Verdict
 from tcsexam_fast._catalogue.find import find_task
 from tcsexam_fast._host.scratch import scratch_folder
+from tcsexam_fast._runs.answers import stored_file
 from tcsexam_fast._runs.entries import Record
 from tcsexam_fast._verify.constructions import plots
 from tcsexam_fast._verify.constructions.checking import Judge

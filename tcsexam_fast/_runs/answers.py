@@ -39,7 +39,11 @@ class Packed:
 
 def pack(answer: memoryview, *, may_compress: bool = True) -> Packed:
     sha256 = digests.of_bytes(answer)
-    if not may_compress or len(answer) <= MAX_PLAIN_BYTES or files.is_compressed(bytes(answer[:16])):
+    if (
+        not may_compress
+        or len(answer) <= MAX_PLAIN_BYTES
+        or files.is_compressed(bytes(answer[:16]))
+    ):
         return Packed(bytes(answer), False, sha256)
     return Packed(gzip.compress(answer, _LEVEL, mtime=0), True, sha256)
 

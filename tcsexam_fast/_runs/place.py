@@ -71,7 +71,9 @@ class Place:
                 if folder == run.folder:
                     link.unlink(missing_ok=True)
 
-    def _resumed(self, identities: Identities, plan: ExamPlan | None, held: ExitStack) -> Run | None:
+    def _resumed(
+        self, identities: Identities, plan: ExamPlan | None, held: ExitStack
+    ) -> Run | None:
         for folder in [run.folder for run in self.earlier_runs() if _fits(run, identities, plan)]:
             with suppress(InputError):  # Another command is working on it.
                 return held.enter_context(Run(folder, "update"))

@@ -4,11 +4,8 @@ Each verdict is one transaction, made after its answers are written, so a kill a
 a run that the same command can resume. A lock keeps a second writer out; readers need none.
 """
 
-from tcsexam_fast._base.places import RUN_FILE
 import os
 import sqlite3
-import tempfile
-import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
@@ -17,11 +14,12 @@ from typing import Any, Literal, Self, TypeVar
 
 import msgspec
 
-from tcsexam_fast._base import forks, places
+from tcsexam_fast._base import forks
 from tcsexam_fast._base.database import FOR_WRITING, Database
 from tcsexam_fast._base.errors import InputError, JudgeError
 from tcsexam_fast._base.files import PathLike
 from tcsexam_fast._base.json import compact
+from tcsexam_fast._base.places import RUN_FILE
 
 from . import answers, damage
 from .answers import Packed
@@ -335,5 +333,3 @@ class UnstoredRun(Run):
         self._cleanup.callback(self._database.close)
         self._upgrade(0)
         return self
-
-

@@ -1,18 +1,16 @@
 """Grades the solver of one job, resuming from whatever its run already holds."""
 
-from tcsexam_fast._base.options import RunOptions
-from tcsexam_fast._cluster import executor_for
-from tcsexam_fast._runs.place import Place
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from tcsexam_fast._base.errors import JudgeError
+from tcsexam_fast._base.options import RunOptions
 from tcsexam_fast._base.progress import Progress
-from tcsexam_fast._host.local import LocalExecutor
+from tcsexam_fast._cluster import executor_for
 from tcsexam_fast._native import Cancellation
-from tcsexam_fast._runs.store import Run
+from tcsexam_fast._runs.place import Place
 from tcsexam_fast._solver.grade import grade_on
 from tcsexam_fast._solver.results import judge_fault
 from tcsexam_fast._solver.submission import find_submission
@@ -50,7 +48,9 @@ def grade_job(
     progress = _progress(task.id, library.count(task.id, request.set), on_graded)
     with executor_for(options, stop) as executor:
         is_public = request.set == "public"
-        grading = grade_on(executor, task, submission, options, place, progress, is_public=is_public)
+        grading = grade_on(
+            executor, task, submission, options, place, progress, is_public=is_public
+        )
     if fault := judge_fault(grading):
         raise JudgeError(fault)
     return Grading(

@@ -78,7 +78,9 @@ def _require_known_spelling(task: SolverTask, entry: Mapping[str, Any], place: s
         if name in ("exclude", UNANSWERED) and value not in (None, False, True):
             raise InputError(f"{place}: {name} is {value!r}, wanted true or false, without quotes")
     if misspelt:
-        raise InputError(f"{place} has {', and '.join(misspelt)}; rename what is meant, or add null")
+        raise InputError(
+            f"{place} has {', and '.join(misspelt)}; rename what is meant, or add null"
+        )
 
 
 def _anchor(entry: Mapping[str, Any], name: str, place: str, is_flag: bool) -> int | float | None:

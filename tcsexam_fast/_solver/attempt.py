@@ -97,8 +97,9 @@ class SolverAttempt:
             report = executor.run(build)
         self._build_log = report.log
         self._warnings += [report.warning] if report.warning else []
+        members: list[Member] = []
         if report.failure:
-            members, ended = [], [RunResult(member, report.failure) for member in self._pending]
+            ended = [RunResult(member, report.failure) for member in self._pending]
         else:
             members, ended = self._anchored(progress)
         with progress(self._task.id, len(self._pending)) as step:

@@ -1,4 +1,4 @@
-"""The baseline's verdicts, which give B where the anchors lack it: from the cache, or by running it.
+"""The baseline's verdicts, which give B where the anchors lack it. They are cached.
 
 The baseline gets the submission's time limit on each instance, and never a pool, so that its
 result belongs to that instance alone and can be cached. One that we stopped has not failed: it is

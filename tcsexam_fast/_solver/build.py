@@ -187,9 +187,7 @@ def _program(submission: Submission, app: Path, host: LocalExecutor) -> Program:
     environments = {"namespaces": {"HOME": "/app"}, "none": {PLACE_VARIABLE: str(app)}}
     return Program(
         app,
-        (host.python, FILE_OF_KIND["python"])
-        if submission.kind == "python"
-        else (f"./{PROGRAM}",),
+        (host.python, FILE_OF_KIND["python"]) if submission.kind == "python" else (f"./{PROGRAM}",),
         (*host.readable, str(app)) if is_relocated else host.readable,
         environments.get(mode, {}),
     )

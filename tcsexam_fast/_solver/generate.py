@@ -13,11 +13,10 @@ from typing import Any, get_args
 from tcsexam_fast._base import forks
 from tcsexam_fast._base.errors import InputError, JudgeError, require_positive
 from tcsexam_fast._base.files import PathLike
-from tcsexam_fast._verify.answers.task import find_solver_task
 from tcsexam_fast._catalogue.task import script_fault
 from tcsexam_fast._native import Control
 from tcsexam_fast._verify.answers import names
-from tcsexam_fast._verify.answers.task import Difficulty, SolverTask
+from tcsexam_fast._verify.answers.task import Difficulty, SolverTask, find_solver_task
 
 from .generated import Generated
 

@@ -81,7 +81,9 @@ def grade_many(
         trial = None
         if feedback_instances is not None:
             if isinstance(feedback_instances, int):
-                feedback_instances = generated_set(found, executor, feedback_instances, None, size, difficulty or "hard")
+                feedback_instances = generated_set(
+                    found, executor, feedback_instances, None, size, difficulty or "hard"
+                )
             public = replace(options, instances=feedback_instances, anchors=None, reference=None)
             trial = make_plan(found, public, executor, first)
 
@@ -96,7 +98,7 @@ def grade_many(
 
 
 def _build_sources(plan: Plan, solvers: Sequence[Submission], shown: bool) -> list[BuildJob | None]:
-    """Build each distinct source once, ahead of all runs. Return each solver's build, if it is kept.
+    """Build each distinct source once, ahead of all runs. Return the builds that are kept.
 
     Builds take one core and runs may take several, so mixing the two would leave cores idle.
     """
@@ -164,6 +166,9 @@ def _stored_set(folder: Path, out: Path | None) -> Path:
                 shutil.copytree(folder, draft)
     except OSError as error:
         raise InputError(f"cannot store runs in {out}: {error}") from None
-    if len({trees.digest_of_files(each, trees.trusted_files(each)) for each in (folder, stored)}) > 1:
+    if (
+        len({trees.digest_of_files(each, trees.trusted_files(each)) for each in (folder, stored)})
+        > 1
+    ):
         raise InputError(f"{stored} holds other instances; name a new folder")
     return stored

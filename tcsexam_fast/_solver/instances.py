@@ -1,7 +1,5 @@
 """Finds the instances of a folder, with their anchors."""
 
-from tcsexam_fast._native import Text
-from tcsexam_fast._verify.answers import checking
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -11,7 +9,8 @@ from typing import Any
 from tcsexam_fast._base import digests
 from tcsexam_fast._base.errors import InputError, JudgeError
 from tcsexam_fast._base.files import PathLike
-from tcsexam_fast._verify.answers import names
+from tcsexam_fast._native import Text
+from tcsexam_fast._verify.answers import checking, names
 from tcsexam_fast._verify.answers.task import InstanceRules, SolverTask
 
 from .anchors import Anchors, anchors_of, read_entries

@@ -1,6 +1,5 @@
 """Settles everything about a grading that can be refused, before any solver is built."""
 
-from typing import Any
 import os
 import re
 from collections.abc import Collection
@@ -158,7 +157,9 @@ def generated_set(
     if count is None:
         count = task.generator.count if task.generator else 1
     seed = PUBLIC_SEED if seed is None else seed
-    generate(task_address(task), count=count, seed=seed, size=size, difficulty=difficulty, out=folder)
+    generate(
+        task_address(task), count=count, seed=seed, size=size, difficulty=difficulty, out=folder
+    )
     return folder
 
 
@@ -230,5 +231,7 @@ def _departures(
     if (memory_mb := conditions.memory_mb) < task.run.memory_mb:
         reasons.append(f"a solver has {memory_mb} MB of memory, not {task.run.memory_mb} MB")
     if options.build_limit not in (None, task.build.limit_s):
-        reasons.append(f"the build limit is {options.build_limit:g} s, not {task.build.limit_s:g} s")
+        reasons.append(
+            f"the build limit is {options.build_limit:g} s, not {task.build.limit_s:g} s"
+        )
     return tuple(reasons)

@@ -1,10 +1,10 @@
 """From verdicts to records, and from records to a finished grading."""
 
-from typing import Any
 import dataclasses
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from tcsexam_fast._base.verdict import Verdict
 from tcsexam_fast._host.sandbox import Protection

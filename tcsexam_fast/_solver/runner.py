@@ -1,16 +1,16 @@
 """Runs one built solver on one instance, and checks what it left."""
 
-from typing import Self
-from tcsexam_fast._base.options import RunOptions
 import dataclasses
 import functools
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Self
 
 from tcsexam_fast._base import files
 from tcsexam_fast._base.errors import InputError, JudgeError
+from tcsexam_fast._base.options import RunOptions
 from tcsexam_fast._base.verdict import Verdict
 from tcsexam_fast._host.executor import Executor, HostUnfit
 from tcsexam_fast._host.local import LocalExecutor
@@ -92,7 +92,8 @@ class RunJob:
         program, task = self.build.on(host).outcome, self.build.task
         if isinstance(program, Verdict):  # It did build elsewhere, so this is no zero.
             raise HostUnfit(f"the solver did not build there: {program.reason}")
-        passes, answers = [], {}
+        passes = []
+        answers: dict[str, Packed] = {}
         try:
             for one_pass in task.time.passes:
                 attempt = functools.partial(self._run_pass, host, program, one_pass)
@@ -153,8 +154,9 @@ class RunJob:
         )
         if isinstance(left, Verdict) or not (self.keeps_answers and _is_kept(left, usage, verdict)):
             return usage, (verdict, {})
-        paths = (answer_path(member, one_pass.label, text.name) for text in left)
-        return usage, (verdict, dict(zip(paths, map(pack, map(memoryview, left)), strict=True)))
+        label = one_pass.label
+        kept = {answer_path(member, label, text.name): pack(memoryview(text)) for text in left}
+        return usage, (verdict, kept)
 
     def _stage(self, sandbox: Sandbox, control: Control) -> tuple[Checker, Path]:
         """Parse the instance, so that a broken one costs no run, and lay it out as plain text."""

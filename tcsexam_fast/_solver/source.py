@@ -1,15 +1,15 @@
 """A solver that is given as the bytes of its source."""
 
-import os
-from tcsexam_fast._base.files import PathLike
-from tcsexam_fast._host.executor import Executor
-from tcsexam_fast._verify.answers.task import SolverTask
 import codecs
+import os
 import re
 from pathlib import Path
 from typing import get_args
 
 from tcsexam_fast._base.errors import InputError
+from tcsexam_fast._base.files import PathLike
+from tcsexam_fast._host.executor import Executor
+from tcsexam_fast._verify.answers.task import SolverTask
 
 from .submission import FILE_OF_KIND, Language, Submission, find_submission
 

@@ -31,11 +31,13 @@ class FileTrack(abc.ABC):
         return task.statement()
 
     def submission_in(self, app: Path) -> list[Path]:
-        """`Task/Basic.lean` if there is one; else the Lean files at the top; else all files there."""
+        """`Task/Basic.lean`, or else the Lean files at the top, or else all files there."""
         proof = app / "Task" / "Basic.lean"
         if trees.is_readable(stat.S_IFDIR, proof.parent) and trees.is_readable(stat.S_IFREG, proof):
             return [proof]
-        files = [path for path in trees.visible_entries(app) if trees.is_readable(stat.S_IFREG, path)]
+        files = [
+            path for path in trees.visible_entries(app) if trees.is_readable(stat.S_IFREG, path)
+        ]
         return [path for path in files if is_lean_name(path.name)] or files
 
     def admit(self, task: str, track: str, apps: list[Path], exam: ExamContext) -> list[Attempt]:

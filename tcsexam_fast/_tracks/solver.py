@@ -121,7 +121,11 @@ class SolverTrack:
         entries = trees.visible_entries(app)
         if any(path.name in _BUILD_FILES for path in entries):
             return [app]
-        if len(entries) == 1 and trees.is_readable(stat.S_IFREG, entries[0]) and kind_of(entries[0]):
+        if (
+            len(entries) == 1
+            and trees.is_readable(stat.S_IFREG, entries[0])
+            and kind_of(entries[0])
+        ):
             return entries
         return [app] if any(path.suffix in (".cpp", ".cc") for path in entries) else []
 

@@ -95,7 +95,9 @@ def _answered_on_cluster(
             except InputError:
                 return here.verdict(fields, stop)
             verdict, _ = executor.run(job)
-            is_unsent = verdict.status == "judge_failed" and verdict.reason.startswith(CANNOT_TRAVEL)
+            is_unsent = verdict.status == "judge_failed" and verdict.reason.startswith(
+                CANNOT_TRAVEL
+            )
             return here.verdict(fields, stop) if is_unsent else verdict
 
         threads = hardware.thread_count(options.threads or executor.num_cores)

@@ -84,7 +84,9 @@ def check_many(
     """
     options = CheckOptions(**keywords)
     found = find_task(task, options.upstream)
-    request = Request(instance, None, params) if answers is None else Request(answers, instance, params)
+    request = (
+        Request(instance, None, params) if answers is None else Request(answers, instance, params)
+    )
     return track_of(found).check_many(found, request, options, cancel)
 
 
@@ -110,7 +112,9 @@ class CheckJob:
         with host.lease(self.cores):
             started = time.perf_counter()
             try:
-                verdict = track_of(self.task).check(self.task, self.request, self.options, host.stop)
+                verdict = track_of(self.task).check(
+                    self.task, self.request, self.options, host.stop
+                )
             except (InputError, JudgeError) as error:
                 verdict = failure(error)
             return verdict, time.perf_counter() - started

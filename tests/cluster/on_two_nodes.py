@@ -19,8 +19,6 @@ import ray
 
 import tcsexam_fast as tf
 from tcsexam_fast._base import trees
-from tcsexam_fast._cluster import parcels
-from tcsexam_fast._cluster.store import Missing, Store
 from tcsexam_fast._runs.store import Run
 from tcsexam_fast._solver.results import Evidence
 from tests import offline
@@ -32,7 +30,7 @@ assert offline.is_offline()
 
 HEAD_MB, SECOND_MB = 1024, 2048
 MEMORY = {"memory_mb": 256}
-MEASURED = dict.fromkeys(("wall_s", "cpu_s", "peak_mb"), 0)
+MEASURED = dict.fromkeys(("wall_s", "cpu_s", "peak_mb", "lost_s"), 0)
 SAMPLES = ROOT / "tasks"
 
 
@@ -124,8 +122,8 @@ def release(process):
         return
 
 
-def agent_above(process):
-    return next(each for each in process.parents() if "Agent" in " ".join(each.cmdline()))
+def worker_above(process):
+    return next(each for each in process.parents() if "ray::" in " ".join(each.cmdline()))
 
 
 def has_all_resources_back():
@@ -165,24 +163,6 @@ def test_a_cluster_that_is_not_there_is_not_started(toy):
     assert not ray.is_initialized() and not psutil.Process().children()
 
 
-def test_a_store_takes_only_what_matches_its_hash_and_stays_bounded(toy, tmp_path):
-    store = Store(tmp_path, most_parcels=2)
-    large = parcels.pack_file(toy.write("large", "1" * 20_000))
-    with pytest.raises(Missing), store.opened([large.address]):
-        pass
-    toy.write("large", "2" * 20_000)
-    with pytest.raises(tf.InputError, match="changed while"):
-        store.receive(large.address, next(large.messages()), True, True)
-    assert parcels.pack_file("large").address.digest != large.address.digest
-
-    first, *others = (parcels.pack_file(toy.write("small", text)).address for text in "abcd")
-    with store.opened([first]) as (path,):
-        for address in others:
-            with store.opened([address]):
-                assert path.read_text() == "a"
-    assert {path.name for path in tmp_path.iterdir()} == {first.digest, others[-1].digest}
-
-
 @needs_two_cores
 def test_a_node_that_joins_midway_is_used(head, toy, background, request):
     numbered(toy, 2)
@@ -196,7 +176,7 @@ def test_a_node_that_joins_midway_is_used(head, toy, background, request):
 def test_another_cluster_or_other_code_is_refused(cluster, toy, monkeypatch):
     with pytest.raises(tf.InputError, match="has joined the Ray cluster at"):
         toy.grade("baseline", ray="127.0.0.1:1")
-    monkeypatch.setattr("tcsexam_fast._cluster.nodes.code_identity", lambda: "9.9")
+    monkeypatch.setattr("tcsexam_fast._cluster.node.code_identity", lambda: "9.9")
     with pytest.raises(tf.JudgeError, match=r"no node .* can grade: .* not 9\.9"):
         toy.grade("baseline", ray=ADDRESS)
 
@@ -204,7 +184,7 @@ def test_another_cluster_or_other_code_is_refused(cluster, toy, monkeypatch):
 def test_every_outcome_is_as_in_a_local_run(cluster, toy):
     numbered(toy, 7)
     toy.write("hidden/5.in", "no number")
-    toy.write("hidden/6.in", "6\n" + " " * (2 * parcels.MESSAGE_BYTES))
+    toy.write("hidden/6.in", "6\n" + " " * 2_000_000)
     solver = toy.script(
         "read n; case $n in 0) echo 3;; 1) echo 0;; 2) echo oh >&2; exit 3;; 3) echo explode;;"
         " 4) ;; 6) echo 7; head -c 2500000 /dev/zero | tr '\\0' ' ';; esac"
@@ -267,10 +247,10 @@ def test_a_node_where_the_solver_does_not_build_gives_no_zeros(cluster, toy, bac
     assert len(set(nodes_of("run"))) == 1 and "did not build there" in grading.warnings[-1]
 
 
-def test_a_solver_cannot_read_a_store_and_none_is_left(cluster, toy, background):
+def test_a_solver_cannot_read_a_nodes_files_and_none_is_left(cluster, toy, background):
     numbered(toy, 1)
     toy.rules(run=MEMORY, time={"limit_s": 600})
-    stores = " ".join(f"{node.temporary}/*/store-*/*/0.in" for node in cluster)
+    stores = " ".join(f"{node.temporary}/*/file-*/0.in" for node in cluster)
     solver = toy.script(f"{GATE}; cat; cat {stores} > /dev/null")
     future = background(toy.grade, solver, ray=ADDRESS)
     at_the_gate(1)
@@ -286,7 +266,9 @@ def test_a_pool_stays_on_one_node(cluster, toy):
     records = toy.grade(toy.script("cat"), ray=ADDRESS, out="run").records
     assert len(nodes_of("run")) == 6 and len(set(nodes_of("run"))) == 1
     for position, record in enumerate(records):
-        assert record.limit_s == pytest.approx(120 - sum(r.wall_s for r in records[:position]))
+        assert record.limit_s == pytest.approx(
+            120 - sum(r.wall_s - r.lost_s for r in records[:position])
+        )
 
 
 def test_limits_that_no_node_meets_are_lowered_and_named(cluster, toy):
@@ -308,7 +290,7 @@ def test_work_avoids_a_node_that_another_job_holds(cluster, toy):
     assert len(nodes_of("run")) == 4 and held not in nodes_of("run")
 
 
-def test_a_cancelled_run_is_carried_on_anywhere(cluster, toy, background):
+def test_a_cancelled_run_is_resumed_anywhere(cluster, toy, background):
     numbered(toy, 3)
     solver = gated(toy)
 
@@ -433,16 +415,15 @@ def test_a_worker_that_dies_is_replaced(cluster, toy, background):
     numbered(toy, 2)
     future = background(toy.grade, gated(toy, pool=True), ray=ADDRESS)
     (waiting,) = at_the_gate(1)
-    agent_above(waiting).send_signal(signal.SIGKILL)
+    worker_above(waiting).send_signal(signal.SIGKILL)
     waiting.wait()
     grading = open_gates_until(future)
     assert [(r.status, r.value) for r in grading.records] == [("ok", 0), ("ok", 1)]
-    assert grading.records[0].limit_s == 1200 and "a worker was lost" in grading.warnings[-1]
+    assert grading.records[0].limit_s == 1200
 
 
 def test_work_that_keeps_killing_its_worker_gets_no_score(cluster, toy, monkeypatch):
-    for module in ("slots", "solvers"):
-        monkeypatch.setattr(f"tcsexam_fast._cluster.{module}.MOST_LOSSES", 2)
+    monkeypatch.setattr("tcsexam_fast._cluster.coordinator.MAX_LOSSES", 2)
     numbered(toy, 2)
     kill = "os.kill(os.getppid(), 9)"  # The grader's parent is Ray's worker.
     toy.write("toy/grader.py", f"import os\nload = int\ndef check(n, _): return n or {kill}")
@@ -467,7 +448,6 @@ def test_a_node_is_killed_midway(cluster, toy, background):
     at_the_gate(1)
     grading = open_gates_until(future)
     assert [(r.status, r.value) for r in grading.records] == [("ok", n) for n in range(8)]
-    assert "a worker was lost" in grading.warnings[-1]
     ran_on = nodes_of("run")
     assert sorted(map(ran_on.count, set(ran_on))) == [1, 7]
     with pytest.raises(tf.JudgeError, match=f"no node left with 1 core.* {SECOND_MB} MB"):

@@ -10,9 +10,9 @@ import unicodedata
 import pytest
 
 from tcsexam_fast import InputError, cec, check, score, solver_score, tasks
-from tcsexam_fast._verify.answers.task import find_solver_task
 from tcsexam_fast._catalogue.task import BUNDLED
 from tcsexam_fast._solver.anchors import read_entries
+from tcsexam_fast._verify.answers.task import find_solver_task
 from tests.cli import run_command
 
 FORMS = {

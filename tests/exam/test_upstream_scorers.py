@@ -6,8 +6,8 @@ from dataclasses import asdict
 import pytest
 
 from tcsexam_fast import InputError, score, solver_score
-from tcsexam_fast._exam.index import WEIGHTS, index_of
 from tcsexam_fast._catalogue.suites import find_suite
+from tcsexam_fast._exam.index import WEIGHTS, index_of
 from tests.cli import run_command
 from tests.exam.published import FULL, LITE
 

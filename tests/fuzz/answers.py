@@ -4,9 +4,9 @@ import functools
 
 from tcsexam_fast import JudgeError, _native
 from tcsexam_fast._base import files
-from tcsexam_fast._verify.answers.task import find_solver_task
 from tcsexam_fast._native import Control, Rejection, Undecided
 from tcsexam_fast._verify.answers import checking
+from tcsexam_fast._verify.answers.task import find_solver_task
 from tests.fuzz.target import BUDGET, Target, accepted, one_in
 from tests.solver.kit import generated, text
 

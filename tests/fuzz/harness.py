@@ -18,7 +18,12 @@ from tests.fuzz.target import SEPARATOR, one_in, pack, unpack
 READERS = ["_base.files", "_base.json", "_catalogue", "_exam", "_runs", "_report", "_server"]
 READERS += ["_verify.answers.task", "_verify.batch", "_verify.constructions", "_verify.lean"]
 READERS += ["_solver.anchors", "_solver.fixed_reference", "_solver.instances", "_solver.recheck"]
-READERS += ["_solver.compiler_errors", "_solver.includes", "_adapters.harbor", "_adapters.replies"]
+READERS += [
+    "_solver.compiler_errors",
+    "_solver.precompiled",
+    "_adapters.harbor",
+    "_adapters.replies",
+]
 LATE_READERS = ["_verify.constructions.checking", "_verify.lean.claims"]
 # No input of this size has a right to so much memory or time.
 FLAGS = ["-max_len=32768", "-malloc_limit_mb=600", "-rss_limit_mb=3000", "-timeout=60"]

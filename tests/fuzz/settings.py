@@ -11,9 +11,9 @@ from tcsexam_fast import check, check_batch, score, solver_score, tasks
 from tcsexam_fast._base import files
 from tcsexam_fast._base.json import compact, indented
 from tcsexam_fast._catalogue.find import find_task
-from tcsexam_fast._verify.answers.task import find_solver_task
 from tcsexam_fast._catalogue.task import BUNDLED
 from tcsexam_fast._solver.anchors import anchors_of, read_entries
+from tcsexam_fast._verify.answers.task import find_solver_task
 from tests.fuzz.scratch import scratch_folder, written
 from tests.fuzz.target import BUDGET, Target, accepted, or_input_error
 

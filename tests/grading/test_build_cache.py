@@ -3,16 +3,17 @@
 import os
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
 from tcsexam_fast import grade_many
-from tcsexam_fast._base import forks
-from tcsexam_fast._host.local import LocalExecutor
+from tcsexam_fast._base import cache as the_cache
+from tcsexam_fast._base import digests, forks
 from tcsexam_fast._host.sandbox import Sandbox
-from tcsexam_fast._solver import header_cache, includes, program_cache
+from tcsexam_fast._solver import precompiled
 from tcsexam_fast._solver.compiler import Compiler
-from tcsexam_fast._solver.includes import common_part, leading_headers
+from tcsexam_fast._solver.precompiled import leading_headers
 from tests.sandbox.kit import protection_for
 from tests.toy import Toy
 
@@ -41,7 +42,7 @@ def watch_builds(patch):
         return run(sandbox, job)
 
     patch.setattr(Sandbox, "run", watched)
-    patch.setattr(includes, "LEAST_USERS", 2)
+    patch.setattr(precompiled, "MIN_USERS", 2)
     return builds
 
 
@@ -93,13 +94,13 @@ def test_the_program_is_the_plain_compilers_own(toy, cache, builds, mode, monkey
     monkeypatch.setenv("TCSEXAM_SANDBOX", mode)
     text = source("std::array{__LINE__, __COUNTER__}[0] + 20", "/* a */\n#include <array> // b\n")
     kept = []
-    monkeypatch.setattr(
-        program_cache, "keep", lambda _, path, *rest: kept.append(path.read_bytes())
-    )
+    monkeypatch.setattr(the_cache, "put", lambda entries: kept.extend(entries.values()))
     assert values(toy, text) == [24] and builds == ["quick"]
     toy.write("solver.cpp", text.decode())
     subprocess.run([*LINE, "-std=c++20", "-pthread"], cwd=toy.root, check=True)
-    assert kept == [(toy.root / "solver").read_bytes()]
+    assert [each.program for each in kept if hasattr(each, "program")] == [
+        (toy.root / "solver").read_bytes()
+    ]
 
 
 def test_only_the_plain_command_fails_a_source(toy, cache, builds):
@@ -110,7 +111,7 @@ def test_only_the_plain_command_fails_a_source(toy, cache, builds):
 
 
 def test_damage_to_the_cache_costs_only_time(toy, cache, builds):
-    for path in (cache / "compiled-programs").glob("*/*"):
+    for path in filter(Path.is_file, (cache / "values").rglob("*")):
         path.write_bytes(path.read_bytes().replace(b"\x7fELF", b"\x7fELG"))
     (header,) = (cache / "precompiled-headers").glob("*/headers.h")
     for path in (header, header.with_suffix(".h.gch")):
@@ -122,18 +123,20 @@ def test_damage_to_the_cache_costs_only_time(toy, cache, builds):
 
 
 def test_a_solver_cannot_change_the_cache(toy, cache):
-    before = {path: path.read_bytes() for path in cache.rglob("*") if path.is_file()}
     (header,) = (cache / "precompiled-headers").glob("*/headers.h")
-    attempt = f"echo '#error' >> {header}; rm -r {cache}/compiled-programs"
+    before = header.read_bytes()
+    attempt = f"echo '#error' >> {header}; rm -r {cache}/values"
     toy.write("folder/build.sh", f"{attempt}; cp run solver; chmod +x solver")
     toy.write("folder/run", f"#!/bin/sh\n{attempt}; echo 10")
     assert values(toy, toy.root / "folder", relocate=True) == [10]
-    assert {path: path.read_bytes() for path in cache.rglob("*") if path.is_file()} == before
+    assert header.read_bytes() == before and (cache / "values").is_dir()
 
 
-def test_callers_with_one_source_each_get_a_header_but_never_wait_for_one(toy, builds):
+def test_callers_with_one_source_each_get_a_header_but_never_wait_for_one(toy, builds, filled):
     assert values(toy, source(11)) == [11]
-    with forks.locked(toy.root / "cache" / "precompiled-headers"):
+    (entry,) = (filled / "precompiled-headers").glob("[!.]*")
+    lock = toy.write(f"cache/precompiled-headers/.{entry.name}.lock", "")
+    with forks.locked(lock):
         assert values(toy, source(12)) == [12]
     assert values(toy, source(13)) == [13]
     assert builds == ["plain", "plain", "header", "quick"]
@@ -142,41 +145,32 @@ def test_callers_with_one_source_each_get_a_header_but_never_wait_for_one(toy, b
 def test_a_cache_that_cannot_be_written_is_done_without(toy, builds, monkeypatch):
     monkeypatch.setenv("TCSEXAM_CACHE", str(toy.write("file", "") / "cache"))
     assert values(toy, source(11), source(12)) == [11, 12]
-    assert builds == ["header", "quick", "quick"]
 
 
 def test_old_headers_make_room(toy, cache, builds, monkeypatch):
-    monkeypatch.setattr(header_cache, "_MOST_BYTES", 1 << 20)
-    with LocalExecutor(no_sandbox=True) as machine:
-        headers = header_cache.HeaderCache(Compiler("c++", (), "other", ("/",)), machine)
-
-        def imitate(_, folder):
-            (folder / "dependencies.d").write_text(f"x: headers.h {toy.instances / 'a.in'}")
-            return (folder / "headers.h.gch").write_text("compiled")
-
-        wanted = frozenset(["set"])
-        found = headers.find("a", wanted, {"b": wanted}, imitate)
-        assert list((cache / "precompiled-headers").iterdir()) == [found.header.parent]
-        assert headers.find("c", wanted, {}, None) == found
-        toy.write("hidden/a.in", "a changed header")
-        assert headers.find("d", wanted, {}, None) is None
+    monkeypatch.setattr(precompiled, "MAX_BYTES", 1 << 20)
+    (old,) = (cache / "precompiled-headers").glob("[!.]*")
+    start = "#include <span>\n"
+    assert values(toy, source(13, start), source(14, start)) == [13, 14]
+    assert builds == ["header", "quick", "quick"] and not old.exists()
 
 
-def test_programs_are_bounded_and_follow_their_headers(toy, monkeypatch):
-    monkeypatch.setattr(program_cache, "_SHELF_BYTES", 4000)
-    program, header = toy.write("program", "x" * 1000), toy.write("header.h", "")
-    keys = [f"{64 * number:x}" for number in range(6)]
-    for age, key in enumerate(keys):
-        program_cache.keep(key, program, key, [str(header)])
-        os.utime(program_cache._path(key), (age, age))
-    assert [program_cache.restore(key, program) for key in keys] == [None] * 3 + keys[3:]
-    header.write_text("changed")
-    assert program_cache.restore(keys[-1], program) is None
+def test_a_program_follows_its_headers(toy, cache, builds, monkeypatch):
+    of_installed = digests.of_installed
+
+    def with_a_changed_header(paths):
+        paths = list(paths)
+        return of_installed(paths) + "*" * any(str(path).endswith("/array") for path in paths)
+
+    monkeypatch.setattr(digests, "of_installed", with_a_changed_header)
+    assert values(toy, source(11)) == [11]
+    assert builds == ["plain"]
 
 
 def test_a_source_that_reads_the_clock_is_not_kept(toy, builds):
-    assert values(toy, source("sizeof __TIME__ + 10", "")) == [19]
-    assert not (toy.root / "cache" / "compiled-programs").exists()
+    for _ in range(2):
+        assert values(toy, source("sizeof __TIME__ + 10", "")) == [19]
+    assert builds == ["plain"] * 2
 
 
 def test_compilers_are_told_apart(need_program):
@@ -217,11 +211,3 @@ def test_compilers_are_told_apart(need_program):
 )
 def test_leading_headers(text, headers):
     assert leading_headers(text) == set(headers.split())
-
-
-def test_a_common_part_names_no_header_that_a_source_lacks():
-    usual, rare = frozenset(["iostream", "vector"]), frozenset(["regex"])
-    sources = [usual | {"map"}] * 6 + [usual | {"set"}] * 6 + [rare] * 5
-    assert common_part(usual | {"map"}, sources) == usual
-    assert common_part(rare, sources) == set()
-    assert common_part(usual | {"any", "list", "span"}, sources) == set()

@@ -11,7 +11,8 @@ import pytest
 
 from tcsexam_fast import InputError, exam, recheck
 from tcsexam_fast._base import trees
-from tcsexam_fast._exam.folders import files_in, find_attempts, solver_in
+from tcsexam_fast._catalogue.track import track_named
+from tcsexam_fast._exam.folders import find_attempts
 from tcsexam_fast._host.sandbox import remove_tree
 from tcsexam_fast._solver.submission import find_submission
 from tests.cli import environment
@@ -128,8 +129,8 @@ def test_what_its_owner_cannot_read_is_the_submissions_fault(own_folder, closed)
         (attempt / "app/solver").write_text("#!/bin/sh\ncat")
         (attempt / closed).chmod(0)
         assert list(find_attempts(root, ["toy"])[0].values()) == [attempt]
-        assert files_in(attempt) == []
-        assert "cannot be read" in find_submission(None, solver_in(attempt)).refusal
+        assert track_named("open").submission_in(attempt) == []
+        assert "cannot be read" in find_submission(None, attempt).refusal
 
 
 def test_another_users_private_file_is_no_zero(own_folder):

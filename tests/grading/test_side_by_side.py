@@ -160,7 +160,11 @@ def test_a_long_wait_is_reported_once(tmp_path, monkeypatch, caplog):
     monkeypatch.setattr(cores, "_SILENT_S", 0)
     answers = iter([False, False, True])
     stop = type("Stop", (), {"cancelled": property(lambda _: next(answers))})()
-    with CoreLocks(tmp_path, [0]).claim(1, Impatient), pytest.raises(Cancelled), ExitStack() as stack:
+    with (
+        CoreLocks(tmp_path, [0]).claim(1, Impatient),
+        pytest.raises(Cancelled),
+        ExitStack() as stack,
+    ):
         stack.enter_context(CoreLocks(tmp_path, [0]).claim(1, stop))
     assert ["another grading" in line for line in caplog.messages] == [True]
 

@@ -1,4 +1,4 @@
-"""A run is stored as it goes, and the same command carries it on."""
+"""A run is stored as it goes, and the same command resumes it."""
 
 import json
 import sqlite3
@@ -69,7 +69,9 @@ def test_only_what_is_missing_runs_again_and_the_pool_stays_charged(toy):
         database.execute("UPDATE gradings SET summary = NULL")
     second = toy.grade(solver, out=run)
     assert second.records[0] == first.records[0] and second.records[1] != first.records[1]
-    assert second.records[1].limit_s == pytest.approx(40 - first.records[0].wall_s)
+    assert second.records[1].limit_s == pytest.approx(
+        40 - first.records[0].wall_s + first.records[0].lost_s
+    )
     assert second.baseline_score == first.baseline_score == 1.5
 
 

@@ -7,7 +7,6 @@ import pytest
 
 from tcsexam_fast import Cancellation, Cancelled, InputError, grade_many, recheck, tasks
 from tcsexam_fast._host.sandbox import Sandbox, SandboxError
-from tcsexam_fast._solver import prebuilt
 from tcsexam_fast._solver.source import language_of
 from tests.cli import ROOT, run_command
 
@@ -84,7 +83,7 @@ def test_the_baseline_runs_once_even_where_no_cache_keeps_its_result(toy, monkey
     toy.write("toy/baseline.py", "raise SystemExit(1)")
     runs, run = [], Sandbox.run
     monkeypatch.setattr(Sandbox, "run", lambda *both: runs.append(both[1].argv) or run(*both))
-    monkeypatch.setattr(prebuilt, "_LARGEST_KEPT_BYTES", 0)
+    monkeypatch.setattr("tcsexam_fast._solver.grade_many._MAX_KEPT_BYTES", 0)
     assert [g.baseline_score for g in many(toy, *[toy.script("cat")] * 3)] == [2] * 3
     assert sum(argv[1:] == ["solver.py"] for argv in runs) == 2
 

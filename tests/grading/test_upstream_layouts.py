@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from tcsexam_fast._verify.answers.task import find_solver_task
 from tcsexam_fast._solver.instances import find_instances
+from tcsexam_fast._verify.answers.task import find_solver_task
 
 # The task, a key, and the files of that instance where they are not the key itself.
 LAYOUTS = """

@@ -3,6 +3,7 @@
 import json
 import textwrap
 
+from tcsexam_fast._base.options import CheckOptions
 from tcsexam_fast._catalogue.find import find_task
 from tcsexam_fast._catalogue.task import BUNDLED
 from tcsexam_fast._verify.lean import checking
@@ -42,8 +43,8 @@ def theorem_task(folder, fixed, header):
 
 def on_terms(task, text, **options):
     """The verdict with upstream's source rules switched off."""
-    options = checking.Options(apply_rules=False, **options)
-    return checking.check(find_task(task), text.encode(), options)
+    options = CheckOptions(**options)
+    return checking.check(find_task(task), text.encode(), options, None, apply_rules=False)
 
 
 def solution(task):

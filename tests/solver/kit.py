@@ -11,10 +11,10 @@ import re
 from importlib import import_module
 
 from tcsexam_fast import check, tasks
-from tcsexam_fast._verify.answers.task import find_solver_task
 from tcsexam_fast._native import Control
 from tcsexam_fast._solver.generate import instance_maker
 from tcsexam_fast._verify.answers import checking
+from tcsexam_fast._verify.answers.task import find_solver_task
 
 SOLVER_TASKS = [task.id for task in tasks() if task.track == "solver"]
 

@@ -15,8 +15,7 @@ import msgspec
 from tcsexam_fast._base.errors import InputError, require_positive
 from tcsexam_fast._base.files import PathLike
 from tcsexam_fast._catalogue.find import find_task
-from tcsexam_fast._catalogue.task import Task
-from tcsexam_fast._solver.plan import is_by_product
+from tcsexam_fast._catalogue.task import Task, is_by_product
 from tcsexam_fast._verify.answers.invocation import deadlines
 from tcsexam_fast._verify.answers.task import SolverTask
 from tcsexam_fast._verify.constructions.task import ConstructionTask

@@ -18,22 +18,20 @@ from tcsexam_fast._base.errors import InputError, JudgeError, require_positive
 from tcsexam_fast._base.files import PathLike, read_string
 from tcsexam_fast._base.json import write_json
 from tcsexam_fast._base.trees import is_readable
-from tcsexam_fast._base.verdict import Verdict
+from tcsexam_fast._base.verdict import Verdict, best_of, earned
 from tcsexam_fast._catalogue.find import bundled_ids, find_task, task_address
-from tcsexam_fast._verify.answers.task import find_solver_task
 from tcsexam_fast._catalogue.task import Task
+from tcsexam_fast._catalogue.track import track_of
 from tcsexam_fast._exam.artifacts import collected_app
-from tcsexam_fast._exam.folders import solver_in
-from tcsexam_fast._exam.objects import best_of, earned
-from tcsexam_fast._solver.official import hidden_anchors
-from tcsexam_fast._solver.upstream import Checkout
 from tcsexam_fast._native import Cancellation
 from tcsexam_fast._solver.generate import REFERENCE_FILE
 from tcsexam_fast._solver.grade import grade
 from tcsexam_fast._solver.instances import find_instances
+from tcsexam_fast._solver.official import hidden_anchors
 from tcsexam_fast._solver.results import Grading, judge_fault
 from tcsexam_fast._solver.scores import training_reward
-from tcsexam_fast._verify.answers.task import SolverTask
+from tcsexam_fast._solver.upstream import Checkout
+from tcsexam_fast._verify.answers.task import SolverTask, find_solver_task
 from tcsexam_fast._verify.check import check, check_many
 from tcsexam_fast._verify.lean.task import LeanTask, in_checkout, is_lean_folder
 
@@ -107,9 +105,10 @@ def harbor_reward(
         assert trial.instances is not None
         score = layout.solver_score(find_instances(found, trial.instances, trial.anchors))
         with tempfile.TemporaryDirectory() as nothing:
+            is_there = is_readable(stat.S_IFDIR, app)
             grading = grade(
                 task_address(found),
-                solver_in(app) if is_readable(stat.S_IFDIR, app) else nothing,
+                (track_of(found).submission_in(app) or [app])[0] if is_there else nothing,
                 instances=trial.instances,
                 anchors=trial.anchors,
                 time_limit=time_limit,

@@ -10,9 +10,9 @@ from tcsexam_fast._base.errors import InputError, JudgeError
 from tcsexam_fast._base.files import PathLike, Source
 from tcsexam_fast._base.verdict import Verdict, exact_text
 from tcsexam_fast._catalogue.find import task_address
-from tcsexam_fast._verify.answers.task import find_solver_task
 from tcsexam_fast._host.hardware import MEGABYTE
 from tcsexam_fast._native import Cancellation, Cancelled, Control, Rejection, Text, Undecided
+from tcsexam_fast._verify.answers.task import find_solver_task
 
 from . import names
 from .graders import Checker, GraderFailed, Outcome, find_loader
@@ -88,7 +88,9 @@ def load(task: SolverTask, source: Sources, control: Control | None = None) -> C
 def load_instance(task: SolverTask, source: Sources, control: Control | None = None) -> Instance:
     """For our own use. Only a user's grader needs the content again, to try the baseline on it."""
     files = read_instance(task, source)
-    return Instance(task, parse(task, files, control), task.id, files if task.has_own_grader else ())
+    return Instance(
+        task, parse(task, files, control), task.id, files if task.has_own_grader else ()
+    )
 
 
 def load_for_keeping(task_name: PathLike, source: Sources) -> Instance:

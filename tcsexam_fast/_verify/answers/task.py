@@ -1,14 +1,14 @@
 """The task.toml of a solver task. docs/adding-a-task.md explains each key."""
 
-from tcsexam_fast._catalogue.find import find_task
-from tcsexam_fast._base.files import PathLike
-from tcsexam_fast._base.options import MAX_TIME_LIMIT_S
 import string
 from typing import Annotated, Literal
 
 import msgspec
 
 from tcsexam_fast._base.errors import InputError, require_positive
+from tcsexam_fast._base.files import PathLike
+from tcsexam_fast._base.options import MAX_TIME_LIMIT_S
+from tcsexam_fast._catalogue.find import find_task
 from tcsexam_fast._catalogue.task import Section, Task
 
 Positive = Annotated[float, msgspec.Meta(gt=0, le=MAX_TIME_LIMIT_S)]
@@ -146,7 +146,9 @@ class SolverTask(Task, frozen=True, kw_only=True):
     def limit_in_force_s(self, time_limit: float | None) -> float:
         require_positive("time_limit", time_limit)
         if time_limit and time_limit > MAX_TIME_LIMIT_S:
-            raise InputError(f"time_limit must be at most {MAX_TIME_LIMIT_S:.0f} s, not {time_limit:g}")
+            raise InputError(
+                f"time_limit must be at most {MAX_TIME_LIMIT_S:.0f} s, not {time_limit:g}"
+            )
         return float(time_limit or self.time.limit_s)
 
     def statement(self, time_limit: float | None = None) -> str:

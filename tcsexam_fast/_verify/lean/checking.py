@@ -7,16 +7,14 @@
 5. What those proofs owe to `native_decide` is evaluated again.
 """
 
-from tcsexam_fast._base.options import CheckOptions
 import codecs
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 import msgspec
 
 from tcsexam_fast._base import files
-from tcsexam_fast._base.errors import InputError, JudgeError, require_positive
-from tcsexam_fast._base.files import PathLike
+from tcsexam_fast._base.errors import InputError, JudgeError
+from tcsexam_fast._base.options import CheckOptions
 from tcsexam_fast._base.verdict import Verdict
 from tcsexam_fast._host.local import LocalExecutor
 from tcsexam_fast._host.sandbox import exposes
@@ -31,7 +29,12 @@ from .task import LeanTask
 
 
 def check(
-    task: LeanTask, submission: files.Source, options: CheckOptions, cancel: Cancellation | None = None, *, apply_rules: bool = True,
+    task: LeanTask,
+    submission: files.Source,
+    options: CheckOptions,
+    cancel: Cancellation | None = None,
+    *,
+    apply_rules: bool = True,
 ) -> Verdict:
     """Runs on the cores of the calling thread.
 
@@ -41,15 +44,15 @@ def check(
         text = _read(submission)
         problem = load_problem(task)
         lean = toolchain.find(task, problem.reference.text, options.lean_project)
-        with LocalExecutor(no_sandbox=options.no_sandbox, cancel=cancel) as machine:
+        with LocalExecutor(no_sandbox=options.no_sandbox, cancel=cancel) as host:
 
             def work() -> Verdict:
-                with machine.lease(len(machine.cores)) as sandbox:
-                    stages = Stages(lean, machine, sandbox)
+                with host.lease(len(host.cores)) as sandbox:
+                    stages = Stages(lean, host, sandbox)
                     _require_hidden_solution(task, stages, options)
                     return _Check(problem, stages, options, apply_rules).verdict(text)
 
-            return machine.call(work)
+            return host.call(work)
     except (JudgeError, OSError) as error:
         return Verdict("judge_failed", reason=str(error))
 
@@ -85,7 +88,9 @@ def _require_hidden_solution(task: LeanTask, stages: Stages, options: CheckOptio
 
 
 class _Check:
-    def __init__(self, problem: Problem, stages: Stages, options: CheckOptions, apply_rules: bool) -> None:
+    def __init__(
+        self, problem: Problem, stages: Stages, options: CheckOptions, apply_rules: bool
+    ) -> None:
         self._problem = problem
         self._stages = stages
         self._apply_rules = apply_rules

@@ -37,11 +37,11 @@ leanc -leanshared -o {_NAME} *.o -lInit_shared -lleanshared_2 -lleanshared_1 -ll
 """
 
 
-def judge_program(toolchain: Toolchain, machine: LocalExecutor, sandbox: Sandbox) -> Path:
+def judge_program(toolchain: Toolchain, host: LocalExecutor, sandbox: Sandbox) -> Path:
     """Its folder holds nothing else, since a submission can read it."""
 
     def build(target: Path) -> None:
-        folder = machine.new_folder("judge")
+        folder = host.new_folder("judge")
         for module in _MODULES:
             shutil.copyfile(_SOURCES / f"{module}.lean", folder / f"{module}.lean")
         search_path = os.pathsep.join([str(toolchain.prefix / "bin"), *SYSTEM_PATH])
@@ -63,7 +63,7 @@ def judge_program(toolchain: Toolchain, machine: LocalExecutor, sandbox: Sandbox
             shutil.copy(folder / _NAME, target)
 
     key = digests.of_values(_sources_digest(), toolchain.identity())
-    return cache.made_once(cache.folder("lean") / key / _NAME, build, machine.stop)
+    return cache.made_once(cache.folder("lean") / key / _NAME, build, host.stop)
 
 
 @functools.cache

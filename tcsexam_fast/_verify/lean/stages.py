@@ -14,7 +14,7 @@ from tcsexam_fast._base import cache, digests, json
 from tcsexam_fast._base.errors import JudgeError
 from tcsexam_fast._base.verdict import Status
 from tcsexam_fast._host import hardware
-from tcsexam_fast._host.machine import Machine
+from tcsexam_fast._host.local import LocalExecutor
 from tcsexam_fast._host.sandbox import SYSTEM_PATH, Job, NotAFile, Sandbox, Usage, open_answer
 from tcsexam_fast._native import Rejection
 
@@ -84,12 +84,12 @@ def shortened(text: str) -> str:
 
 
 class Stages:
-    def __init__(self, toolchain: Toolchain, machine: Machine, sandbox: Sandbox) -> None:
+    def __init__(self, toolchain: Toolchain, host: LocalExecutor, sandbox: Sandbox) -> None:
         self._toolchain = toolchain
         self._sandbox = sandbox
-        self._program = judge_program(toolchain, machine, sandbox)
-        self._empty = machine.new_folder("empty")
-        self._theory = machine.new_folder("kept") / _THEORY
+        self._program = judge_program(toolchain, host, sandbox)
+        self._empty = host.new_folder("empty")
+        self._theory = host.new_folder("kept") / _THEORY
         self.readable = (
             toolchain.prefix / "lib",
             toolchain.prefix / "bin" / "cadical",
