@@ -189,3 +189,27 @@ def test_recheck_settles_what_was_undecided(toy):
     after = recheck(before.run)
     assert (after.provisional, after.baseline_score) == (False, 1)
     assert [each.wall_s for each in after.records] == [each.wall_s for each in before.records]
+
+
+@pytest.mark.parametrize("inside", [".", "artifacts"])
+def test_what_harbor_collected_is_graded_as_it_lies(toy, sit, inside):
+    transfer = {"source": "/app", "destination": "artifacts/app", "status": "ok"}
+    toy.write(f"models/agent/toy/1/{inside}/manifest.json", json.dumps([transfer]))
+    toy.write(f"models/agent/toy/1/{inside}/app/solver", "#!/bin/sh\ncat")
+    assert solver_means(sit())["agent"] == 0.75
+
+
+@pytest.mark.parametrize(
+    ("path", "message"),
+    [("work/src/solver.py", "seems to lie in work/src"), ("app.tar.gz", "is an archive")],
+)
+def test_an_unknown_layout_is_no_zero(toy, sit, path, message):
+    toy.write(f"models/agent/toy/1/{path}", "print(input())")
+    with pytest.raises(InputError, match=message):
+        sit()
+
+
+def test_a_misspelt_set_is_not_replaced_by_another(toy, sit):
+    shutil.move(toy.instances, toy.root / "sets/toys")
+    with pytest.raises(InputError, match=r"has no folder toy.* is 'toys' meant"):
+        sit()
