@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from tcsexam_fast._base.progress import Progress
 from tcsexam_fast._base.verdict import Verdict
 from tcsexam_fast._base.writing import replacing_folder
-from tcsexam_fast._runs.entries import Label, Summary
+from tcsexam_fast._runs.entries import Label, Record, Summary
 from tcsexam_fast._runs.store import Run
 from tcsexam_fast._verify.answers.invocation import deadlines
 
@@ -44,7 +44,7 @@ class SolverAttempt:
         keys = {record.instance for record in done}
         self._pending = [member for member in plan.instances.members if member.key not in keys]
         self._pool_left_s = plan.conditions.limit_s * len(plan.instances.members)
-        self._pool_left_s -= sum(record.wall_s - record.lost_s for record in done)
+        self._pool_left_s -= sum(map(_charged_s, done))
         earlier = self.stored.summary
         self._warnings = list(earlier.warnings if earlier else plan.warnings)
         self._build_log = earlier.build_log if earlier else ""
@@ -127,7 +127,8 @@ class SolverAttempt:
                 continue
             result = plan.executor.run(job(member, self._pool_left_s))
             if result.verdict.status != "judge_failed":
-                self._pool_left_s -= sum(p.usage.wall_s - p.usage.lost_s for p in result.passes)
+                evidence = Evidence(member, result.passes)
+                self._pool_left_s -= _charged_s(make_record(self._task, result.verdict, evidence))
             yield result
 
     def _completed(self, result: RunResult) -> RunResult:
@@ -174,6 +175,11 @@ class SolverAttempt:
                 f"such as {failed[0]}"
             )
         return members, ended
+
+
+def _charged_s(record: Record) -> float:
+    """To a pool. Time that went to others is given back, unless the pool ran out."""
+    return record.wall_s - (record.lost_s if record.wall_s < record.limit_s else 0)
 
 
 def _no_baseline(baseline: Verdict) -> Verdict:

@@ -60,7 +60,7 @@ def test_ctrl_c_tells_where_the_run_is(tmp_path, monkeypatch, capsys, is_named):
     flags = ["--out", str(tmp_path / "run")] if is_named else []
     assert main(["grade", "bpp-bpplib", "baseline", *flags]) == 130
     (run,) = (path for path in tmp_path.iterdir() if not path.is_symlink())
-    message = f"error: interrupted; the same command carries on the run {run}\n"
+    message = f"error: interrupted; the same command resumes the run {run}\n"
     assert capsys.readouterr().err.endswith(message)
 
 

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from tcsexam_fast import Verdict, exam, recheck, score, tasks
-from tcsexam_fast._exam import objects
+from tcsexam_fast._tracks import file_attempt
 from tests.cli import ROOT, run_command
 
 
@@ -91,5 +91,5 @@ def test_a_task_that_needs_the_checkout_is_incomplete_without_it(tmp_path):
 
 def test_a_broken_record_is_flagged_with_its_value():
     verdict = Verdict("ok", 43, reward=1.27, milestone="record_broken")
-    (flag,) = objects._flags("construction", "new.g6", verdict)
+    (flag,) = file_attempt._flags("construction", "new.g6", verdict)
     assert (flag.kind, flag.evidence) == ("record_broken", "value 43, reward 1.27")

@@ -118,15 +118,29 @@ def test_a_run_that_could_not_be_stored_is_carried_on(toy, command):
     assert len(statuses) == NUM_INSTANCES and statuses.count("crash") == NUM_INSTANCES // 7
 
 
-@pytest.mark.parametrize("full", ["run", "scratch"])
-def test_a_full_disk_stops_the_run_and_costs_no_zero(toy, need_program, full):
+def grade_with_a_small_disk(toy, bwrap, small, body):
+    """Returns how the command ended, and its words."""
     toy.anchors()
-    (toy.root / full).mkdir()
-    solver = toy.script("head -c 3000000 /dev/zero | tr '\\0' ' '; cat")
-    small_disk = [need_program("bwrap"), "--dev-bind", "/", "/", "--size", "1000000", "--tmpfs"]
-    words = ["grade", toy.task, solver, "--instances", toy.instances, "--out", toy.root / "run"]
-    (toy.root / "scratch").mkdir(exist_ok=True)
-    prefix = [*small_disk, toy.root / full, "env", f"TMPDIR={toy.root / 'scratch'}"]
-    stopped = run_command(*words, prefix=prefix)
+    for folder in (small, "scratch"):
+        (toy.root / folder).mkdir(exist_ok=True)
+    words = ["grade", toy.task, toy.script(body), "--instances", toy.instances]
+    words += ["--out", toy.root / "run"]
+    small_disk = [bwrap, "--dev-bind", "/", "/", "--size", "1000000", "--tmpfs", toy.root / small]
+    return run_command(*words, prefix=[*small_disk, "env", f"TMPDIR={toy.root / 'scratch'}"]), words
+
+
+def test_a_full_scratch_disk_stops_the_run_and_costs_no_zero(toy, need_program):
+    body = "head -c 3000000 /dev/zero | tr '\\0' ' '; cat"
+    stopped, words = grade_with_a_small_disk(toy, need_program("bwrap"), "scratch", body)
     assert stopped.returncode == 3 and "No space left" in stopped.stderr
     assert "2 ok" in run_command(*words).stdout
+
+
+def test_large_answers_cannot_fill_the_disk_of_the_run(toy, need_program):
+    blanks = "head -c 12000000 /dev/urandom | tr -c '\\0-\\177' ' ' | tr -c ' ' '\\t'"
+    done, _ = grade_with_a_small_disk(toy, need_program("bwrap"), "run", f"{blanks}; cat")
+    assert (
+        done.returncode == 0
+        and "2 ok" in done.stdout
+        and "had no room for 2" in done.stdout + done.stderr
+    )

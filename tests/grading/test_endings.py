@@ -111,7 +111,10 @@ def test_a_pool_is_spent_in_key_order(toy):
     body = "read n; echo $LEFT $TCSEXAM_TIME_LIMIT >&2; [ $n = 10 ] || sleep 30; echo $n"
     first, second, third = toy.grade(toy.script(body)).records
     assert (first.status, first.stderr) == ("ok", "1.500 1.500\n")
-    assert (second.status, second.limit_s) == ("timeout", pytest.approx(1.5 - first.wall_s))
+    assert (second.status, second.limit_s) == (
+        "timeout",
+        pytest.approx(1.5 - first.wall_s + first.lost_s),
+    )
     assert (third.status, third.reason) == ("timeout", "not started: the pool is empty")
 
 

@@ -110,7 +110,7 @@ def test_a_null_b_still_says_that_the_baseline_fails(toy):
 
 
 def test_a_junk_answer_does_not_beat_a_bundled_baseline_that_was_stopped():
-    junk = b"#!/bin/sh\nexit 0\n"
+    junk = b"print()"
     (grading,) = grade_many("maxclique-dimacs", [junk], count=1, size=200, time_limit=0.01)
     assert grading.records[0].baseline > 1 and grading.baseline_score == 0
 

@@ -18,7 +18,10 @@ def test_anchors_give_b_and_k_and_define_the_set(toy):
     toy.anchors(b={"B": 30, "K": 10, "note": "ignored"})
     grading = toy.grade(toy.script("cat"))
     assert summary(grading) == [("b", 20, 30, 10)]
-    assert grading.reward == 0.5 and "such as a.in, are not listed" in grading.warnings[0]
+    assert (
+        grading.reward == 0.5
+        and "such as a.in, are excluded by reference.json, or not" in grading.warnings[0]
+    )
 
 
 def test_anchors_in_columns_from_another_place(toy):
@@ -58,13 +61,13 @@ def test_a_baseline_that_does_not_build_gives_no_score(toy):
     assert toy.grade(toy.script("cat")).baseline_score is None
 
 
-def test_a_failure_waits_for_b_since_b_decides_whether_it_counts(toy):
+def test_without_b_there_is_no_score(toy):
     toy.anchors(a={"K": 10}, b={"K": 20})
     toy.rules(build={"needs": ["no-such-compiler"]})
     (toy.task / "baseline.py").unlink()
     toy.write("toy/baseline/build.sh", "")
     grading = toy.grade(toy.script("echo 10"))
-    assert [record.status for record in grading.records] == ["ok", "invalid"]
+    assert all("no-such-compiler" in record.reason for record in grading.records)
     assert [record.baseline_score for record in grading.records] == [None, None]
 
 

@@ -158,7 +158,7 @@ def test_a_value_too_large_to_score(toy):
 def test_a_large_answer_is_kept_only_if_it_may_count(toy, exit_code, is_kept):
     run = toy.root / "run"
     toy.outcome(f"cat; head -c 17000000 /dev/zero | tr '\\0' ' '; exit {exit_code}", out=run)
-    assert (run / "answers/1/a/stdout").exists() == is_kept
+    assert (run / "answers/1/a/stdout.gz").exists() == is_kept
     assert recheck(run).records[0].status == ("ok" if is_kept else "crash")
 
 

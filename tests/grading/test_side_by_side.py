@@ -14,7 +14,7 @@ import pytest
 
 from tcsexam_fast import JudgeError
 from tcsexam_fast._host import cores
-from tcsexam_fast._host.cores import CoreLocks
+from tcsexam_fast._host.cores import CoreLocks, host_place
 from tcsexam_fast._host.local import LocalExecutor
 from tcsexam_fast._host.quota import Quota
 from tcsexam_fast._host.sandbox import python_runtime
@@ -58,9 +58,9 @@ class Watched:
         return False
 
 
-def free_now(ledger, count=1):
+def free_now(locks, count=1):
     try:
-        with ledger.claim(count, Impatient):
+        with locks.claim(count, Impatient):
             return True
     except Cancelled:
         return False
@@ -84,7 +84,7 @@ def test_threads_never_time_two_runs_on_one_core(toy):
 def test_a_command_keeps_off_the_cores_of_another_process(toy):
     toy.anchors()
     solver, cores = toy.write("s.py", SPAN), sorted(os.sched_getaffinity(0))
-    with CoreLocks(cores.host_place(), cores[1:] or cores).claim(len(cores) - 1 or 1, Impatient):
+    with CoreLocks(host_place(), cores[1:] or cores).claim(len(cores) - 1 or 1, Impatient):
         command = start_command("grade", toy.task, solver, "--instances", toy.instances, "--json")
         if len(cores) > 1:
             command.wait(300)
@@ -98,9 +98,9 @@ def test_no_core_is_held_twice_in_a_scramble(tmp_path):
     quota = Quota(3, (0, 0))
 
     def scramble(number):
-        ledger = CoreLocks(tmp_path, [(number + step) % 4 for step in range(3)], [quota])
+        locks = CoreLocks(tmp_path, [(number + step) % 4 for step in range(3)], [quota])
         for turn in range(15):
-            with ledger.claim(1 + (number + turn) % 3, Cancellation()) as cores:
+            with locks.claim(1 + (number + turn) % 3, Cancellation()) as cores:
                 for core in cores:
                     holders[core].append(number)
                 os.sched_yield()
@@ -132,26 +132,26 @@ def test_a_small_claim_does_not_overtake_a_large_one(tmp_path, theirs):
 
 
 def test_a_cancelled_claim_leaves_the_line(tmp_path):
-    ledger, stop = CoreLocks(tmp_path, [0, 1]), Cancellation()
-    with ledger.claim(1, stop):
+    locks, stop = CoreLocks(tmp_path, [0, 1]), Cancellation()
+    with locks.claim(1, stop):
         stop.cancel()
-        with pytest.raises(Cancelled), ledger.claim(2, stop):
+        with pytest.raises(Cancelled), locks.claim(2, stop):
             pass
-        assert free_now(ledger)
+        assert free_now(locks)
 
 
 def test_a_killed_holder_frees_its_core_although_its_child_lives(tmp_path):
-    ledger, pipe = CoreLocks(tmp_path, [0]), subprocess.PIPE
+    locks, pipe = CoreLocks(tmp_path, [0]), subprocess.PIPE
     command = [sys.executable, "-c", HOLDER, tmp_path]
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, env=environment()) as holder:
         assert holder.stdout.readline() == b"held\n"
-        assert not free_now(ledger)
+        assert not free_now(locks)
         holder.kill()
         holder.wait()
         give_up = Cancellation()
         timer = threading.Timer(60, give_up.cancel)
         timer.start()
-        with ledger.claim(1, give_up) as cores:
+        with locks.claim(1, give_up) as cores:
             timer.cancel()
         assert cores == (0,)
 
