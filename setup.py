@@ -99,7 +99,7 @@ class BuildNative(build_ext):
     def run(self) -> None:
         # pip would name a new temporary folder each time, and so compile everything again.
         self.build_temp = f"build/temp.{sysconfig.get_platform()}-{sys.implementation.cache_tag}"
-        launcher = [] if FOR_FUZZING else find("csrc/launcher/*.cpp")
+        launcher = [] if FOR_FUZZING else find("csrc/launcher/**/*.cpp")
         sources = {source for module in self.extensions for source in sources_of(module)}
         with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
             engine = pool.submit(self.precompile, "engine", STANDARD_HEADERS, FLAGS)
@@ -166,7 +166,7 @@ class CopyAfresh(build_py):
 KERNELS = find(
     *(f"csrc/{name}/*.cpp" for name in ("combinatorics", "geometry", "tours", "witness"))
 )
-ENGINES = sorted(set(find("csrc/**/*.cpp")) - {*KERNELS, *find("csrc/launcher/*.cpp")})
+ENGINES = sorted(set(find("csrc/**/*.cpp")) - {*KERNELS, *find("csrc/launcher/**/*.cpp")})
 DATA_FOLDERS = {f"{PACKAGE}._tasks": "tasks", f"{PACKAGE}._lean": "graders/proof"}
 # Of this folder only the Python files are shipped. The rest is compiled.
 SCRIPT_FOLDERS = {f"{PACKAGE}._graders": "graders/solver"}

@@ -17,7 +17,7 @@ inline constexpr int kFutexWaitvCall = 449;
 
 // clang-format off
 
-// Calls that touch only the caller, or files that the root or Landlock lets it touch.
+// Calls that touch only the caller, or files that it has open.
 inline constexpr int kHarmlessCalls[] = {
     // Descriptors
     SYS_read, SYS_write, SYS_readv, SYS_writev, SYS_pread64, SYS_pwrite64, SYS_preadv, SYS_pwritev,
@@ -26,14 +26,12 @@ inline constexpr int kHarmlessCalls[] = {
     SYS_ftruncate, SYS_fadvise64, SYS_readahead, SYS_eventfd2, SYS_signalfd4, SYS_ppoll,
     SYS_pselect6, SYS_epoll_create1, SYS_epoll_ctl, SYS_epoll_pwait, kEpollPwait2Call,
     // Files
-    SYS_fstat, SYS_newfstatat, SYS_statx, SYS_statfs, SYS_fstatfs, SYS_faccessat, kFaccessat2Call,
-    SYS_getdents64, SYS_getcwd, SYS_chdir, SYS_fchdir, SYS_readlinkat, SYS_mkdirat, SYS_mknodat,
-    SYS_symlinkat, SYS_renameat, SYS_renameat2, SYS_umask,
+    SYS_fstat, SYS_fstatfs, SYS_getdents64, SYS_getcwd, SYS_fchdir, SYS_umask,
     // Memory
     SYS_brk, SYS_munmap, SYS_mprotect, SYS_madvise, SYS_msync, SYS_mincore, SYS_mlock, SYS_munlock,
     SYS_mlockall, SYS_munlockall, SYS_membarrier, SYS_get_mempolicy, SYS_set_mempolicy, SYS_mbind,
     // Processes and threads
-    SYS_execve, SYS_execveat, SYS_exit, SYS_exit_group, SYS_wait4, SYS_waitid, SYS_futex,
+    SYS_exit, SYS_exit_group, SYS_wait4, SYS_waitid, SYS_futex,
     kFutexWaitvCall, SYS_set_tid_address, SYS_set_robust_list, SYS_rseq, SYS_personality,
     SYS_getpid, SYS_getppid, SYS_gettid, SYS_getpgid, SYS_setpgid, SYS_getsid, SYS_setsid,
     SYS_getrlimit, SYS_setrlimit, SYS_getrusage, SYS_getpriority, SYS_getcpu, SYS_sched_yield,
@@ -52,10 +50,9 @@ inline constexpr int kHarmlessCalls[] = {
     SYS_timerfd_gettime, SYS_uname, SYS_sysinfo, SYS_getrandom,
     // Sockets that it already has
     SYS_sendto, SYS_recvfrom, SYS_sendmsg, SYS_recvmsg, SYS_sendmmsg, SYS_recvmmsg, SYS_shutdown,
-    SYS_getsockname, SYS_getpeername, SYS_getsockopt, SYS_setsockopt,
+    SYS_getsockname, SYS_getpeername, SYS_getsockopt,
 #ifdef __x86_64__
-    SYS_stat, SYS_lstat, SYS_access, SYS_creat, SYS_getdents, SYS_readlink, SYS_mkdir, SYS_rmdir,
-    SYS_mknod, SYS_symlink, SYS_rename, SYS_dup2, SYS_pipe, SYS_poll, SYS_select, SYS_epoll_create,
+    SYS_getdents, SYS_dup2, SYS_pipe, SYS_poll, SYS_select, SYS_epoll_create,
     SYS_epoll_wait, SYS_eventfd, SYS_signalfd, SYS_fork, SYS_vfork, SYS_getpgrp, SYS_pause,
     SYS_alarm, SYS_time, SYS_arch_prctl,
 #endif
@@ -67,11 +64,31 @@ inline constexpr int kCallsOnProcess[] = {
     SYS_sched_setparam, SYS_sched_setscheduler, SYS_sched_setattr,
 };
 
-// Harmless with namespaces; without, the broker carries them out or redirects them.
-inline constexpr int kBrokeredFileCalls[] = {
-    SYS_fchmod, SYS_fchmodat, SYS_utimensat, SYS_truncate, SYS_linkat, SYS_unlinkat,
+// A call that takes paths, and the arguments that hold them. The root or Landlock decides what it
+// may touch. The broker only redirects it, or notes what it asks for.
+struct PathCall {
+  int number;
+  int first;
+  int second = -1;
+};
+
+inline constexpr PathCall kPathCalls[] = {
+    {SYS_openat, 1}, {SYS_newfstatat, 1}, {SYS_statx, 1}, {SYS_statfs, 0}, {SYS_faccessat, 1},
+    {kFaccessat2Call, 1}, {SYS_chdir, 0}, {SYS_readlinkat, 1}, {SYS_mkdirat, 1}, {SYS_mknodat, 1},
+    {SYS_symlinkat, 0, 2}, {SYS_renameat, 1, 3}, {SYS_renameat2, 1, 3}, {SYS_linkat, 1, 3},
+    {SYS_unlinkat, 1}, {SYS_execve, 0}, {SYS_execveat, 1},
 #ifdef __x86_64__
-    SYS_chmod, SYS_utime, SYS_utimes, SYS_futimesat, SYS_link, SYS_unlink,
+    {SYS_open, 0}, {SYS_creat, 0}, {SYS_stat, 0}, {SYS_lstat, 0}, {SYS_access, 0},
+    {SYS_readlink, 0}, {SYS_mkdir, 0}, {SYS_rmdir, 0}, {SYS_mknod, 0}, {SYS_symlink, 0, 1},
+    {SYS_rename, 0, 1}, {SYS_link, 0, 1}, {SYS_unlink, 0},
+#endif
+};
+
+// Harmless with namespaces; without, the broker carries them out.
+inline constexpr int kFileChangeCalls[] = {
+    SYS_fchmod, SYS_fchmodat, SYS_utimensat, SYS_truncate,
+#ifdef __x86_64__
+    SYS_chmod, SYS_utime, SYS_utimes, SYS_futimesat,
 #endif
 };
 

@@ -1,4 +1,4 @@
-#include "child.h"
+#include "launcher/child.h"
 
 #include <linux/capability.h>
 #include <signal.h>
@@ -14,25 +14,17 @@
 #include <cstring>
 #include <stdexcept>
 
-#include "landlock.h"
-#include "tree.h"
+#include "launcher/landlock.h"
+#include "launcher/resource_limits.h"
+#include "launcher/tree.h"
 
 namespace tcsexam {
 namespace {
 
 constexpr char kOurFault = 'F';
 constexpr char kNotExecutable = 'X';
-constexpr rlim_t kMostOpenFiles = 4096;
-constexpr rlim_t kNoCoreDump = 1;  // Unlike 0, this also stops dumps that are piped to a service.
 constexpr int kBusyRetries = 200;
 constexpr useconds_t kBusyPauseUs = 5000;
-
-void lower_limit(int resource, rlim_t value) {
-  rlimit limit;
-  require(getrlimit(resource, &limit), "read a resource limit");
-  limit.rlim_cur = limit.rlim_max = std::min(value, limit.rlim_max);
-  require(setrlimit(resource, &limit), "set a resource limit");
-}
 
 void limit_resources(const Launcher& launcher, const Job& job) {
   setpriority(PRIO_PROCESS, 0, launcher.niceness);
@@ -40,12 +32,7 @@ void limit_resources(const Launcher& launcher, const Job& job) {
   if (!job.cgroup.empty()) {
     require(write_text(job.cgroup + "/cgroup.procs", "0") ? 0 : -1, "join the cgroup", job.cgroup);
   }
-  // One byte more than any file may have, so that a program that is stopped here is seen as over.
-  lower_limit(RLIMIT_FSIZE, std::max(job.limits.memory_bytes, job.limits.output_bytes) + 1);
-  lower_limit(RLIMIT_NOFILE, kMostOpenFiles);
-  lower_limit(RLIMIT_CORE, kNoCoreDump);
-  lower_limit(RLIMIT_NICE, 0);
-  lower_limit(RLIMIT_RTPRIO, 0);
+  set_program_limits(job.limits);
 }
 
 // With no new privileges, not even user 0 regains a capability by executing a file.
@@ -163,9 +150,10 @@ std::string execute(const Job& job) {
 
 Child::Child(Launcher& launcher, const Job& job, const Streams& streams) {
   const bool confined = launcher.setup.mode != Mode::kNone;
-  if (confined && launcher.filter_memory_bytes != job.limits.memory_bytes) {
-    launcher.filter = build_filter(launcher.setup, job.limits.memory_bytes);
-    launcher.filter_memory_bytes = job.limits.memory_bytes;
+  const FilterOptions wanted{job.limits.memory_bytes, !job.watched.empty()};
+  if (confined && launcher.filter_options != wanted) {
+    launcher.filter = build_filter(launcher.setup, wanted);
+    launcher.filter_options = wanted;
   }
   Pipe traced;
   id_ = require(fork(), "start a process");

@@ -4,10 +4,10 @@
 #include <optional>
 #include <string>
 
-#include "filter.h"
-#include "protocol.h"
-#include "root.h"
-#include "system.h"
+#include "launcher/filter.h"
+#include "launcher/protocol.h"
+#include "launcher/root.h"
+#include "launcher/system.h"
 
 namespace tcsexam {
 
@@ -19,7 +19,7 @@ struct Launcher {
   Descriptor children{};  // Readable when a task has stopped or died.
   std::optional<Root> root{};
   Filter filter{};
-  int64_t filter_memory_bytes = -1;
+  std::optional<FilterOptions> filter_options{};
 };
 
 struct Streams {

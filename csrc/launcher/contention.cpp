@@ -1,4 +1,4 @@
-#include "contention.h"
+#include "launcher/contention.h"
 
 #include <fcntl.h>
 #include <time.h>

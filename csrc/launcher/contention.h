@@ -19,8 +19,8 @@
 #include <set>
 #include <vector>
 
-#include "protocol.h"
-#include "system.h"
+#include "launcher/protocol.h"
+#include "launcher/system.h"
 
 namespace tcsexam {
 

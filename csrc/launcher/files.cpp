@@ -1,4 +1,4 @@
-#include "files.h"
+#include "launcher/files.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 
 namespace tcsexam {
 namespace {
@@ -90,35 +89,13 @@ class Walk {
   int64_t entries_ = 0;
 };
 
-// Files on the device of `folder` that have lost their names but are still open for writing.
-int64_t nameless_bytes(const std::vector<Member>& members, const std::string& folder,
-                       double deadline_s) {
-  struct stat home;
-  if (stat(folder.c_str(), &home) < 0) return 0;
-  std::set<ino_t> seen;
-  int64_t total = 0;
-  for (const Member& member : members) {
-    if (monotonic_s() > deadline_s) break;
-    const std::string path = process_path(member.thread, "fd");
-    const Descriptor descriptors(open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-    for (const std::string& name : list_folder(descriptors)) {
-      struct stat status;
-      const bool is_nameless = fstatat(descriptors.get(), name.c_str(), &status, 0) == 0 &&
-                               S_ISREG(status.st_mode) && status.st_nlink == 0;
-      if (is_nameless && status.st_dev == home.st_dev && seen.insert(status.st_ino).second) {
-        total = add_sizes(total, status.st_size);
-      }
-    }
-  }
-  return total;
-}
-
 }  // namespace
 
 FileMeter::FileMeter(const Setup& setup, const Job& job, const Descriptor& standard_output)
     : setup_(setup),
       job_(job),
       standard_output_(standard_output),
+      nameless_(setup, job),
       last_free_bytes_(free_bytes(setup.output)) {
   if (job.app_use == AppUse::kOverlay) return;
   const double start_cpu_s = own_cpu_s();
@@ -132,8 +109,8 @@ void FileMeter::sample(const std::vector<Member>& members, double deadline_s) {
   if (monotonic_s() < next_sample_s_ && !disk_fills_fast) return;
   const double start_cpu_s = own_cpu_s();
   measure(false, deadline_s);
-  temporary_bytes_ =
-      add_sizes(temporary_bytes_, nameless_bytes(members, setup_.output, deadline_s));
+  nameless_.sample(members, deadline_s);
+  temporary_bytes_ = add_sizes(temporary_bytes_, nameless_.file_bytes());
   check_room();
   pause_after_work(start_cpu_s);
 }
@@ -179,7 +156,7 @@ void FileMeter::measure(bool settling, double deadline_s) {
   temporary_bytes_ = job_.app_use == AppUse::kCopy ? app_growth(Tidying::kNone) : 0;
   if (setup_.mode != Mode::kNamespaces) {
     temporary_bytes_ += Walk(Tidying::kNone, deadline_s).size_of(setup_.temporary);
-    temporary_bytes_ += Walk(Tidying::kNone, deadline_s).size_of(setup_.shared_memory);
+    temporary_bytes_ += Walk(Tidying::kNone, deadline_s).size_of(setup_.stand_in);
   }
 }
 

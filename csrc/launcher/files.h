@@ -7,9 +7,10 @@
 #include <cstdint>
 #include <vector>
 
-#include "memory.h"
-#include "protocol.h"
-#include "system.h"
+#include "launcher/memory.h"
+#include "launcher/nameless.h"
+#include "launcher/protocol.h"
+#include "launcher/system.h"
 
 namespace tcsexam {
 
@@ -20,6 +21,8 @@ class FileMeter {
 
   // Gives up at `deadline_s` on the monotonic clock, when the run has other business.
   void sample(const std::vector<Member>& members, double deadline_s);
+
+  void note_mapping(const std::string& path) { nameless_.note_mapping(path); }
 
   // The last measurement, when the program is dead. It also makes what remains safe to handle:
   // readable by its owner, with no set-id bit, and in a kept app with no pipe, socket or device.
@@ -32,6 +35,7 @@ class FileMeter {
   bool crowds_disk() const { return crowds_disk_; }
   // Files on disk that are thrown away after the run; they count as memory.
   int64_t temporary_bytes() const { return temporary_bytes_; }
+  int64_t pipe_bytes() const { return nameless_.pipe_bytes(); }
 
  private:
   void measure(bool settling, double deadline_s);
@@ -41,6 +45,7 @@ class FileMeter {
   const Setup& setup_;
   const Job& job_;
   const Descriptor& standard_output_;
+  NamelessMeter nameless_;
   int64_t app_bytes_before_ = 0;
   int64_t output_bytes_ = 0;
   int64_t temporary_bytes_ = 0;

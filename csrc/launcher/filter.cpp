@@ -1,4 +1,4 @@
-#include "filter.h"
+#include "launcher/filter.h"
 
 #include <fcntl.h>
 #include <linux/audit.h>
@@ -17,9 +17,9 @@
 #include <map>
 #include <span>
 
-#include "calls.h"
-#include "landlock.h"
-#include "system.h"
+#include "launcher/calls.h"
+#include "launcher/landlock.h"
+#include "launcher/system.h"
 
 namespace tcsexam {
 namespace {
@@ -100,9 +100,11 @@ Filter broker_if_large(int argument, int64_t bytes) {
           jump(BPF_JGE, threshold, 1, 0), give(kAllow),           give(kBroker)};
 }
 
-// The broker also keeps count of shared mappings.
+// The broker also notes shared mappings, and those of files. The loader marks its own with
+// MAP_DENYWRITE, which spares each launch a few stops for each library.
 Filter mmap_rule(int64_t memory_bytes) {
-  Filter code{load_low_half(3), jump(BPF_JSET, MAP_SHARED, 0, 1), give(kBroker)};
+  Filter code{load_low_half(3), jump(BPF_JSET, MAP_SHARED, 1, 0),
+              jump(BPF_JSET, MAP_ANONYMOUS | MAP_DENYWRITE, 1, 0), give(kBroker)};
   for (const sock_filter& instruction : broker_if_large(1, memory_bytes))
     code.push_back(instruction);
   return code;
@@ -119,13 +121,12 @@ Filter clone_rule() {
 }
 
 // Early Landlock lets a file be truncated by an open that does not ask to write, and none checks
-// the access mode 3. Opens for update may be aimed at /dev/shm.
+// the access mode 3.
 Filter open_rule(int flags_argument) {
   return match(flags_argument,
                {{O_ACCMODE | O_TRUNC, O_RDONLY | O_TRUNC, fail_with(EACCES)},
-                {O_ACCMODE, O_ACCMODE, fail_with(EACCES)},
-                {O_ACCMODE, O_RDWR, kBroker}},
-               kAllow);
+                {O_ACCMODE, O_ACCMODE, fail_with(EACCES)}},
+               kBroker);
 }
 
 // For each call, code that ends in an action.
@@ -150,28 +151,26 @@ void add_common_rules(Rules& rules, int64_t memory_bytes) {
   rules[SYS_prctl] = match(
       0, {{kAllBits, PR_SET_SECCOMP, fail_with(EINVAL)}, {kAllBits, PR_SET_DUMPABLE, fail_with(0)}},
       kAllow);
-  // These would have the kernel send signals, or make others wait to open a file.
-  rules[SYS_fcntl] =
-      one_of(1, {F_SETOWN, F_SETOWN_EX, F_SETLEASE, F_NOTIFY}, fail_with(EPERM), kAllow);
+  // These would have the kernel send signals, or make others wait to open a file. Pipes and sockets
+  // are counted as memory on the understanding that their buffers keep their size.
+  rules[SYS_fcntl] = one_of(1, {F_SETOWN, F_SETOWN_EX, F_SETLEASE, F_NOTIFY, F_SETPIPE_SZ},
+                            fail_with(EPERM), kAllow);
+  rules[SYS_setsockopt] = one_of(2, {SO_SNDBUF}, fail_with(0), kAllow);
   rules[SYS_ioctl] =
       one_of(1, {TCGETS, kTermios2Request, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX},
              kAllow, fail_with(ENOTTY));
 }
 
-void add_namespace_rules(Rules& rules) {
-  add(rules, kBrokeredFileCalls, {give(kAllow)});
-  rules[SYS_openat] = {give(kAllow)};
-#ifdef __x86_64__
-  rules[SYS_open] = {give(kAllow)};
-#endif
+void add_path_rules(Rules& rules, uint32_t action) {
+  for (const PathCall& call : kPathCalls) rules[call.number] = {give(action)};
 }
 
 // Only a connected pair of local sockets, and not of datagrams, which can be sent to any address.
 Filter socket_pair_rule() {
   Filter code{load_low_half(0), jump(BPF_JEQ, AF_UNIX, 1, 0), give(fail_with(EACCES))};
-  const Filter types =
-      match(1, {{kSocketTypeMask, SOCK_STREAM, kAllow}, {kSocketTypeMask, SOCK_SEQPACKET, kAllow}},
-            fail_with(EACCES));
+  const Filter types = match(
+      1, {{kSocketTypeMask, SOCK_STREAM, kBroker}, {kSocketTypeMask, SOCK_SEQPACKET, kBroker}},
+      fail_with(EACCES));
   for (const sock_filter& instruction : types) code.push_back(instruction);
   return code;
 }
@@ -179,7 +178,8 @@ Filter socket_pair_rule() {
 void add_socket_rules(Rules& rules, bool local_sockets_are_confined) {
   if (local_sockets_are_confined) {
     add(rules, kSocketAddressCalls, {give(kAllow)});
-    rules[SYS_socket] = rules[SYS_socketpair] = one_of(0, {AF_UNIX}, kAllow, fail_with(EACCES));
+    rules[SYS_socket] = rules[SYS_socketpair] = one_of(0, {AF_UNIX}, kBroker, fail_with(EACCES));
+    rules[SYS_connect] = {give(kBroker)};
   } else {
     add(rules, kSocketAddressCalls, {give(fail_with(EACCES))});
     rules[SYS_socket] = {give(fail_with(EACCES))};
@@ -188,7 +188,8 @@ void add_socket_rules(Rules& rules, bool local_sockets_are_confined) {
 }
 
 void add_landlock_rules(Rules& rules) {
-  add(rules, kBrokeredFileCalls, {give(kBroker)});
+  add(rules, kFileChangeCalls, {give(kBroker)});
+  add_path_rules(rules, kBroker);
   rules[SYS_openat] = open_rule(2);
 #ifdef __x86_64__
   rules[SYS_open] = open_rule(1);
@@ -237,13 +238,14 @@ void emit_search(std::span<const Range> ranges, Filter& code) {
 
 }  // namespace
 
-Filter build_filter(const Setup& setup, int64_t memory_bytes) {
+Filter build_filter(const Setup& setup, const FilterOptions& options) {
   Rules rules;
-  add_common_rules(rules, memory_bytes);
+  add_common_rules(rules, options.memory_bytes);
   const bool has_namespaces = setup.mode == Mode::kNamespaces;
   add_socket_rules(rules, has_namespaces || setup.landlock_abi >= kAbiWithLocalSockets);
   if (has_namespaces) {
-    add_namespace_rules(rules);
+    add(rules, kFileChangeCalls, {give(kAllow)});
+    add_path_rules(rules, options.watches_paths ? kBroker : kAllow);
   } else {
     add_landlock_rules(rules);
   }

@@ -9,14 +9,19 @@
 #include <cstdint>
 #include <vector>
 
-#include "protocol.h"
+#include "launcher/protocol.h"
 
 namespace tcsexam {
 
 using Filter = std::vector<sock_filter>;
 
-// Mappings of about `memory_bytes` or more stop for the broker, which notes whether they fail.
-Filter build_filter(const Setup& setup, int64_t memory_bytes);
+struct FilterOptions {
+  int64_t memory_bytes;  // Mappings of about this size stop, so that the broker sees them fail.
+  bool watches_paths;    // Calls that take a path stop in every mode.
+  bool operator==(const FilterOptions&) const = default;
+};
+
+Filter build_filter(const Setup& setup, const FilterOptions& options);
 
 // Binds the calling process and all its descendants.
 void install_filter(const Filter& filter);

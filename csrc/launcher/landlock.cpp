@@ -1,4 +1,4 @@
-#include "landlock.h"
+#include "launcher/landlock.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -7,7 +7,7 @@
 #include <cerrno>
 #include <cstdint>
 
-#include "system.h"
+#include "launcher/system.h"
 
 namespace tcsexam {
 namespace {
@@ -91,7 +91,7 @@ void enforce_landlock(const Setup& setup, const Job& job) {
   // This is the first process's folder: a rule cannot name those of later ones.
   rules.allow_if_present("/proc/self", kReadFile | kReadFolder);
   for (const char* path : kWritableDevices) rules.allow_if_present(path, kReadFile | kChangeFile);
-  for (const auto& path : {job.app, setup.output, setup.temporary, setup.shared_memory}) {
+  for (const auto& path : {job.app, setup.output, setup.temporary, setup.stand_in}) {
     rules.allow(open_required(path, O_PATH).get(), kWrite);
   }
   rules.allow(open_required(setup.input, O_PATH).get(), kUseFile | kReadFolder);

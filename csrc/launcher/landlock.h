@@ -5,7 +5,7 @@
 // broker.h whatever the ABI.
 #pragma once
 
-#include "protocol.h"
+#include "launcher/protocol.h"
 
 namespace tcsexam {
 

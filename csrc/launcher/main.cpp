@@ -7,7 +7,7 @@
 //
 //   files      a root of its own (root.h) or, without namespaces, Landlock (landlock.h)
 //   calls      a seccomp list of allowed system calls (filter.h); the few that depend on whom or
-//              what they aim at stop for the launcher to decide (broker.h)
+//              what they aim at stop for the launcher to decide (broker/broker.h)
 //   resources  the launcher traces every task (tree.h), and samples memory and files (run.h)
 //
 // Nothing outlives its parent: the launcher ends the run and exits when the judge dies or closes
@@ -26,12 +26,13 @@
 #include <exception>
 #include <string_view>
 
-#include "landlock.h"
-#include "namespaces.h"
-#include "protocol.h"
-#include "root.h"
-#include "run.h"
-#include "system.h"
+#include "launcher/landlock.h"
+#include "launcher/namespaces.h"
+#include "launcher/protocol.h"
+#include "launcher/resource_limits.h"
+#include "launcher/root.h"
+#include "launcher/run.h"
+#include "launcher/system.h"
 
 namespace tcsexam {
 namespace {
@@ -71,6 +72,7 @@ void serve(const Setup& setup) {
   umask(kCreationMask);
   // Where it is permitted, this keeps the limits punctual beside hundreds of busy threads.
   setpriority(PRIO_PROCESS, 0, kMostUrgentNiceness);
+  raise_own_limits();
   if (setup.mode == Mode::kNamespaces) {
     enter_namespaces();
     launcher.root.emplace(setup);

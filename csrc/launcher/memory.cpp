@@ -1,15 +1,18 @@
-#include "memory.h"
+#include "launcher/memory.h"
 
 #include <algorithm>
 #include <string>
 #include <string_view>
 
-#include "system.h"
+#include "launcher/system.h"
 
 namespace tcsexam {
 namespace {
 
 constexpr int64_t kKilobyte = 1024;
+constexpr int64_t kPlentyBytes = int64_t{1} << 60;
+constexpr int64_t kFreeSockets = 32;
+constexpr int64_t kUsualSocketBufferBytes = 212992;
 
 // Walks share a core with the program, so each is followed by a pause of so many times its cost.
 constexpr double kRelaxedPause = 100;
@@ -19,6 +22,16 @@ constexpr int64_t kPeakPrecision = 50;
 
 int64_t bytes_after(std::string_view text, std::string_view label) {
   return number_after(text, label) * kKilobyte;
+}
+
+int64_t host_sockets() {
+  return number_after(read_text("/proc/net/sockstat"), "sockets: used");
+}
+
+// A buffer that is nearly full still takes a datagram of its own size.
+int64_t socket_capacity_bytes() {
+  static const int64_t setting = number_after(read_text("/proc/sys/net/core/wmem_default"), "");
+  return 2 * std::max(setting, kUsualSocketBufferBytes);
 }
 
 // Shared mappings that belong to no file; those of temporary files are counted with the files.
@@ -55,6 +68,7 @@ MemoryMeter::Status MemoryMeter::read_status(const Member& member) {
       .shared_bytes = bytes_after(text, "\nRssShmem:"),
       .table_bytes = bytes_after(text, "\nVmPTE:"),
   };
+  descriptor_slots_ = std::max(descriptor_slots_, number_after(text, "\nFDSize:"));
   int64_t& mapped_bytes = most_mapped_bytes_[member.process];
   mapped_bytes = std::max(mapped_bytes, bytes_after(text, "\nRssFile:") + status.shared_bytes);
   raise_peak(std::max(bytes_after(text, "\nVmHWM:") - mapped_bytes, status.anonymous_bytes));
@@ -63,8 +77,8 @@ MemoryMeter::Status MemoryMeter::read_status(const Member& member) {
 
 void MemoryMeter::sample(const std::vector<Member>& members, int64_t stored_bytes,
                          double deadline_s) {
-  int64_t unshared_bytes = stored_bytes;
-  int64_t bound_bytes = stored_bytes;
+  int64_t unshared_bytes = stored_bytes + socket_bytes_;
+  int64_t bound_bytes = unshared_bytes;
   bool may_share = members.size() > 1;
   for (const Member& member : members) {
     if (monotonic_s() > deadline_s) return;
@@ -94,11 +108,26 @@ void MemoryMeter::sample(const std::vector<Member>& members, int64_t stored_byte
   raise_peak(walked_bytes_);
 }
 
-void MemoryMeter::sample_unmapped(int64_t unnamed_shared_bytes) {
-  if (unnamed_shared_bytes == 0) return;
+void MemoryMeter::note_unnamed_shared(int64_t bytes) {
+  if (unnamed_shared_bytes_ < kPlentyBytes) unnamed_shared_bytes_ += bytes;
+}
+
+void MemoryMeter::note_sockets(int count) {
+  if (sockets_made_ == 0) least_host_sockets_ = host_sockets();
+  sockets_made_ += count;
+}
+
+void MemoryMeter::sample_host() {
+  if (sockets_made_ > kFreeSockets) {
+    const int64_t count = host_sockets();
+    least_host_sockets_ = std::min(least_host_sockets_, count);
+    const int64_t live = std::min(sockets_made_, count - least_host_sockets_);
+    socket_bytes_ = std::max<int64_t>(live - kFreeSockets, 0) * socket_capacity_bytes();
+  }
+  if (unnamed_shared_bytes_ == 0) return;
   const int64_t host_bytes = bytes_after(read_text("/proc/meminfo"), "\nShmem:");
   least_host_shared_bytes_ = std::min(least_host_shared_bytes_, host_bytes);
-  const int64_t bytes = std::min(unnamed_shared_bytes, host_bytes - least_host_shared_bytes_);
+  const int64_t bytes = std::min(unnamed_shared_bytes_, host_bytes - least_host_shared_bytes_);
   if (bytes > limit_bytes_) raise_peak(bytes);
 }
 

@@ -1,4 +1,4 @@
-#include "namespaces.h"
+#include "launcher/namespaces.h"
 
 #include <sched.h>
 #include <signal.h>
@@ -9,8 +9,8 @@
 
 #include <string>
 
-#include "protocol.h"
-#include "system.h"
+#include "launcher/protocol.h"
+#include "launcher/system.h"
 
 namespace tcsexam {
 namespace {

@@ -1,4 +1,4 @@
-#include "protocol.h"
+#include "launcher/protocol.h"
 
 #include <sys/socket.h>
 
@@ -91,7 +91,7 @@ std::optional<Setup> receive_setup() {
     if (key == "output") setup.output = value;
     if (key == "stage") setup.stage = value;
     if (key == "temporary") setup.temporary = value;
-    if (key == "shared_memory") setup.shared_memory = value;
+    if (key == "stand_in") setup.stand_in = value;
   }
   return setup;
 }
@@ -103,6 +103,7 @@ std::optional<Job> receive_job() {
   for (const auto& [key, value] : *fields) {
     if (key == "argument") job.arguments.push_back(value);
     if (key == "variable") job.environment.push_back(value);
+    if (key == "watched") job.watched.push_back(value);
     if (key == "app") job.app = value;
     if (key == "app_use") job.app_use = parse_app_use(value);
     if (key == "stdin") job.standard_input = value;
@@ -133,6 +134,8 @@ void send_report(const Report& report) {
       {"lost_s", std::to_string(report.lost_s)},
       {"peak_bytes", std::to_string(report.peak_bytes)},
       {"error_tail", tail},
+      {"hindering_limit", report.hindering_limit},
+      {"sought", report.sought},
   });
 }
 

@@ -22,9 +22,9 @@ struct Setup {
   std::vector<std::string> throttle_files;  // The cpu.stat files of the cgroups above the launcher.
   std::string input;
   std::string output;
-  std::string stage;          // With namespaces: an empty folder to mount on.
-  std::string temporary;      // Without namespaces: the program's TMPDIR,
-  std::string shared_memory;  // and its stand-in for /dev/shm.
+  std::string stage;      // With namespaces: an empty folder to mount on.
+  std::string temporary;  // Without namespaces: the program's TMPDIR,
+  std::string stand_in;   // and its stand-in for /tmp and /dev/shm.
 };
 
 // One step in laying out what the program sees of the host's files. Parents come first.
@@ -32,7 +32,7 @@ struct ViewStep {
   enum class Kind {
     kShow,  // The tree at `path` can be read.
     kHide,  // Namespaces: it is covered by an empty folder.
-    kLink,  // Namespaces: `path` is a link to `target`.
+    kLink,  // `path` is a link to `target`.
     kList,  // Landlock: its folders can be listed.
   };
   Kind kind;
@@ -60,6 +60,7 @@ struct Job {
   std::vector<std::string> arguments;
   std::vector<std::string> environment;
   std::vector<ViewStep> view;
+  std::vector<std::string> watched;  // Absolute paths, and names of programs.
   std::string app;
   AppUse app_use = AppUse::kCopy;
   std::string standard_input;  // Empty for none, as are the next two.
@@ -80,6 +81,8 @@ struct Report {
   double lost_s = 0;
   int64_t peak_bytes = 0;
   std::string error_tail;
+  std::string hindering_limit{};  // See resource_limits.h.
+  std::string sought{};           // The watched tools that it looked for, one a line.
 };
 
 // The launcher's end of the socket.

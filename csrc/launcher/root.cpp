@@ -1,4 +1,4 @@
-#include "root.h"
+#include "launcher/root.h"
 
 #include <fcntl.h>
 #include <sys/mount.h>

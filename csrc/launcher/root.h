@@ -12,8 +12,8 @@
 #include <string>
 #include <vector>
 
-#include "protocol.h"
-#include "system.h"
+#include "launcher/protocol.h"
+#include "launcher/system.h"
 
 namespace tcsexam {
 

@@ -1,4 +1,4 @@
-#include "run.h"
+#include "launcher/run.h"
 
 #include <fcntl.h>
 #include <linux/magic.h>
@@ -12,11 +12,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "broker.h"
-#include "contention.h"
-#include "files.h"
-#include "memory.h"
-#include "tree.h"
+#include "launcher/broker/broker.h"
+#include "launcher/contention.h"
+#include "launcher/files.h"
+#include "launcher/memory.h"
+#include "launcher/resource_limits.h"
+#include "launcher/tree.h"
 
 namespace tcsexam {
 namespace {
@@ -59,7 +60,7 @@ class Run {
         files_(launcher.setup, job, output_),
         memory_(job.limits.memory_bytes),
         contention_(launcher.setup),
-        broker_(launcher.setup, job),
+        broker_(launcher.setup, job, files_, memory_),
         child_(launcher, job,
                {input_.get(), output_.is_open() ? output_.get() : errors_.writer.get(),
                 errors_.writer.get()}),
@@ -103,6 +104,9 @@ class Run {
     report_.wait_status = tree_.first_status().value_or(SIGKILL);
     report_.ending = ending(ended_by_itself);
     report_.crowds_disk = files_.crowds_disk();
+    report_.hindering_limit =
+        hindering_limit(job_.limits, report_.cpu_s, memory_.descriptor_slots());
+    for (const std::string& tool : broker_.sought()) report_.sought.append(tool).push_back('\n');
     // On a tmpfs, writing through a mapping leaves no time stamp.
     const bool watched = launcher_.setup.mode == Mode::kLandlock && !broker_.opened_for_update();
     report_.copy_is_suspect = job_.app_use == AppUse::kCopy && !watched && is_in_memory(job_.app);
@@ -155,14 +159,15 @@ class Run {
     tree_.rediscover();
     const std::vector<Member> members = tree_.address_spaces();
     files_.sample(members, next_deadline_s());
-    memory_.sample_unmapped(broker_.unnamed_shared_bytes());
+    memory_.sample_host();
     memory_.sample(members, stored_bytes(), next_deadline_s());
     const double pause_s = kPausePerSampleCost * (own_cpu_s() - start_cpu_s);
     return monotonic_s() + std::clamp(pause_s, kSampleIntervalS, kLongestSampleIntervalS);
   }
 
   int64_t stored_bytes() const {
-    return files_.temporary_bytes() + (launcher_.root ? launcher_.root->stored_bytes() : 0);
+    return files_.temporary_bytes() + files_.pipe_bytes() +
+           (launcher_.root ? launcher_.root->stored_bytes() : 0);
   }
 
   // The ending that a limit other than wall time calls for, if any.

@@ -6,8 +6,8 @@
 
 #include <optional>
 
-#include "child.h"
-#include "protocol.h"
+#include "launcher/child.h"
+#include "launcher/protocol.h"
 
 namespace tcsexam {
 

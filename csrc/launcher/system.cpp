@@ -1,13 +1,15 @@
-#include "system.h"
+#include "launcher/system.h"
 
 #include <dirent.h>
 #include <fcntl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <charconv>
 #include <chrono>
+#include <climits>
 #include <ctime>
 #include <system_error>
 
@@ -91,6 +93,15 @@ std::string process_path(int id, std::string_view file) {
 
 bool lies_within(std::string_view path, std::string_view folder) {
   return path.starts_with(folder) && (path.size() == folder.size() || path[folder.size()] == '/');
+}
+
+bool lies_within_any(std::string_view path, const std::vector<std::string>& folders) {
+  return std::ranges::any_of(folders, [&](auto& folder) { return lies_within(path, folder); });
+}
+
+std::string link_target(const std::string& path) {
+  char buffer[PATH_MAX];
+  return std::string(buffer, std::max<ssize_t>(readlink(path.c_str(), buffer, sizeof buffer), 0));
 }
 
 double monotonic_s() {

@@ -55,6 +55,10 @@ int64_t number_after(std::string_view text, std::string_view label);
 
 std::string process_path(int id, std::string_view file);
 bool lies_within(std::string_view path, std::string_view folder);
+bool lies_within_any(std::string_view path, const std::vector<std::string>& folders);
+// Empty if it cannot be read.
+std::string link_target(const std::string& path);
+
 double monotonic_s();
 
 // The launcher's own CPU time, by which it rations its measurements: unlike the wall time that they

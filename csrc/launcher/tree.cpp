@@ -1,4 +1,4 @@
-#include "tree.h"
+#include "launcher/tree.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -12,7 +12,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "system.h"
+#include "launcher/system.h"
 
 namespace tcsexam {
 namespace {

@@ -16,10 +16,10 @@
 #include <set>
 #include <vector>
 
-#include "broker.h"
-#include "contention.h"
-#include "memory.h"
-#include "stopped_call.h"
+#include "launcher/broker/broker.h"
+#include "launcher/broker/stopped_call.h"
+#include "launcher/contention.h"
+#include "launcher/memory.h"
 
 namespace tcsexam {
 

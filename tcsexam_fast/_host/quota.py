@@ -49,6 +49,11 @@ def memory_limit_bytes() -> int:
     return min(limits)
 
 
+def own_cgroup() -> str | None:
+    """The folder of this process's cgroup of version 2."""
+    return next((folder for folder, is_unified in _groups("memory")[::-1] if is_unified), None)
+
+
 def throttle_files() -> list[str]:
     """The files that say for how long a quota has stopped this process's cgroup."""
     return _files("cpu", "cpu.stat", "cpu.stat.local")

@@ -30,6 +30,7 @@ from .compiler import COMPILERS
 from .endings import NO_ROOM, hosts_fault
 from .quick_build import QuickBuild
 from .submission import FILE_OF_KIND, PROGRAM, Submission, copy_into, relocate
+from .tools import promised_paths, tools_to_watch
 
 _BUILD_CORES = 4
 _BUILD_MEMORY_MB = 8192
@@ -52,6 +53,7 @@ class Program:
     argv: tuple[str, ...]
     readable: tuple[str, ...]
     environment: dict[str, str]
+    watched: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,10 +132,10 @@ def build(
     limit_s: float | None = None,
 ) -> Build:
     """`app` is a folder that the program keeps. `limit_s` replaces the task's."""
-    program = _program(submission, app, host)
-    is_relocated = str(app) in program.readable
+    is_relocated = submission.kind == "folder" and host.protection.mode != "namespaces"
     try:
         _copy(submission, app, is_relocated)
+        program = _program(task, submission, app, host, is_relocated)
         command = _command(task, submission, app, host.python)
         if command is None:
             return Build(program)
@@ -145,7 +147,16 @@ def build(
         memory_mb = min(max(task.run.memory_mb, _BUILD_MEMORY_MB), hardware.memory_mb())
         output_bytes = _SOURCE_OUTPUT_BYTES if quick else _BUILD_OUTPUT_BYTES
         limits = Limits(limit_s, memory_mb, output_bytes, _BUILD_PROCESSES)
-        job = Job(command, program.environment, app, limits, keep_app=True, readable=host.readable)
+        readable = [tree for tree in program.readable if tree != str(app)]
+        job = Job(
+            command,
+            program.environment,
+            app,
+            limits,
+            keep_app=True,
+            readable=readable,
+            watched=program.watched,
+        )
         tries = itertools.count()
 
         def attempt(sandbox: Sandbox) -> tuple[Usage, None]:
@@ -180,16 +191,19 @@ def build(
     return Build(program, usage.stderr_tail, warning)
 
 
-def _program(submission: Submission, app: Path, host: LocalExecutor) -> Program:
+def _program(
+    task: SolverTask, submission: Submission, app: Path, host: LocalExecutor, is_relocated: bool
+) -> Program:
     mode = host.protection.mode
-    is_relocated = submission.kind == "folder" and mode != "namespaces"
+    readable = (*host.readable, *promised_paths(task))
     # Unconfined, it may use this package, and must not wait for the cores that it was lent.
     environments = {"namespaces": {"HOME": "/app"}, "none": {PLACE_VARIABLE: str(app)}}
     return Program(
         app,
         (host.python, FILE_OF_KIND["python"]) if submission.kind == "python" else (f"./{PROGRAM}",),
-        (*host.readable, str(app)) if is_relocated else host.readable,
+        (*readable, str(app)) if is_relocated else readable,
         environments.get(mode, {}),
+        tools_to_watch(task, submission, is_traced=mode != "none"),
     )
 
 

@@ -37,6 +37,8 @@ def hosts_fault(subject: str, usage: Usage, *, has_failed: bool) -> Verdict | No
     if usage.disturbance:
         reason = f"{subject} was disturbed each time that it was tried: {usage.disturbance}"
         return Verdict("judge_failed", reason=reason)
+    if has_failed and (hindrance := usage.hindrance()):
+        return Verdict("judge_failed", reason=f"{subject} failed, but {hindrance}")
     return None
 
 

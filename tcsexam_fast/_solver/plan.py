@@ -24,6 +24,7 @@ from .generate import generate
 from .instances import InstanceSet, find_instances
 from .runner import Conditions
 from .submission import Submission, baseline_of
+from .tools import promised_paths, solvers_view
 
 PUBLIC_SEED = "public"
 _SPECIAL = re.compile(r"""[\s!"#$%&'()*:;<>?\[\\\]`{|}]""")  # To a shell or to make.
@@ -120,7 +121,8 @@ def make_plan(
         baseline_of(task)
     secrets = _secrets(instances, options.reference, place.folder, executor)
     for role, path in secrets:
-        executor.require_hidden(role, path)
+        if executor.protection.mode != "none":
+            solvers_view(promised_paths(task)).require_hidden(role, path)
 
     conditions = Conditions.of(task, options, executor)
     fitting = executor.most_at_once(conditions.cores, conditions.memory_mb)

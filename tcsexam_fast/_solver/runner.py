@@ -138,6 +138,7 @@ class RunJob:
                 stdin=first_file if rules.stdin else None,
                 stdout=outputs[0] if answers_on_stdout(task) else None,
                 readable=program.readable,
+                watched=program.watched,
             )
         )
         if len(usage.stderr_tail) > _STDERR_LETTERS:

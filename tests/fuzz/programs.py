@@ -83,7 +83,7 @@ def _judge():
 
 
 def _setup_seeds():
-    folders = ("input", "output", "stage", "temporary", "shared_memory")
+    folders = ("input", "output", "stage", "temporary", "stand_in")
     for mode in ("namespaces", "landlock", "none"):
         fields = [("mode", mode), ("landlock_abi", 6), ("core", 0), ("core", 3)]
         yield (encode([*fields, *((name, f"/a b/{name}") for name in folders)]),)

@@ -1,4 +1,4 @@
-"""Runs a stranger's program under limits, and measures it. Knows nothing of tasks.
+"""Runs an untrusted program under limits, and measures it. Knows nothing of tasks.
 
 The confinement itself is the launcher's (csrc/launcher/main.cpp); docs/sandbox.md says what holds.
 """

@@ -1,9 +1,10 @@
-"""Exact memory limits, in a cgroup (version 2) that the user hands over.
+"""Exact memory limits, in a cgroup (version 2) that the user names or that is delegated to us.
 
-Each run gets a child cgroup of its own. Nothing else is changed, in the given cgroup or any other.
+Each run gets a child cgroup of its own.
 """
 
 import contextlib
+import os
 import tempfile
 from pathlib import Path
 from typing import Literal, Self
@@ -23,6 +24,41 @@ def require_memory_controller(parent: str) -> None:
             f"the cgroup {parent} does not hand the memory controller to its children; "
             f"move its processes elsewhere and run: echo +memory > {control}"
         )
+
+
+def delegated_cgroup(own: Path) -> str | None:
+    """Where runs may get cgroups, given the one that this process is in.
+
+    Being able to write is not enough, since root can write to cgroups that systemd manages. And no
+    run may escape a limit by lying beside its judge.
+    """
+    with contextlib.suppress(OSError):
+        if _is_delegated(own) and (own / "cgroup.procs").read_text().split() == [str(os.getpid())]:
+            # A cgroup that holds a process can hand no controller down, so this one moves.
+            (leaf := own / "judge").mkdir(exist_ok=True)
+            (leaf / "cgroup.procs").write_text(str(os.getpid()))
+            (own / "cgroup.subtree_control").write_text("+memory")
+            return str(own)
+        limits = (own / name for name in ("memory.max", "cpu.max"))
+        is_limited = any(
+            path.exists() and not path.read_text().startswith("max") for path in limits
+        )
+        if _is_delegated(own.parent) and not is_limited:
+            return str(own.parent)
+    return None
+
+
+def _is_delegated(group: Path) -> bool:
+    """By systemd's mark or the kernel's rule of ownership, but not to a user's own systemd."""
+    if not (group / "memory.max").exists() or not os.access(group / "cgroup.procs", os.W_OK):
+        return False
+    if group.name.startswith("user@"):
+        return False
+    if {"user.delegate", "trusted.delegate"} & set(os.listxattr(group)):
+        return True
+    if not (group.parent / "cgroup.procs").exists():  # All that a container sees is its own.
+        return not (group / "init.scope").exists()
+    return 0 != group.stat().st_uid == os.geteuid() != group.parent.stat().st_uid
 
 
 def _make_child(parent: str) -> Path:

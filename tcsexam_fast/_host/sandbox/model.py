@@ -70,6 +70,7 @@ class Job:
     itself. `stdin` and `stdout` are host files; with `keep_app` and no `stdout`, standard output
     joins standard error. `readable` lists further host trees to show, read-only, at their own
     paths. Paths in `argv` and `environment` are as the program sees them (`Sandbox.inside`).
+    `watched` lists absolute paths and names of programs, for `Usage.sought`.
     """
 
     argv: Sequence[PathLike]
@@ -80,6 +81,7 @@ class Job:
     stdin: PathLike | None = None
     stdout: PathLike | None = None
     readable: Sequence[PathLike] = ()
+    watched: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -88,7 +90,7 @@ class Usage:
 
     `exit_code` and `signal` are the first process's: one of them is set, if the program started.
     `terminated` says that SIGTERM was sent. "disk_limit" is the host's limit and not the job's: the
-    program took too much of the disk's room (_room.py), and its files are gone.
+    program took too much of the disk's room (room.py), and its files are gone.
     """
 
     ending: Ending
@@ -103,6 +105,19 @@ class Usage:
     """The wall time that the program lost because its cores went to others."""
     disturbance: str | None = None
     """Set if a quiet host might have given another result: the cause, with its figure."""
+    sought: tuple[str, ...] = ()
+    """Those of the job's watched tools that the program looked for."""
+    hindering_limit: str | None = None
+    """A hard limit of the caller's, such as "ulimit -t 2", that the program may have met."""
+
+    def hindrance(self) -> str | None:
+        """What the host lacked, with the remedy. If the program failed, this may be why."""
+        if self.sought:
+            tools = " and ".join(self.sought)
+            return f"it asks for {tools}, which the task promises and this host lacks; supply that"
+        if limit := self.hindering_limit:
+            return f"it may have met the caller's hard limit `{limit}`; grade without that limit"
+        return None
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Finds the strongest protection that this host gives, by trying it on a real program."""
 
+import contextlib
 import dataclasses
 import functools
 import os
@@ -9,8 +10,9 @@ from pathlib import Path
 from tcsexam_fast._base import forks
 from tcsexam_fast._base.files import PathLike
 from tcsexam_fast._host.hardware import usable_cores
+from tcsexam_fast._host.quota import own_cgroup
 
-from .cgroup import require_memory_controller
+from .cgroup import delegated_cgroup, require_memory_controller
 from .channel import landlock_abi
 from .model import Job, Limits, Mode, Protection, SandboxError
 from .session import Sandbox
@@ -40,12 +42,24 @@ exit 0
 def choose_protection(no_sandbox: bool = False, cgroup: PathLike | None = None) -> Protection:
     """Return the strongest protection that works here, or raise SandboxError with the remedy.
 
-    `cgroup` is a cgroup of version 2 in which runs may make their own.
+    `cgroup` is a cgroup of version 2 in which runs may make their own; by default, one that is
+    delegated to this process.
     """
     protection = Protection("none") if no_sandbox else _strongest()
-    if cgroup is None:
-        return protection
-    parent = os.path.abspath(cgroup)
+    if cgroup is not None:
+        return _with_cgroup(protection, os.path.abspath(cgroup))
+    return _with_delegated_cgroup(protection)
+
+
+@functools.cache
+def _with_delegated_cgroup(protection: Protection) -> Protection:
+    if (own := own_cgroup()) and (parent := delegated_cgroup(Path(own))):
+        with contextlib.suppress(SandboxError):
+            return _with_cgroup(protection, parent)
+    return protection
+
+
+def _with_cgroup(protection: Protection, parent: str) -> Protection:
     require_memory_controller(parent)
     protection = dataclasses.replace(protection, memory="cgroup", cgroup=parent)
     _try_out(protection)

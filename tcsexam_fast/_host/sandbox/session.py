@@ -42,7 +42,7 @@ class Sandbox:
         try:
             os.makedirs(scratch, exist_ok=True)
             self._folder = Path(tempfile.mkdtemp(prefix=SANDBOX_PREFIX, dir=scratch)).resolve()
-            for name in ("app", "in", "out", "tmp", "shm", "stage"):
+            for name in ("app", "in", "out", "tmp", "common", "stage"):
                 (self._folder / name).mkdir()
         except OSError as error:
             raise SandboxError(f"cannot use {scratch} for scratch files: {error}") from error
@@ -127,6 +127,7 @@ class Sandbox:
             return Usage("disk_limit", None, None, False, 0.0, 0.0, 0.0, "")
         fields += [("argument", os.fspath(argument)) for argument in job.argv]
         fields += [("variable", f"{k}={v}") for k, v in {**variables, **job.environment}.items()]
+        fields += [("watched", tool) for tool in job.watched]
         fields.append(("cgroup", cgroup or ""))
         message = encode(fields) + view
         self._oom_kills.mark()
@@ -139,12 +140,14 @@ class Sandbox:
         finally:
             if not self._has_namespaces and self._folder.exists():
                 empty_folder(self._on_host.temporary)
-                empty_folder(self._folder / "shm")
+                empty_folder(self._folder / "common")
         if report["copy_is_suspect"] == "1":
             self._copy.distrust()
         if report["crowds_disk"] == "1":
             self._give_room_back(job)
-        return _usage(report, self._disturbance(job, report, cgroup))
+        # Nothing is traced without a sandbox, so there any tool may have been looked for.
+        sought = job.watched if self.protection.mode == "none" else report["sought"].splitlines()
+        return _usage(report, self._disturbance(job, report, cgroup), tuple(sought))
 
     def _disturbance(self, job: Job, report: dict[str, str], cgroup: Path | None) -> str | None:
         # A run's own cgroup keeps its own count. A program over its limit has failed on any host.
@@ -219,7 +222,7 @@ class Sandbox:
             ("output", self.output_dir),
             ("stage", self._folder / "stage"),
             ("temporary", self._on_host.temporary),
-            ("shared_memory", self._folder / "shm"),
+            ("stand_in", self._folder / "common"),
             *(("core", core) for core in self.cores),
             *(("throttle_file", path) for path in throttle_files()),
         ]
@@ -255,7 +258,7 @@ def _limit_fields(limits: Limits) -> list[tuple[str, object]]:
     ]
 
 
-def _usage(report: dict[str, str], disturbance: str | None) -> Usage:
+def _usage(report: dict[str, str], disturbance: str | None, sought: tuple[str, ...]) -> Usage:
     status = int(report["wait_status"])
     ran = report["ending"] != "not_executable"
     return Usage(
@@ -269,4 +272,6 @@ def _usage(report: dict[str, str], disturbance: str | None) -> Usage:
         stderr_tail=report["error_tail"],
         lost_s=float(report["lost_s"]),
         disturbance=disturbance,
+        sought=sought,
+        hindering_limit=report["hindering_limit"] or None,
     )

@@ -111,12 +111,18 @@ class View:
         real = os.path.realpath(path)
         return self.shows(real) or any(lies_within(tree, real) for tree in self.shown)
 
+    def has(self, tool: str) -> bool:
+        """Whether a program would find this absolute path, or a program of this name."""
+        folders = self.environment()["PATH"].split(":")
+        paths = (os.path.join(folder, tool) for folder in folders)
+        return any(os.path.exists(path) and self.shows(os.path.realpath(path)) for path in paths)
+
     def require_hidden(self, role: str, path: PathLike) -> None:
         """Refuse data that lies where every sandboxed program could read it."""
         if self.exposes(path):
             raise InputError(
                 f"a solver could read the {role} at {path}, since it sees the system's programs "
-                "and libraries and this Python; move them elsewhere"
+                "and libraries, this Python and the task's tools; move them elsewhere"
             )
 
     def environment(self) -> dict[str, str]:
@@ -134,10 +140,7 @@ class View:
         """The launcher's steps for a root folder of the program's own."""
         for path, shown in self._marks.items():
             yield ("show" if shown else "hide", path)
-        for link in sorted(self._links):
-            if not self.shows(link):
-                yield ("link", link)
-                yield ("target", os.readlink(link))
+        yield from self._link_steps()
 
     def landlock_steps(self) -> Iterator[Step]:
         """The launcher's steps for Landlock, whose rules can only allow."""
@@ -146,6 +149,13 @@ class View:
                 # Python lists site-packages to import from it, and so sees the package's names.
                 yield ("list", part)
                 yield from (("show", piece) for piece in _parts_around(self._hidden_packages, part))
+        yield from self._link_steps()
+
+    def _link_steps(self) -> Iterator[Step]:
+        for link in sorted(self._links):
+            if not self.shows(link):
+                yield ("link", link)
+                yield ("target", os.readlink(link))
 
 
 def _parts_around(hidden: set[str], path: str) -> Iterator[str]:

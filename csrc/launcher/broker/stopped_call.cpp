@@ -1,4 +1,4 @@
-#include "stopped_call.h"
+#include "launcher/broker/stopped_call.h"
 
 #include <elf.h>
 #include <sys/ptrace.h>
@@ -13,6 +13,7 @@ namespace {
 
 constexpr int kArgumentCount = 6;
 constexpr size_t kWordBytes = sizeof(long);
+constexpr size_t kPieceBytes = 512;
 
 #ifdef __x86_64__
 constexpr int kFirstPreservedArgument = 0;
@@ -122,12 +123,19 @@ bool StoppedCall::read(uint64_t address, void* buffer, size_t size) const {
   return true;
 }
 
+// Reads aligned pieces, which never cross into an unmapped page. Some containers allow ptrace but
+// not process_vm_readv.
 std::optional<std::string> StoppedCall::read_path(uint64_t address) const {
   std::string path;
   while (path.size() < PATH_MAX) {
-    char piece[kWordBytes];
-    const size_t size = kWordBytes - (address + path.size()) % kWordBytes;
-    if (!read(address + path.size(), piece, size)) break;
+    char piece[kPieceBytes];
+    const uint64_t place = address + path.size();
+    size_t size = kPieceBytes - place % kPieceBytes;
+    const iovec here{piece, size}, there{reinterpret_cast<void*>(place), size};
+    if (process_vm_readv(thread_, &here, 1, &there, 1, 0) < 0) {
+      size = kWordBytes - place % kWordBytes;
+      if (!read(place, piece, size)) break;
+    }
     const size_t length = strnlen(piece, size);
     path.append(piece, length);
     if (length < size) return path;

@@ -1,0 +1,52 @@
+"""The tools that a task promises its solvers, and which of them this host lacks."""
+
+import functools
+import mmap
+import os
+import stat
+from collections.abc import Sequence
+
+from tcsexam_fast._base import trees
+from tcsexam_fast._host.sandbox import View, python_runtime
+from tcsexam_fast._verify.answers.task import SolverTask
+
+from .submission import Submission
+
+
+def promised_paths(task: SolverTask) -> tuple[str, ...]:
+    """Those that the host has. A solver is shown them."""
+    return tuple(path for path in task.build.promises if path[0] == "/" and os.path.exists(path))
+
+
+def missing_tools(task: SolverTask) -> tuple[str, ...]:
+    view = solvers_view(promised_paths(task))
+    return tuple(tool for tool in task.build.promises if not view.has(tool))
+
+
+@functools.lru_cache(maxsize=16)
+def solvers_view(promised: tuple[str, ...]) -> View:
+    return View((*python_runtime()[1], *promised))
+
+
+def tools_to_watch(task: SolverTask, submission: Submission, is_traced: bool) -> tuple[str, ...]:
+    """The missing tools that it may ask for.
+
+    Watching slows each call that takes a path, so a single file is watched only for what it names.
+    """
+    missing = () if submission.is_baseline or submission.refusal else missing_tools(task)
+    if not missing or (is_traced and submission.kind == "folder"):
+        return missing
+    return _named_in(submission, missing)
+
+
+def _named_in(submission: Submission, tools: Sequence[str]) -> tuple[str, ...]:
+    words = {tool: os.fsencode(tool.removeprefix("/usr/include/")) for tool in tools}
+    named: set[str] = set()
+    for name, status in trees.listed(submission.path):
+        if stat.S_ISREG(status.st_mode) and status.st_size:
+            with (
+                open(submission.path / name, "rb") as file,
+                mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ) as content,
+            ):
+                named.update(tool for tool, word in words.items() if content.find(word) >= 0)
+    return tuple(tool for tool in tools if tool in named)
