@@ -20,7 +20,7 @@ try:
 except ImportError as error:
     raise ImportError(missing_extra("the evaluator needs OpenEvolve", "openevolve")) from error
 
-from ._adapters.judges import judge_for
+from ._adapters.scorers import scorer_for
 from ._base.files import PathLike
 from ._native import Cancellation
 from ._solver.submission import LANGUAGE_OF_SUFFIX
@@ -50,7 +50,7 @@ def evaluator(task: PathLike, **options: Any) -> Callable[[PathLike], _results.E
     and a direct caller gets JudgeError.
     """
     options |= {"task": task}
-    judge_for(options)  # A wrong option is refused before the model is asked for anything.
+    scorer_for(options)  # A wrong option is refused before the model is asked for anything.
     return functools.partial(_evaluate, options)
 
 
@@ -83,7 +83,7 @@ def _result(
     options: Mapping[str, Any], path: Path, cancel: Cancellation | None
 ) -> _results.EvaluationResult:
     language = LANGUAGE_OF_SUFFIX.get(path.suffix.lower())
-    outcome = judge_for(options).of_file(path.read_bytes(), language, cancel)
+    outcome = scorer_for(options).of_file(path.read_bytes(), language, cancel)
     for warning in outcome.warnings:
         _log.warning("%s", warning)
     metrics = {"combined_score": outcome.score, "undecided": float(outcome.undecided)}

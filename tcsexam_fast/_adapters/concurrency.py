@@ -7,10 +7,11 @@ from anyio import CapacityLimiter, to_thread
 from anyio.lowlevel import RunVar
 
 from tcsexam_fast._base.errors import InputError
+from tcsexam_fast._catalogue.harness import Outcome
 from tcsexam_fast._host import hardware
 from tcsexam_fast._native import Cancellation
 
-from .judges import Outcome, judge_for
+from .scorers import scorer_for
 
 ROW_FIELD = "tcsexam"
 """Where a row of a data set holds options of its own."""
@@ -31,7 +32,7 @@ async def grade_reply(reply: str, options: Mapping[str, Any], of_row: object) ->
     stop = Cancellation()
     try:
         return await to_thread.run_sync(
-            lambda: judge_for({**options, **own}).of_reply(reply, stop),
+            lambda: scorer_for({**options, **own}).of_reply(reply, stop),
             abandon_on_cancel=True,
             limiter=limiter,
         )

@@ -29,6 +29,11 @@ class Task(Section, frozen=True, kw_only=True):
     def is_bundled(self) -> bool:
         return self.folder.parent == BUNDLED
 
+    @property
+    def instance_files(self) -> tuple[str, ...]:
+        """The names of an instance's files. A task that has none takes one file and no solver."""
+        return ()
+
     def files(self) -> list[Path]:
         return trees.trusted_files(self.folder, is_by_product)
 

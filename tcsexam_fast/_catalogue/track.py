@@ -1,7 +1,7 @@
 """What differs among solver, construction and Lean tasks. No other code asks which one it has.
 
 The tracks lie in `_tracks`, above everything that they use. The registry here knows them only by
-the names of their modules, each of which defines `TRACK`.
+the names of their folders, in each of which `track.py` defines `TRACK`.
 """
 
 from __future__ import annotations
@@ -26,7 +26,9 @@ if TYPE_CHECKING:  # A single check has no time to import these.
     from tcsexam_fast._runs.place import Place
     from tcsexam_fast._runs.store import Run, StoredGrading
 
-_MODULES = ("lean", "solver", "construction")
+    from .harness import HarborSide, Scorer
+
+_FOLDERS = ("lean", "solver", "construction")
 
 
 class Request(NamedTuple):
@@ -127,10 +129,15 @@ class Track(Protocol):
     def recheck(self, run: Run, stored: StoredGrading, exam: ExamContext) -> Recheck:
         """Refuses data that is not the run's, before anything changes."""
 
+    def scorer(self, address: PathLike, task: Any, options: Mapping[str, Any]) -> Scorer:
+        """For the adapters. Refuses a wrong option at once."""
+
+    def harbor(self) -> HarborSide: ...
+
 
 @functools.cache
 def tracks() -> tuple[Track, ...]:
-    return tuple(import_module(f"tcsexam_fast._tracks.{name}").TRACK for name in _MODULES)
+    return tuple(import_module(f"tcsexam_fast._tracks.{name}.track").TRACK for name in _FOLDERS)
 
 
 def track_named(name: str) -> Track:

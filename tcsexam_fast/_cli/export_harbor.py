@@ -3,8 +3,8 @@
 import argparse
 
 from tcsexam_fast._adapters.harbor.export import export_harbor
-from tcsexam_fast._adapters.harbor.sets import HIDDEN_COUNT
 from tcsexam_fast._base.options import RunOptions
+from tcsexam_fast._tracks.solver.harbor_sets import HIDDEN_COUNT
 
 from ._arguments import add_options, add_task
 from ._output import Exit, print_json, printable

@@ -13,7 +13,6 @@ from tcsexam_fast._base.files import is_compressed, unpacking_reader
 from tcsexam_fast._base.parallel import ordered_map
 from tcsexam_fast._native import Cancellation, Cancelled, Rejection
 from tcsexam_fast._verify.answers.checking import BROKEN_INSTANCE, Instance
-from tcsexam_fast._verify.answers.task import SolverTask
 from tcsexam_fast._verify.check import check, load_instance
 
 from .access import require_set, within_limit
@@ -103,7 +102,7 @@ class Checks:
         contents = self._contents(request.answer)
         answer = contents[0] if len(contents) == 1 else contents
         task, name = offer.task, request.instance_name
-        if not isinstance(task, SolverTask):
+        if not task.instance_files:
             if request.instance is not None or name is not None or len(contents) != 1:
                 raise InputError(f"{task.id} has no instances: give one file, as `answer`")
             return contents, request.params
@@ -115,8 +114,8 @@ class Checks:
         if name is not None or request.instance is None:
             raise InputError(f"{task.id} needs either `instance` or `instance_name`")
         contents = self._contents(request.instance)
-        if len(contents) != len(task.instance.files):
-            raise InputError(f"`instance` must list the files {', '.join(task.instance.files)}")
+        if len(contents) != len(task.instance_files):
+            raise InputError(f"`instance` must list the files {', '.join(task.instance_files)}")
         try:
             return (load(offer.address, contents), answer), request.params
         except JudgeError as error:

@@ -16,13 +16,14 @@ from tcsexam_fast._base.errors import InputError, JudgeError
 from tcsexam_fast._base.files import read
 from tcsexam_fast._catalogue.find import find_task, known_names
 from tcsexam_fast._catalogue.task import Task
+from tcsexam_fast._catalogue.track import track_of
 from tcsexam_fast._host.sandbox import remove_tree
 from tcsexam_fast._native import Rejection
 from tcsexam_fast._solver.generate import generate
 from tcsexam_fast._solver.instances import Member, find_instances
 from tcsexam_fast._solver.plan import PUBLIC_SEED
 from tcsexam_fast._verify.answers.checking import Instance
-from tcsexam_fast._verify.answers.task import SolverTask
+from tcsexam_fast._verify.answers.task import SolverTask, find_solver_task
 from tcsexam_fast._verify.check import load_instance
 from tcsexam_fast._verify.lean import task as lean
 
@@ -69,9 +70,8 @@ class Library:
         self._add_sets("public", settings.public)
         self._add_sets("hidden", settings.hidden)
         self._require_apart()
-        for offer in self.offers.values():
-            if isinstance(offer.task, SolverTask):
-                offer.task.limit_in_force_s(settings.time_limit)
+        for name in self._with_instances():
+            self.time_limit_s(name)
 
     def offer(self, name: str) -> Offer:
         if offer := self.offers.get(name):
@@ -81,19 +81,14 @@ class Library:
         raise Fault("not_found", f"unknown task {name[:100]!r}; {advice}")
 
     def solver_task(self, name: str) -> SolverTask:
-        task = self.offer(name).task
-        if not isinstance(task, SolverTask):
-            raise InputError(f"{name} is a {task.track} task, which has no instances or solvers")
-        return task
+        return find_solver_task(self.offer(name).task)
 
     def time_limit_s(self, name: str) -> float:
         return self.solver_task(name).limit_in_force_s(self._settings.time_limit)
 
     def statement(self, name: str) -> str:
         task = self.offer(name).task
-        if isinstance(task, SolverTask):
-            return task.statement(self._settings.time_limit)
-        return task.statement()
+        return track_of(task).statement(task, self._settings.time_limit)
 
     def folder(self, name: str, set_name: SetName) -> Path | None:
         """The operator's set. None stands for the one that is generated from a public seed."""
@@ -126,11 +121,13 @@ class Library:
         sets = (found.values() for key, found in self._sets.items() if key[1] == "hidden")
         return {path.resolve().parent for found in sets for each in found for path in each.paths}
 
+    def _with_instances(self) -> list[str]:
+        return [name for name, offer in self.offers.items() if offer.task.instance_files]
+
     def _add_sets(self, set_name: SetName, root: Path | None) -> None:
         if root is None:
             return
-        tasks = (name for name, offer in self.offers.items() if isinstance(offer.task, SolverTask))
-        names = [name for name in tasks if os.path.isdir(root / name)]
+        names = [name for name in self._with_instances() if os.path.isdir(root / name)]
         if not names:
             raise InputError(f"{root} holds no {set_name} set: wanted folders named after tasks")
         for name in names:

@@ -19,7 +19,7 @@ import msgspec
 
 import tcsexam_fast as tf
 from tcsexam_fast import _cli
-from tcsexam_fast._adapters.judges import judge_for
+from tcsexam_fast._adapters.scorers import scorer_for
 from tcsexam_fast._catalogue.suites import Suite
 from tcsexam_fast._report import exports
 from tcsexam_fast._server import messages
@@ -122,7 +122,7 @@ def _constructor(node):
 
 def _choices(options):
     try:
-        judge_for(options)
+        scorer_for(options)
     except tf.InputError as error:
         return str(error).rpartition(": ")[2].split(", ")
 

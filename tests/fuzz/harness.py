@@ -22,7 +22,7 @@ READERS += [
     "_solver.compiler_errors",
     "_solver.precompiled",
     "_adapters.harbor",
-    "_adapters.replies",
+    "_tracks.replies",
 ]
 LATE_READERS = ["_verify.constructions.checking", "_verify.lean.claims"]
 # No input of this size has a right to so much memory or time.

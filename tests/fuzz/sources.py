@@ -7,11 +7,11 @@ import tarfile
 import zipfile
 
 from tcsexam_fast import Cancellation, InputError
-from tcsexam_fast._adapters import replies
 from tcsexam_fast._server import uploads
 from tcsexam_fast._server.faults import Fault
 from tcsexam_fast._solver.compiler_errors import first_errors
 from tcsexam_fast._solver.precompiled import leading_headers
+from tcsexam_fast._tracks import replies
 from tests.fuzz.scratch import scratch_folder
 from tests.fuzz.target import Target
 

@@ -5,9 +5,8 @@ import hashlib
 import json
 
 from tcsexam_fast import harbor_reward
-from tcsexam_fast._adapters.harbor import layout
-from tcsexam_fast._adapters.harbor.reward import find_trial
-from tcsexam_fast._adapters.judges import judge_for
+from tcsexam_fast._adapters.harbor.reward import find_setup
+from tcsexam_fast._adapters.scorers import scorer_for
 from tcsexam_fast._solver.instances import find_instances
 from tests.fuzz.scratch import scratch_folder, written
 from tests.fuzz.target import BUDGET, Target, accepted, or_input_error
@@ -19,10 +18,10 @@ _CAP = b"0 0 0 0 0 0 0\n0 0 0 0 0 0 1\n"
 
 def _read_trial(folder, instances):
     """All that `harbor_reward` reads before it builds anything."""
-    trial = find_trial(folder, instances, None)
+    trial = find_setup(folder, instances, None)
     if trial.task.track == "solver":
         trial.task.limit_in_force_s(trial.time_limit)
-        layout.solver_score(find_instances(trial.task, trial.instances, trial.anchors))
+        find_instances(trial.task, trial.instances, trial.anchors)
 
 
 def _export_seeds():
@@ -67,7 +66,7 @@ def reward_witness(content):
 def _judges():
     answer = {"task": "bpp-bpplib", "instance_text": INSTANCE, "baseline": 3}
     witness = {"task": "capset-d7", "score": "baseline_score"}
-    return [judge_for(options | {"budget": BUDGET}) for options in (answer, witness)]
+    return [scorer_for(options | {"budget": BUDGET}) for options in (answer, witness)]
 
 
 def score_reply(content):

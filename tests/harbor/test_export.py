@@ -7,8 +7,8 @@ import tomllib
 import pytest
 
 from tcsexam_fast import InputError, export_harbor, generate, harbor_reward, tasks
-from tcsexam_fast._adapters.harbor import starting
 from tcsexam_fast._catalogue.find import find_task
+from tcsexam_fast._tracks.solver.harbor import write_baseline
 from tests.harbor import kit
 from tests.proof.kit import theorem_task
 
@@ -71,7 +71,7 @@ def test_the_starting_folder_is_a_submission(toy, method):
     toy.rules(build={"method": method})
     toy.anchors()
     app = toy.write("app/notes.md", "Ideas").parent
-    starting.write_solver(find_task(toy.task), app)
+    write_baseline(find_task(toy.task), app)
     assert toy.grade(app, relocate=True).baseline_score == 1
 
 

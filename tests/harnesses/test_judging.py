@@ -7,13 +7,14 @@ import threading
 import pytest
 
 from tcsexam_fast import InputError, JudgeError
-from tcsexam_fast._adapters.judges import SolverJudge, judge_for
+from tcsexam_fast._adapters.scorers import scorer_for
 from tcsexam_fast._catalogue.task import BUNDLED
+from tcsexam_fast._tracks.solver.scorers import SolverScorer
 from tests.harnesses.kit import BINARY_CAP, fenced
 
 
 def outcome_of(reply, task, **options):
-    return judge_for({"task": task, **options}).of_reply(reply)
+    return scorer_for({"task": task, **options}).of_reply(reply)
 
 
 def test_a_reply_is_never_a_path(toy):
@@ -79,7 +80,7 @@ def test_an_answer_is_compared_with_one_run_of_the_baseline(toy):
 
 def test_without_k_the_baseline_sets_the_mark():
     path = "p td 3 2\n1 2\n2 3\n"
-    judge = judge_for({"task": "vc-pace2019", "instance_text": path, "baseline": 1})
+    judge = scorer_for({"task": "vc-pace2019", "instance_text": path, "baseline": 1})
     assert judge.of_reply("s vc 3 1\n2").score == 1
     assert judge.of_reply("s vc 3 2\n1\n3").score == 0
 
@@ -141,14 +142,14 @@ def test_a_lean_file(need_program):
 )
 def test_wrong_options_are_refused_before_any_reply(options, message):
     with pytest.raises(InputError, match=message):
-        judge_for(options)
+        scorer_for(options)
 
 
 def test_the_loop_stays_free_and_cancelling_stops_the_grading(toy, monkeypatch):
     pytest.importorskip("anyio")
     from tcsexam_fast._adapters.concurrency import grade_reply
 
-    started, ended, grade = threading.Event(), threading.Event(), SolverJudge.of_reply
+    started, ended, grade = threading.Event(), threading.Event(), SolverScorer.of_reply
 
     def watched(*arguments):
         started.set()
@@ -165,13 +166,13 @@ def test_the_loop_stays_free_and_cancelling_stops_the_grading(toy, monkeypatch):
         assert await asyncio.to_thread(ended.wait, 100)
 
     toy.anchors(a={"B": 20, "K": 10})
-    monkeypatch.setattr(SolverJudge, "of_reply", watched)
+    monkeypatch.setattr(SolverScorer, "of_reply", watched)
     asyncio.run(cancel_midway())
 
 
 def test_a_lean_file_for_a_construction_without_a_statement_scores_zero(tmp_path):
     (tmp_path / "tasks").mkdir()
     own = shutil.copytree(BUNDLED / "capset-d7", tmp_path / "my-caps")
-    judge = judge_for({"task": own, "upstream": tmp_path})
+    judge = scorer_for({"task": own, "upstream": tmp_path})
     outcome = judge.of_reply("-- END OF FIXED PART")
     assert (outcome.status, outcome.score) == ("invalid", 0)

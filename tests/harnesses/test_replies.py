@@ -2,7 +2,7 @@
 
 import pytest
 
-from tcsexam_fast._adapters.replies import data_in, lean_file_in, program_in
+from tcsexam_fast._tracks.replies import data_in, lean_file_in, program_in
 
 CODE = "if True:\n    print(1)\n"
 CPP = "int main() {}\n"

@@ -9,31 +9,28 @@ import os
 import re
 import shutil
 import stat
-import tempfile
 import tomllib
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from tcsexam_fast._base.errors import InputError, JudgeError, require_positive
+from tcsexam_fast._base.errors import InputError, JudgeError
 from tcsexam_fast._base.files import PathLike, read_string
 from tcsexam_fast._base.json import write_json
+from tcsexam_fast._base.options import CheckOptions, RunOptions
 from tcsexam_fast._base.trees import is_readable
-from tcsexam_fast._base.verdict import Verdict, best_of, earned
-from tcsexam_fast._catalogue.find import bundled_ids, find_task, task_address
+from tcsexam_fast._base.verdict import Verdict
+from tcsexam_fast._catalogue.find import bundled_ids, find_task
+from tcsexam_fast._catalogue.harness import HIDDEN_FOLDER, Trial
 from tcsexam_fast._catalogue.task import Task
 from tcsexam_fast._catalogue.track import track_of
 from tcsexam_fast._exam.artifacts import collected_app
 from tcsexam_fast._native import Cancellation
 from tcsexam_fast._solver.generate import REFERENCE_FILE
-from tcsexam_fast._solver.grade import grade
-from tcsexam_fast._solver.instances import find_instances
 from tcsexam_fast._solver.official import hidden_anchors
-from tcsexam_fast._solver.results import Grading, judge_fault
-from tcsexam_fast._solver.scores import training_reward
+from tcsexam_fast._solver.results import Grading
 from tcsexam_fast._solver.upstream import Checkout
-from tcsexam_fast._verify.answers.task import SolverTask, find_solver_task
-from tcsexam_fast._verify.check import check, check_many
-from tcsexam_fast._verify.lean.task import LeanTask, in_checkout, is_lean_folder
+from tcsexam_fast._verify.answers.task import find_solver_task
+from tcsexam_fast._verify.lean.task import in_checkout, is_lean_folder
 
 from . import layout
 
@@ -64,7 +61,9 @@ class HarborReward:
 
 
 @dataclass(frozen=True, slots=True)
-class Trial:
+class Setup:
+    """What a Harbor task says about its grading."""
+
     task: Task
     instances: Path | None = None
     anchors: Path | None = None
@@ -94,53 +93,30 @@ def harbor_reward(
     """
     logs, app = Path(out), Path(app).absolute()
     _clear(logs)
-    require_positive("time_limit", time_limit)
-    trial = find_trial(Path(task).resolve(), instances, upstream)
-    found, time_limit = trial.task, time_limit or trial.time_limit
+    setup = find_setup(Path(task).resolve(), instances, upstream)
+    found, time_limit = setup.task, time_limit or setup.time_limit
+    running = RunOptions(
+        instances=setup.instances,
+        anchors=setup.anchors,
+        time_limit=time_limit,
+        jobs=setup.jobs if jobs is None else jobs,
+        budget=budget,
+        relocate=True,
+        no_sandbox=no_sandbox,
+    )
+    checking = CheckOptions(
+        lean_project=lean_project or setup.lean_project,
+        time_limit=time_limit,
+        budget=budget,
+        no_sandbox=no_sandbox,
+    )
     try:
         app = _transferred(app)
     except JudgeError as error:
         return _write(HarborReward(found.id, None, False, str(error)), logs)
-    if isinstance(found, SolverTask):
-        assert trial.instances is not None
-        score = layout.solver_score(find_instances(found, trial.instances, trial.anchors))
-        with tempfile.TemporaryDirectory() as nothing:
-            is_there = is_readable(stat.S_IFDIR, app)
-            grading = grade(
-                task_address(found),
-                (track_of(found).submission_in(app) or [app])[0] if is_there else nothing,
-                instances=trial.instances,
-                anchors=trial.anchors,
-                time_limit=time_limit,
-                jobs=trial.jobs if jobs is None else jobs,
-                out=logs / _RUN,
-                budget=budget,
-                relocate=True,
-                no_sandbox=no_sandbox,
-                cancel=cancel,
-            )
-        reward = getattr(grading, score)
-        if trial.is_exported and score == "reward" and reward is not None:
-            reward = training_reward(found.scoring, grading.records)
-        result = _of_grading(grading, reward)
-    else:
-        name = layout.LEAN_FILE if isinstance(found, LeanTask) else layout.WITNESS_FILE
-        if not _holds(app, name):
-            verdict = Verdict("invalid", reason=f"/app/{name} is no regular file", reward=0.0)
-        elif isinstance(found, LeanTask):
-            verdict = check(
-                task_address(found),
-                app / name,
-                lean_project=lean_project or trial.lean_project,
-                time_limit=time_limit,
-                budget=budget,
-                no_sandbox=no_sandbox,
-                cancel=cancel,
-            )
-        else:
-            verdicts = check_many(task_address(found), app / name, budget=budget, cancel=cancel)
-            verdict = best_of(verdicts)
-        result = _of_verdict(found, verdict)
+    trial = Trial(found, app, logs / _RUN, running, checking, setup.is_exported)
+    score = track_of(found).harbor().score(trial, cancel)
+    result = HarborReward(found.id, score.reward, score.provisional, score.reason, **score.details)
     if result.reward is not None and not (is_readable(stat.S_IFDIR, app) and os.listdir(app)):
         result = replace(result, missing=True, reason=_MISSING)
     return _write(result, logs)
@@ -179,26 +155,26 @@ def _write(result: HarborReward, logs: Path) -> HarborReward:
     return result
 
 
-def find_trial(folder: Path, instances: PathLike | None, upstream: PathLike | None) -> Trial:
+def find_setup(folder: Path, instances: PathLike | None, upstream: PathLike | None) -> Setup:
     for tests in (folder, folder / "tests"):
         if settings := layout.read_settings(tests):
             own = tests / layout.OWN_TASKS / settings.task
             task = find_task(own if os.path.isdir(own) else settings.task)
             options = (settings.time_limit, settings.lean_project, settings.jobs)
-            return Trial(task, tests / layout.HIDDEN, None, *options, is_exported=True)
+            return Setup(task, tests / HIDDEN_FOLDER, None, *options, is_exported=True)
     staged = _STAGED_NAME.fullmatch(folder.name)
     if is_lean_folder(folder):
         # A construction's anchors go by the task's id, which a folder gets from its name.
         original = staged and in_checkout(_checkout(folder, upstream).folder, staged["id"])
-        return Trial(original or find_task(folder))
+        return Setup(original or find_task(folder))
     task = find_solver_task(_upstream_solver_id(folder, staged["id"] if staged else folder.name))
     if instances is None or not (hidden := Path(instances, task.id).absolute()).is_dir():
         raise InputError(f"{task.id} needs its hidden set in ROOT/{task.id}, with --instances ROOT")
     try:
-        return Trial(task, hidden, hidden_anchors(_checkout(folder, upstream), task, hidden))
+        return Setup(task, hidden, hidden_anchors(_checkout(folder, upstream), task, hidden))
     except InputError as mismatch:
         if (hidden / REFERENCE_FILE).exists():
-            return Trial(task, hidden)
+            return Setup(task, hidden)
         raise InputError(
             f"{hidden} is not known to be the hidden set of {task.id}: {mismatch}; "
             f"a set of your own needs a {REFERENCE_FILE}"
@@ -224,21 +200,3 @@ def _checkout(folder: Path, upstream: PathLike | None) -> Checkout:
     if upstream is None:
         raise InputError("the task lies in no checkout of TCSExam, and --upstream names none")
     return Checkout(upstream)
-
-
-def _holds(app: Path, name: str) -> bool:
-    """Whether a regular file lies there, with no link on the way to it."""
-    folders = (app / parent for parent in reversed(Path(name).parents))
-    is_reached = all(is_readable(stat.S_IFDIR, folder) for folder in folders)
-    return is_reached and is_readable(stat.S_IFREG, app / name)
-
-
-def _of_grading(grading: Grading, reward: float | None) -> HarborReward:
-    undecided = (record.reason for record in grading.records if record.status == "undecided")
-    reason = judge_fault(grading) or next(undecided, "")
-    return HarborReward(grading.task, reward, grading.provisional, reason, grading=grading)
-
-
-def _of_verdict(task: Task, verdict: Verdict) -> HarborReward:
-    reward = None if verdict.status == "judge_failed" else earned(verdict)
-    return HarborReward(task.id, reward, verdict.status == "undecided", verdict.reason, verdict)

@@ -4,21 +4,13 @@ A user's own task folder may hold anything, so the agent gets no copy of one to 
 """
 
 import re
-import shlex
-from dataclasses import dataclass
 
 from tcsexam_fast import __version__
 from tcsexam_fast._base.json import compact
+from tcsexam_fast._catalogue.harness import Brief
 from tcsexam_fast._catalogue.task import Task
-from tcsexam_fast._verify.answers.task import SolverTask
-from tcsexam_fast._verify.constructions.task import ConstructionTask
-from tcsexam_fast._verify.lean.task import LeanTask
-
-from . import layout
 
 AGENT_HOURS = 12
-_OPEN_TRACKS = ("construction", "open")
-CPUS = 4
 _STORAGE_MB = 20480
 _COLLECT_S = 1800
 
@@ -54,76 +46,9 @@ exec tcsexam-fast harbor-reward /tests "$app" --out /logs/verifier
 """
 SOLVE_SCRIPT = "#!/bin/bash\ncp -R /solution/app/. /app\n"
 
-_SCORES: dict[layout.SolverScore, str] = {
-    "reward": (
-        "The reward is the mean share of the gap from the baseline to the best known result that "
-        "you close: 0 for matching the baseline, and 1 for matching the best known. A failure, or "
-        "a result worse than the baseline, counts 0."
-    ),
-    "baseline_score": (
-        "The reward is the mean, over the instances, of a score from 0 to 2: 0 for a failure, 1 "
-        "for matching the baseline, and more or less by the relative difference from it."
-    ),
-}
-
-
-@dataclass(frozen=True, slots=True)
-class Brief:
-    """What differs between the tracks."""
-
-    statement: str
-    handing_in: list[str]
-    """Paragraphs."""
-    memory_mb: int
-    verifier_s: float
-    cpus: int = CPUS
-
-
-def solver_paragraphs(
-    task: SolverTask,
-    num_public: int,
-    num_hidden: int,
-    score: layout.SolverScore,
-    time_limit: float | None,
-) -> list[str]:
-    paragraphs = [
-        "Leave your solver in `/app`, which starts with the baseline. The folder is built as "
-        "described above; if it holds nothing but one C++ or Python file, that file is the solver.",
-        f"It is graded once, on {num_hidden} hidden instance(s). {_SCORES[score]}",
-        f"`/public` has {num_public} public instance(s).",
-    ]
-    if task.is_bundled:
-        limit = f" --time-limit {time_limit:g}" if time_limit else ""
-        command = f"tcsexam-fast grade {task.id} /app --instances /public --relocate{limit}"
-        paragraphs[-1] += (
-            " This tries the folder on them. It also takes one file in place of `/app`, "
-            "and any `--time-limit`."
-        )
-        paragraphs[-1] += _shell(command)
-    return paragraphs
-
-
-def witness_paragraphs(task: ConstructionTask, has_baseline: bool) -> list[str]:
-    path = f"/app/{layout.WITNESS_FILE}"
-    start = ", which starts with the baseline" if has_baseline else ""
-    text = f"Leave your witness in `{path}`{start}. Of several in that file, the best counts."
-    command = f"tcsexam-fast check {task.id} {path}"
-    return [f"{text} To check it:{_shell(command)}" if task.is_bundled else text]
-
-
-def lean_paragraphs(task: LeanTask, lean_project: str | None) -> list[str]:
-    path = f"/app/{layout.LEAN_FILE}"
-    command = f"lean {path}"
-    if lean_project:
-        command = f"cd {shlex.quote(lean_project)} && lake env {command}"
-    text = f"Complete `{path}`. No other file counts. To compile it:{_shell(command)}"
-    if not task.is_bundled:
-        return [text]
-    return [text, f"To judge it:{_shell(f'tcsexam-fast check {task.id} {path}')}"]
-
 
 def instruction(task: Task, brief: Brief) -> str:
-    network = "the internet" if task.track in _OPEN_TRACKS else "no network"
+    network = "the internet" if brief.has_network else "no network"
     conditions = f"You have {AGENT_HOURS} hours, and {network}."
     parts = [brief.statement.rstrip(), "## Handing in", conditions, *brief.handing_in]
     return "\n\n".join(parts) + "\n"
@@ -132,7 +57,7 @@ def instruction(task: Task, brief: Brief) -> str:
 def configuration(task: Task, brief: Brief) -> str:
     """The verifier has a container of its own, so that the agent's never holds tests/."""
     resources = f"cpus = {brief.cpus}\nmemory_mb = {brief.memory_mb}\nstorage_mb = {_STORAGE_MB}"
-    network = "public" if task.track in _OPEN_TRACKS else "no-network"
+    network = "public" if brief.has_network else "no-network"
     name = re.sub(r"[^\w.-]+", "-", task.id, flags=re.ASCII).strip("._-") or "task"
     return f"""\
 schema_version = "1.4"
@@ -167,24 +92,13 @@ network_mode = "no-network"
 """
 
 
-def agent_dockerfile(task: Task, image: str) -> str:
-    lines = [f"FROM {image}"]
-    if isinstance(task, LeanTask):
-        lines += [
-            "# The package comes with solutions to its Lean tasks.",
-            "RUN find / -xdev -type d -path '*tasks/*/solution' -prune -exec rm -r {} +",
-        ]
-    if isinstance(task, SolverTask):
-        lines.append("COPY public /public")
-    return "\n".join([*lines, "COPY app /app", "WORKDIR /app", ""])
+def agent_dockerfile(brief: Brief, image: str) -> str:
+    lines = [f"FROM {image}", *brief.dockerfile_lines, "COPY app /app", "WORKDIR /app", ""]
+    return "\n".join(lines)
 
 
 def verifier_dockerfile(image: str) -> str:
     return f"FROM {image}\nCOPY . /tests\nWORKDIR /\n"
-
-
-def _shell(command: str) -> str:
-    return f"\n\n```sh\n{command}\n```"
 
 
 def _toml_string(text: str) -> str:

@@ -151,6 +151,10 @@ class SolverTask(Task, frozen=True, kw_only=True):
             )
         return float(time_limit or self.time.limit_s)
 
+    @property
+    def instance_files(self) -> tuple[str, ...]:
+        return self.instance.files
+
     def statement(self, time_limit: float | None = None) -> str:
         from .statement import running_section
 

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tcsexam_fast._base.errors import InputError
-from tcsexam_fast._base.files import PathLike
 from tcsexam_fast._base.json import write_json
 from tcsexam_fast._catalogue.find import task_address
+from tcsexam_fast._catalogue.harness import ExportOptions
 from tcsexam_fast._solver.anchors import read_entries
 from tcsexam_fast._solver.generate import REFERENCE_FILE, generate
 from tcsexam_fast._solver.instances import InstanceSet, Member, find_instances
@@ -18,16 +18,13 @@ from tcsexam_fast._verify.answers.task import SolverTask
 HIDDEN_COUNT = 20
 
 
-def write_hidden(
-    task: SolverTask,
-    target: Path,
-    *,
-    instances: PathLike | None,
-    anchors: PathLike | None,
-    count: int | None,
-    seed: int | str | None,
-    size: int | None,
-) -> InstanceSet:
+def write_hidden(task: SolverTask, target: Path, options: ExportOptions) -> InstanceSet:
+    instances, anchors, count, seed = (
+        options.instances,
+        options.anchors,
+        options.count,
+        options.seed,
+    )
     if instances is not None:
         if count is not None or seed is not None:
             raise InputError("count and seed make instances, and do not go with a folder of them")
@@ -42,17 +39,17 @@ def write_hidden(
             task_address(task),
             count=HIDDEN_COUNT if count is None else count,
             seed=secrets.token_hex(16) if seed is None else seed,
-            size=size,
+            size=options.size,
             out=target,
         )
     return find_instances(task, target, None)
 
 
 def write_public(
-    task: SolverTask, target: Path, hidden: InstanceSet, public: PathLike | None, size: int | None
+    task: SolverTask, target: Path, hidden: InstanceSet, options: ExportOptions
 ) -> int:
     """Returns their number. None of them is also a hidden one."""
-    generated = target.with_name("generated")
+    generated, public, size = target.with_name("generated"), options.public, options.size
     if public is None:
         if task.generator is None:
             raise InputError(f"{task.id} has no generator; name a folder of public instances")

@@ -1,9 +1,9 @@
 """The track of tasks that take an explicit object: a witness, or a Lean file that claims one."""
 
 import functools
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
@@ -14,6 +14,8 @@ from tcsexam_fast._base.verdict import Verdict, best_of
 from tcsexam_fast._catalogue.track import Request, Track
 from tcsexam_fast._host import hardware
 from tcsexam_fast._native import Cancellation
+from tcsexam_fast._tracks.file_track import FileTrack
+from tcsexam_fast._tracks.lean.track import LEAN
 from tcsexam_fast._verify.check import CheckJob, for_job
 from tcsexam_fast._verify.constructions.task import (
     FAMILIES,
@@ -23,10 +25,8 @@ from tcsexam_fast._verify.constructions.task import (
 )
 from tcsexam_fast._verify.lean import task as lean
 
-from .file_track import FileTrack
-from .lean import LEAN
-
 if TYPE_CHECKING:
+    from tcsexam_fast._catalogue.harness import HarborSide, Scorer
     from tcsexam_fast._verify.constructions.checking import Judge
 
 
@@ -97,6 +97,18 @@ class ConstructionTrack(FileTrack):
             return LEAN.check_job(claimed, request, options)
         request = request._replace(submission=for_job(request.submission))
         return CheckJob(task, request, replace(options, upstream=None, lean_project=None))
+
+    def scorer(
+        self, address: PathLike, task: ConstructionTask, options: Mapping[str, Any]
+    ) -> "Scorer":
+        from .scorer import WitnessScorer
+
+        return WitnessScorer(address, task, options)
+
+    def harbor(self) -> "HarborSide":
+        from . import harbor
+
+        return harbor
 
     def wrong_kind(self, task_id: str, name: str, upstream: PathLike | None) -> str | None:
         if lean.is_lean_name(name) and not has_lean_statement(task_id, upstream):

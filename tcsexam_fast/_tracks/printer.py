@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 from tcsexam_fast._base.verdict import Verdict
 from tcsexam_fast._catalogue.task import Task
-from tcsexam_fast._host.hardware import memory_mb
 from tcsexam_fast._host.local import LocalExecutor
-from tcsexam_fast._host.sandbox import Job, Limits, Usage
-from tcsexam_fast._native import Cancellation
+from tcsexam_fast._host.sandbox import Job, Limits, Sandbox, Usage
+from tcsexam_fast._native import Cancellation, Text
 from tcsexam_fast._solver.build import Program, build
 from tcsexam_fast._solver.endings import pass_verdict
 from tcsexam_fast._solver.feedback import build_feedback, verdict_feedback
@@ -78,7 +77,9 @@ class Printer:
         check: Callable[[bytes], Verdict],
     ) -> tuple[Verdict, Usage]:
         limit_s = rules.limit_in_force_s(self.time_limit)
-        with machine.lease(rules.run.cores) as sandbox:
+        memory_mb = machine.memory_for(rules.run.memory_mb, rules.run.cores)
+
+        def attempt(sandbox: Sandbox) -> tuple[Usage, list[Text] | Verdict]:
             sandbox.clear()
             names = [f"instance{position}" for position in range(len(self.inputs))]
             for name, content in zip(names, self.inputs, strict=True):
@@ -91,7 +92,7 @@ class Printer:
                     app=program.app,
                     limits=Limits(
                         wall_s=limit_s,
-                        memory_mb=min(rules.run.memory_mb, memory_mb()),
+                        memory_mb=memory_mb,
                         output_bytes=answer_limit_bytes(rules),
                         processes=rules.run.processes,
                     ),
@@ -101,7 +102,9 @@ class Printer:
                 )
             )
             machine.require_free_space()
-            left = read_outputs(rules, [printed])
+            return usage, read_outputs(rules, [printed])
+
+        usage, left = machine.undisturbed(rules.run.cores, memory_mb, attempt)
 
         def check_output() -> Verdict:
             return left if isinstance(left, Verdict) else check(bytes(left[0]))

@@ -1,8 +1,9 @@
 """The tracks of theorems and open problems, whose tasks take a Lean file."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
@@ -13,11 +14,13 @@ from tcsexam_fast._base.verdict import Verdict
 from tcsexam_fast._catalogue.track import Request, Track
 from tcsexam_fast._host import hardware
 from tcsexam_fast._native import Cancellation
+from tcsexam_fast._tracks.file_track import FileTrack
 from tcsexam_fast._verify.check import CheckJob, for_job
 from tcsexam_fast._verify.lean import task as lean
 from tcsexam_fast._verify.lean.task import LeanTask
 
-from .file_track import FileTrack
+if TYPE_CHECKING:
+    from tcsexam_fast._catalogue.harness import HarborSide, Scorer
 
 
 class LeanTrack(FileTrack):
@@ -69,6 +72,16 @@ class LeanTrack(FileTrack):
             project = own
         options = replace(options, upstream=None, lean_project=project and os.path.abspath(project))
         return CheckJob(task, Request(for_job(request.submission)), options, lean.NUM_CORES)
+
+    def scorer(self, address: PathLike, task: LeanTask, options: Mapping[str, Any]) -> "Scorer":
+        from .scorer import LeanScorer
+
+        return LeanScorer(address, task, options)
+
+    def harbor(self) -> "HarborSide":
+        from . import harbor
+
+        return harbor
 
     def wrong_kind(self, task_id: str, name: str, upstream: PathLike | None) -> str | None:
         return None if lean.is_lean_name(name) else f"{name} is no Lean file"

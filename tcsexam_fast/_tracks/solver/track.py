@@ -25,6 +25,7 @@ from tcsexam_fast._verify.answers.task import SolverTask, find_solver_task
 from tcsexam_fast._verify.check import CheckJob, for_job
 
 if TYPE_CHECKING:
+    from tcsexam_fast._catalogue.harness import HarborSide, Scorer
     from tcsexam_fast._runs.store import Run, StoredGrading
 
 _SWAPPED_BUDGET = 0.01
@@ -148,6 +149,17 @@ class SolverTrack:
         moved = exam.running.instances
         folder = None if moved is None else Path(moved, stored.label.task if exam.suite else "")
         return SolverRecheck(run, stored, exam.executor, folder, exam.checking.budget)
+
+    def scorer(self, address: PathLike, task: SolverTask, options: Mapping[str, Any]) -> Scorer:
+        from .scorers import AnswerScorer, SolverScorer
+
+        has_instance = options.keys() & {"instance", "instance_text"}
+        return (AnswerScorer if has_instance else SolverScorer)(address, task, options)
+
+    def harbor(self) -> HarborSide:
+        from . import harbor
+
+        return harbor
 
 
 def _require_no_more(task: SolverTask, request: Request, options: CheckOptions) -> None:

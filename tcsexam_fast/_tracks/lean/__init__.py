@@ -1,0 +1,1 @@
+"""The tracks of theorems and open problems."""

@@ -1,0 +1,1 @@
+"""The track of tasks that take a program."""
