@@ -4,12 +4,17 @@
 #include <numeric>
 
 #include "base/cpu.h"
+#include "graph/renumbering.h"
 
 namespace tcsexam {
 namespace {
 
 template <Vertex Edge::* kEnd>
 void counting_sort(BigVector<Edge>& edges, Vertex bound) {
+  if (is_sparse(bound, edges.size())) {
+    std::ranges::stable_sort(edges, {}, kEnd);
+    return;
+  }
   BigVector<uint32_t> starts(size_t{bound} + 1, 0);
   for (const Edge edge : edges) ++starts[edge.*kEnd + 1];
   std::partial_sum(starts.begin(), starts.end(), starts.begin());

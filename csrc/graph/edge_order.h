@@ -1,4 +1,5 @@
-// Sorts edges in linear time. Most files list them in order already, which costs one quick pass.
+// Sorts edges in linear time, or by comparison where the vertices far outnumber them. Most files
+// list them in order already, which costs one quick pass.
 #pragma once
 
 #include <span>

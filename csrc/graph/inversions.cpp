@@ -19,7 +19,7 @@ constexpr size_t kNumbersPerPoll = 1 << 18;
 struct alignas(kBase * sizeof(uint32_t)) Counts {
   uint32_t by_digit[kBase];
 };
-using Lanes = uint32_t __attribute__((vector_size(sizeof(Counts)), may_alias));
+using CountVector = uint32_t __attribute__((vector_size(sizeof(Counts)), may_alias));
 
 constexpr auto kLowerDigits = [] {
   std::array<Counts, kBase> masks{};
@@ -36,8 +36,8 @@ constexpr auto kLowerDigits = [] {
       const uint32_t digit = number % kBase;
       number /= kBase;
       total += level[number].by_digit[digit];
-      reinterpret_cast<Lanes&>(level[number]) +=
-          reinterpret_cast<const Lanes&>(kLowerDigits[digit]);
+      reinterpret_cast<CountVector&>(level[number]) +=
+          reinterpret_cast<const CountVector&>(kLowerDigits[digit]);
     }
   }
   return total;

@@ -1,6 +1,11 @@
 // A set of vertices at one bit each, and readers of the files that list one.
+//
+// A header can declare far more vertices than a file uses. So a set starts as pages of zeros that
+// the system has not yet supplied, and only those with members are ever written.
 #pragma once
 
+#include <cstdlib>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -13,8 +18,9 @@ namespace tcsexam {
 
 class VertexSet {
  public:
-  explicit VertexSet(Vertex num_vertices)
-      : num_vertices_(num_vertices), words_(num_vertices / kWordBits + 1, 0) {}
+  explicit VertexSet(Vertex num_vertices);
+  VertexSet(const VertexSet& other);
+  VertexSet(VertexSet&&) = default;
 
   bool contains(Vertex vertex) const { return words_[vertex / kWordBits] & bit(vertex); }
   // Returns whether the vertex is new.
@@ -36,8 +42,15 @@ class VertexSet {
   static constexpr Vertex kWordBits = 64;
   static uint64_t bit(Vertex vertex) { return uint64_t{1} << vertex % kWordBits; }
 
+  struct Free {
+    void operator()(uint64_t* words) const { std::free(words); }
+  };
+
+  size_t num_words() const { return num_vertices_ / kWordBits + 1; }
+  std::span<const uint64_t> words() const { return {words_.get(), num_words()}; }
+
   Vertex num_vertices_;
-  BigVector<uint64_t> words_;
+  std::unique_ptr<uint64_t[], Free> words_;
 };
 
 // The answer format of PACE 2025: the number of distinct vertices, then one vertex to a line.

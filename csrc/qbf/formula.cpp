@@ -8,14 +8,14 @@
 namespace tcsexam::qbf {
 namespace {
 
-constexpr int64_t kMostNumber = Numbering::kMostNumber;
-constexpr size_t kMostBytes = size_t{1} << 32;
+constexpr int64_t kMaxNumber = Numbering::kMaxNumber;
+constexpr size_t kMaxBytes = size_t{1} << 32;
 
 }  // namespace
 
 Formula::Formula(const Text& text) : numbering_(text.bytes().size()) {
   const size_t size = text.bytes().size();
-  if (size > kMostBytes) reject(text.name(), ": larger than the limit of ", kMostBytes, " bytes");
+  if (size > kMaxBytes) reject(text.name(), ": larger than the limit of ", kMaxBytes, " bytes");
   Scanner in(text, Layout::kLines);
   in.next_line('c');
   in.expect("p");
@@ -36,7 +36,7 @@ void Formula::read_prefix(Scanner& in) {
     const bool universal = in.accept("a");
     if (!universal && !in.accept("e")) return;
     if (level % 2 != universal) ++level;
-    while (const int64_t number = in.has_token() ? in.integer("a variable", 0, kMostNumber) : 0) {
+    while (const int64_t number = in.has_token() ? in.integer("a variable", 0, kMaxNumber) : 0) {
       const size_t variable = numbering_.add(number) / 2;
       if (variable >= levels_.size()) levels_.resize(variable + 1, 0);
       if (levels_[variable] != 0) in.fail("the variable ", number, " is quantified twice");
@@ -47,8 +47,8 @@ void Formula::read_prefix(Scanner& in) {
 }
 
 void Formula::read_matrix(Scanner& in) {
-  constexpr size_t kMostReserved = 1 << 26;  // The guess is several times too large as a rule.
-  literals_.reserve(in.room_for(kMostReserved));
+  constexpr size_t kMaxReserved = 1 << 26;  // The guess is several times too large as a rule.
+  literals_.reserve(in.room_for(kMaxReserved));
   LiteralSet seen;
   seen.set_bound(literal_bound());
   bool tautology = false;
@@ -64,7 +64,7 @@ void Formula::read_matrix(Scanner& in) {
   };
   while (in.next_line('c') && in.peek() != '%') {
     do {
-      const Literal literal = numbering_.add(in.integer("a literal", -kMostNumber, kMostNumber));
+      const Literal literal = numbering_.add(in.integer("a literal", -kMaxNumber, kMaxNumber));
       if (literal == kNoLiteral) {
         close_clause();
         continue;
@@ -85,8 +85,8 @@ void Formula::read_matrix(Scanner& in) {
 void Formula::place_gates(int64_t num_declared, size_t num_bytes) {
   const int64_t num_unused = num_declared - numbering_.last_number();
   const bool is_credible = num_unused >= 0 && std::cmp_less_equal(num_unused, num_bytes);
-  before_gates_ = is_credible ? std::min(num_declared, kMostNumber) : numbering_.last_number();
-  last_gate_ = std::min<int64_t>(before_gates_ + num_clauses() + tautologies_.size(), kMostNumber);
+  before_gates_ = is_credible ? std::min(num_declared, kMaxNumber) : numbering_.last_number();
+  last_gate_ = std::min<int64_t>(before_gates_ + num_clauses() + tautologies_.size(), kMaxNumber);
   levels_.push_back(std::ranges::max(levels_) | 1);
 }
 

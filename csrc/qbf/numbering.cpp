@@ -13,7 +13,7 @@ constexpr size_t kLeastBytesPerVariable = 2;
 
 Numbering::Numbering(size_t formula_bytes)
     : last_near_(
-          std::min<size_t>(kSpareNumbers + formula_bytes / kLeastBytesPerVariable, kMostNumber)) {}
+          std::min<size_t>(kSpareNumbers + formula_bytes / kLeastBytesPerVariable, kMaxNumber)) {}
 
 uint32_t Numbering::add_far(uint32_t variable) {
   const auto [entry, is_new] =

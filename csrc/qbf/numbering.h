@@ -24,7 +24,7 @@ inline Literal negation(Literal literal) {
 
 class Numbering {
  public:
-  static constexpr int64_t kMostNumber = 1 << 30;
+  static constexpr int64_t kMaxNumber = 1 << 30;
 
   explicit Numbering(size_t formula_bytes);
 

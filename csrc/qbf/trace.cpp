@@ -12,8 +12,8 @@ constexpr uint32_t kStepsBetweenPolls = 1 << 14;
 
 Trace::Trace(const Text& text, const Control& control)
     : in_(text, Layout::kLines), start_(text.bytes().data()) {
-  if (text.bytes().size() > kMostBytes) {
-    reject(text.name(), ": larger than the limit of ", kMostBytes, " bytes");
+  if (text.bytes().size() > kMaxBytes) {
+    reject(text.name(), ": larger than the limit of ", kMaxBytes, " bytes");
   }
   index_lines(control);
   find_conclusion();
@@ -22,8 +22,8 @@ Trace::Trace(const Text& text, const Control& control)
 
 void Trace::index_lines(const Control& control) {
   constexpr size_t kShortestStep = sizeof "1 0 0";
-  constexpr size_t kMostReserved = 1 << 24;  // The guess is many times too large as a rule.
-  lines_.reserve(in_.room_for(kMostReserved, kShortestStep));
+  constexpr size_t kMaxReserved = 1 << 24;  // The guess is many times too large as a rule.
+  lines_.reserve(in_.room_for(kMaxReserved, kShortestStep));
   for (uint32_t count = 0; in_.next_line(); ++count) {
     if (count % kStepsBetweenPolls == 0) control.poll();
     if (is_letter(in_.peek())) {

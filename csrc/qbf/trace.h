@@ -16,7 +16,7 @@ namespace tcsexam::qbf {
 
 class Trace {
  public:
-  static constexpr size_t kMostBytes = size_t{1} << 31;
+  static constexpr size_t kMaxBytes = size_t{1} << 31;
   static constexpr uint32_t kUnused = UINT32_MAX;
 
   // Throws Rejection unless the trace has a conclusion and one verdict. The text must outlive it.

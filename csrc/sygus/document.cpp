@@ -5,7 +5,7 @@
 namespace tcsexam::sygus {
 namespace {
 
-constexpr size_t kMostBytes = size_t{1} << 28;
+constexpr size_t kMaxBytes = size_t{1} << 28;
 constexpr std::string_view kPrivateMark = "|%";
 
 // Version 1 of SyGuS has other names for these.
@@ -63,8 +63,8 @@ std::vector<const Expression*> Expression::elements() const {
 
 Document::Document(const Text& text) : text_(text) {
   const std::string_view bytes = text.bytes();
-  if (bytes.size() > kMostBytes) {
-    reject(text.name(), ": larger than the limit of ", kMostBytes, " bytes");
+  if (bytes.size() > kMaxBytes) {
+    reject(text.name(), ": larger than the limit of ", kMaxBytes, " bytes");
   }
   constexpr size_t kUsualBytesEach = 4;
   expressions_.reserve(bytes.size() / kUsualBytesEach);

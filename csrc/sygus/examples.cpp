@@ -8,7 +8,7 @@
 namespace tcsexam::sygus {
 namespace {
 
-constexpr uint32_t kMostCallDepth = 64;
+constexpr uint32_t kMaxCallDepth = 64;
 
 struct Instruction {
   uint32_t result;
@@ -206,7 +206,7 @@ class Examples::Compiled {
       }
       program.sorts.push_back(admit(sort));
     }
-    require(program.depth <= kMostCallDepth);
+    require(program.depth <= kMaxCallDepth);
     return program;
   }
 

@@ -8,7 +8,7 @@ namespace tcsexam::sygus {
 namespace {
 
 constexpr uint32_t kNone = UINT32_MAX;
-constexpr uint64_t kMostWork = uint64_t{1} << 27;  // States looked at.
+constexpr uint64_t kMaxWork = uint64_t{1} << 27;  // States looked at.
 constexpr uint32_t kTermsBetweenPolls = 1 << 10;
 
 // Bit-vectors are compared in binary.
@@ -139,7 +139,7 @@ class Grammar::Run {
       }
     }
     for (const uint32_t state : states) reached_[state] = false;
-    if (work_ > control_.scaled(kMostWork)) {
+    if (work_ > control_.scaled(kMaxWork)) {
       throw Undecided("the budget ran out while matching the grammar");
     }
     std::ranges::sort(states);

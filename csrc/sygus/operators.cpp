@@ -153,13 +153,13 @@ constexpr Entry kOperators[] = {
 }  // namespace
 
 void Workspace::charge(uint64_t work) {
-  constexpr uint64_t kMostWork = uint64_t{1} << 29;
+  constexpr uint64_t kMaxWork = uint64_t{1} << 29;
   constexpr uint64_t kWorkBetweenPolls = 1 << 20;
   work_ += work;
   if (work_ < next_poll_) return;
   next_poll_ = work_ + kWorkBetweenPolls;
   control_.poll();
-  if (work_ > std::min(kMostWork, control_.scaled(kMostWork))) throw Unsupported();
+  if (work_ > std::min(kMaxWork, control_.scaled(kMaxWork))) throw Unsupported();
 }
 
 Value Workspace::join(std::initializer_list<std::string_view> parts) {

@@ -76,11 +76,11 @@ void Problem::read_command(const Expression& command) {
 
 // An alias with parameters is left to the prover.
 void Problem::read_sort_alias(const Expression& command) {
-  constexpr size_t kMostBytes = 1 << 10;
+  constexpr size_t kMaxBytes = 1 << 10;
   const auto parts = document.list(command, "(define-sort name parameters sort)", 3, 4);
   if (parts.size() == 4 && parts[2]->extent > 1) return declarations.push_back(&command);
   std::string sort = spell(*parts.back(), sort_aliases);
-  if (sort.size() > kMostBytes) document.fail(command, "the sort is over ", kMostBytes, " bytes");
+  if (sort.size() > kMaxBytes) document.fail(command, "the sort is over ", kMaxBytes, " bytes");
   sort_aliases[document.symbol(*parts[1], "the name of a sort")] = std::move(sort);
 }
 

@@ -8,7 +8,7 @@ namespace {
 
 // (_ bv5 4) as #b0101. Wider or larger ones are left to the prover.
 std::optional<std::string> as_binary_literal(const std::vector<const Expression*>& parts) {
-  constexpr int kMostBits = 96;
+  constexpr int kMaxBits = 96;
   if (parts.size() != 3 || parts[2]->token != Token::kInteger) return std::nullopt;
   const std::string_view name = parts[1]->text;
   if (!name.starts_with("bv") || name.find_first_not_of("0123456789", 2) != name.npos) {
@@ -16,7 +16,7 @@ std::optional<std::string> as_binary_literal(const std::vector<const Expression*
   }
   const std::optional<Int128> value = parse_integer(name.substr(2));
   const Int128 width = *parse_integer(parts[2]->text);
-  if (!value || width < 1 || width > kMostBits || *value >> width != 0) return std::nullopt;
+  if (!value || width < 1 || width > kMaxBits || *value >> width != 0) return std::nullopt;
   std::string literal = "#b";
   for (int bit = width - 1; bit >= 0; --bit) literal += (*value >> bit & 1) ? '1' : '0';
   return literal;

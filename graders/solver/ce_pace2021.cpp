@@ -12,6 +12,7 @@
 #include "grading/grader.h"
 #include "graph/edge_list.h"
 #include "graph/edge_order.h"
+#include "graph/renumbering.h"
 #include "graph/vertex_set.h"
 
 namespace tcsexam {
@@ -67,8 +68,10 @@ class Clusters {
       : answer_(answer),
         edges_(edges.sorted),
         edits_(edits.sorted),
-        leaders_(std::max(edges.bound, edits.bound)),
-        sizes_(leaders_.size(), 0) {
+        bound_(std::max(edges.bound, edits.bound)) {
+    if (is_sparse(bound_, edges_.size() + edits_.size())) renumber();
+    leaders_.resize(bound_);
+    sizes_.assign(bound_, 0);
     std::iota(leaders_.begin(), leaders_.end(), 0);
   }
 
@@ -91,6 +94,16 @@ class Clusters {
   }
 
  private:
+  // The new numbers keep the order of the old, so both lists stay sorted.
+  void renumber() {
+    renumbered_.assign(edges_.begin(), edges_.end());
+    renumbered_.insert(renumbered_.end(), edits_.begin(), edits_.end());
+    numbers_ = Renumbering(renumbered_);
+    edges_ = std::span(renumbered_).first(edges_.size());
+    edits_ = std::span(renumbered_).last(edits_.size());
+    bound_ = numbers_.size();
+  }
+
   // Finds the first vertex that has fewer higher neighbours than its cluster has higher members.
   [[noreturn]] void reject_missing_edge() {
     BigVector<Edge> edited;
@@ -110,13 +123,17 @@ class Clusters {
   }
 
   [[noreturn]] void reject_path(Vertex end, Vertex middle, Vertex other_end) const {
-    reject(answer_.name(), ": after the edits, ", end + 1, " and ", other_end + 1,
-           " are both adjacent to ", middle + 1, " but not to each other");
+    reject(answer_.name(), ": after the edits, ", numbers_.original(end) + 1, " and ",
+           numbers_.original(other_end) + 1, " are both adjacent to ",
+           numbers_.original(middle) + 1, " but not to each other");
   }
 
   const Text& answer_;
   std::span<const Edge> edges_;
   std::span<const Edge> edits_;
+  Vertex bound_;
+  std::vector<Edge> renumbered_;
+  Renumbering numbers_;
   BigVector<Vertex> leaders_;
   BigVector<uint32_t> sizes_;  // By leader.
 };

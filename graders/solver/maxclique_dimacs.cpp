@@ -7,6 +7,7 @@
 #include "grading/grader.h"
 #include "graph/adjacency.h"
 #include "graph/edge_list.h"
+#include "graph/renumbering.h"
 #include "graph/vertex_set.h"
 
 namespace tcsexam {
@@ -15,8 +16,9 @@ namespace {
 class MaxClique final : public Instance {
  public:
   explicit MaxClique(const InstanceFiles& files) {
-    const EdgeList graph = read_dimacs_graph(*files[0]);
+    EdgeList graph = read_dimacs_graph(*files[0]);
     num_vertices_ = graph.num_vertices;
+    if (is_sparse(num_vertices_, graph.edges.size())) numbers_ = Renumbering(graph.edges);
     higher_neighbours_ = Adjacency(graph.edges, Adjacency::Listing::kAtLower);
   }
 
@@ -25,7 +27,10 @@ class MaxClique final : public Instance {
     std::ranges::sort(members);
     VertexSet adjacent(num_vertices_);
     for (auto member = members.begin(); member != members.end(); ++member) {
-      for (const Vertex neighbour : higher_neighbours_[*member]) adjacent.insert(neighbour);
+      for (const Vertex neighbour :
+           higher_neighbours_[numbers_.find(*member).value_or(kNoVertex)]) {
+        adjacent.insert(numbers_.original(neighbour));
+      }
       for (const Vertex higher : std::span(member + 1, members.end())) {
         if (!adjacent.contains(higher)) {
           reject(answer.text.name(), ": the vertices ", *member + 1, " and ", higher + 1,
@@ -54,7 +59,8 @@ class MaxClique final : public Instance {
   }
 
   Vertex num_vertices_;
-  Adjacency higher_neighbours_;
+  Renumbering numbers_;
+  Adjacency higher_neighbours_;  // By the new numbers.
 };
 
 const Registration<MaxClique> registration("maxclique-dimacs");

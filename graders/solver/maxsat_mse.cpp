@@ -11,9 +11,9 @@
 namespace tcsexam {
 namespace {
 
-constexpr int64_t kMostVariables = (1 << 30) - 1;
-constexpr Int128 kMostWeight = std::numeric_limits<uint64_t>::max();
-constexpr Int128 kMostTop = Int128{1} << 99;
+constexpr int64_t kMaxVariables = (1 << 30) - 1;
+constexpr Int128 kMaxWeight = std::numeric_limits<uint64_t>::max();
+constexpr Int128 kMaxTop = Int128{1} << 99;
 
 // Clauses lie end to end. A literal is 2 * variable + negated, and variable 0 is never true.
 class Clauses {
@@ -148,9 +148,9 @@ class MaxSat final : public Instance {
  private:
   void read_header(Scanner& in) {
     in.expect("wcnf");
-    num_variables_ = in.integer("the number of variables", 0, kMostVariables);
+    num_variables_ = in.integer("the number of variables", 0, kMaxVariables);
     in.integer("the number of clauses", 0, kMaxInt64);
-    top_ = read_weight(in, "the top weight", kMostTop);
+    top_ = read_weight(in, "the top weight", kMaxTop);
     hard_mark_ = to_text(top_) + " ";
     in.end_line();
   }
@@ -171,9 +171,9 @@ class MaxSat final : public Instance {
       return true;
     }
     if (!has_header_ && in.peek() == 'h' && in.accept("h")) return true;
-    const Int128 weight = read_weight(in, "a weight", has_header_ ? kMostTop : kMostWeight);
+    const Int128 weight = read_weight(in, "a weight", has_header_ ? kMaxTop : kMaxWeight);
     if (weight >= top_) return true;
-    if (weight > kMostWeight) in.fail("a soft weight is above the limit of ", kMostWeight);
+    if (weight > kMaxWeight) in.fail("a soft weight is above the limit of ", kMaxWeight);
     weights_.push_back(weight);
     return false;
   }
@@ -183,7 +183,7 @@ class MaxSat final : public Instance {
     Clauses& clauses = hard ? hard_ : soft_;
     num_hard_ += hard;
     while (in.has_token()) {
-      const int64_t number = in.integer("a literal", -kMostVariables, kMostVariables);
+      const int64_t number = in.integer("a literal", -kMaxVariables, kMaxVariables);
       if (number == 0) break;
       if (std::abs(number) > num_variables_) {
         if (has_header_) continue;  // No assignment can make it true.
@@ -231,7 +231,7 @@ class MaxSat final : public Instance {
 
   bool has_header_;
   int64_t num_variables_ = 0;
-  Int128 top_ = kMostTop;
+  Int128 top_ = kMaxTop;
   std::string hard_mark_ = "h ";  // How nearly every hard clause starts.
   size_t num_hard_ = 0;
   Clauses hard_;

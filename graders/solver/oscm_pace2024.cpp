@@ -9,6 +9,7 @@
 #include "graph/edge_list.h"
 #include "graph/edge_order.h"
 #include "graph/inversions.h"
+#include "graph/renumbering.h"
 #include "graph/vertex_set.h"
 
 namespace tcsexam {
@@ -24,25 +25,23 @@ class CrossingMinimisation final : public Instance {
     const int64_t num_edges = in.integer("the number of edges", 0, kMaxEdges);
     in.end_line();
     edges_ = read_edge_lines(in, num_fixed_ + num_free_, num_edges);
-    degrees_.assign(std::max(put_lower_first(edges_), num_fixed_) - num_fixed_, 0);
-    Vertex fixed_bound = 0;
-    const Vertex num_fixed = num_fixed_;
-    for (auto& [fixed, free] : edges_) {
-      if (fixed >= num_fixed || free < num_fixed) {
+    put_lower_first(edges_);
+    for (const auto [fixed, free] : edges_) {
+      if (fixed >= num_fixed_ || free < num_fixed_) {
         reject(files[0]->name(), ": both ends of the edge ", fixed + 1, "-", free + 1,
                " lie in one layer");
       }
-      fixed_bound = std::max(fixed_bound, fixed + 1);
-      ++degrees_[free -= num_fixed];
     }
-    fixed_bound_ = fixed_bound;
+    if (is_sparse(num_fixed_ + num_free_, edges_.size())) numbers_ = Renumbering(edges_);
+    count_degrees();
     sort_by_first(edges_, fixed_bound_);
   }
 
   Outcome check(const Answer& answer, const Control& control) const override {
     BigVector<uint32_t> next_place(degrees_.size());
     uint32_t num_placed = 0;
-    for (const Vertex free : read_order(answer.text)) {
+    for (const Vertex listed : read_order(answer.text)) {
+      const Vertex free = numbers_.find(num_fixed_ + listed).value_or(kNoVertex) - fixed_bound_;
       if (free >= degrees_.size()) continue;
       next_place[free] = std::exchange(num_placed, num_placed + degrees_[free]);
     }
@@ -52,6 +51,17 @@ class CrossingMinimisation final : public Instance {
   }
 
  private:
+  void count_degrees() {
+    Vertex fixed_bound = 0, bound = 0;
+    for (const auto [fixed, free] : edges_) {
+      fixed_bound = std::max(fixed_bound, fixed + 1);
+      bound = std::max(bound, free + 1);
+    }
+    degrees_.assign(bound - fixed_bound, 0);
+    for (Edge& edge : edges_) ++degrees_[edge.second -= fixed_bound];
+    fixed_bound_ = fixed_bound;
+  }
+
   BigVector<Vertex> read_order(const Text& text) const {
     const PlainBlanks plain(text);
     Scanner in(plain.text(), Layout::kLines);
@@ -72,8 +82,9 @@ class CrossingMinimisation final : public Instance {
 
   Vertex num_fixed_;
   Vertex num_free_;
-  Vertex fixed_bound_;           // No edge reaches a fixed vertex from here on.
-  BigVector<Edge> edges_;        // Sorted by their fixed ends. The free ends count from 0.
+  Renumbering numbers_;    // What follows has the new numbers.
+  Vertex fixed_bound_;     // No edge reaches a fixed vertex from here on.
+  BigVector<Edge> edges_;  // Sorted by their fixed ends. The free ends count from fixed_bound_.
   BigVector<uint32_t> degrees_;  // By free vertex, up to the last that has an edge.
 };
 

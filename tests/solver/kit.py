@@ -18,6 +18,8 @@ from tcsexam_fast._verify.answers.task import find_solver_task
 
 SOLVER_TASKS = [task.id for task in tasks() if task.track == "solver"]
 
+SMALL_SIZE = 8
+
 _NUMBER = re.compile(rb"\d+")
 _EXTREMES = (0, 1, 2**31, 2**32 + 1, 2**63, 2**64 + 1, 10**30)
 
@@ -41,6 +43,13 @@ def plain_value(task, files, answer):
 
 def generated(task, seed=0, size=None, index=0):
     return instance_maker(find_solver_task(task), seed, size)(index)
+
+
+def small(task, index):
+    rules = find_solver_task(task).generator
+    return generated(
+        task, size=max(rules.min_size, min(rules.size, SMALL_SIZE + index)), index=index
+    )
 
 
 def text(lines):

@@ -9,11 +9,10 @@ from hypothesis import settings
 
 from tcsexam_fast import check, check_many, grade, load_instance, tasks
 from tcsexam_fast._verify.answers.task import find_solver_task
-from tests.solver.kit import SOLVER_TASKS, damage, generated, plain_module, plain_value
+from tests.solver.kit import SOLVER_TASKS, damage, generated, plain_module, plain_value, small
 
 pytestmark = pytest.mark.parametrize("task", SOLVER_TASKS)
 
-SMALL_SIZE = 8
 NUM_INSTANCES = 6
 
 TEXT_FORMS = {
@@ -32,13 +31,6 @@ TEXT_FORMS = {
     "tabs": lambda content: content.replace(b" ", b"\t"),
 }
 PACKED_FORMS = {"gzip": gzip.compress, "xz": lambda content: lzma.compress(content, preset=0)}
-
-
-def small(task, index):
-    rules = find_solver_task(task).generator
-    return generated(
-        task, size=max(rules.min_size, min(rules.size, SMALL_SIZE + index)), index=index
-    )
 
 
 def test_samples_get_their_verdicts(task):
