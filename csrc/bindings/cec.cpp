@@ -43,19 +43,26 @@ cec::OutsideSolver outside_solver(py::handle solve) {
 }
 
 py::dict statistics_to_python(const cec::Statistics& statistics) {
-  return py::dict(
-      "gates"_a = statistics.gates, "gates_after_hashing"_a = statistics.gates_after_hashing,
-      "gates_left"_a = statistics.gates_left, "sweeps"_a = statistics.sweeps,
-      "patterns"_a = statistics.patterns, "window_merges"_a = statistics.window_merges,
-      "sat_merges"_a = statistics.sat_merges, "sat_refutations"_a = statistics.sat_refutations,
-      "sat_failures"_a = statistics.sat_failures, "conflicts"_a = statistics.conflicts,
-      "exhaustive_proofs"_a = statistics.exhaustive_proofs,
-      "proof_steps"_a = statistics.proof_steps, "work"_a = statistics.work,
-      "hashing_s"_a = statistics.hashing_s, "simulation_s"_a = statistics.simulation_s,
-      "sweeping_s"_a = statistics.sweeping_s, "sat_s"_a = statistics.sat_s,
-      "exhaustive_s"_a = statistics.exhaustive_s,
-      "outside_solver_s"_a = statistics.outside_solver_s,
-      "proof_writing_s"_a = statistics.proof_writing_s);
+  py::list provers;
+  for (const cec::ProverStatistics& prover : statistics.provers) {
+    provers.append(py::dict("name"_a = prover.name, "turns"_a = prover.turns,
+                            "work"_a = prover.work, "gates_removed"_a = prover.gates_removed,
+                            "seconds"_a = prover.seconds));
+  }
+  return py::dict("provers"_a = provers, "gates"_a = statistics.gates,
+                  "gates_after_hashing"_a = statistics.gates_after_hashing,
+                  "gates_left"_a = statistics.gates_left, "sweeps"_a = statistics.sweeps,
+                  "patterns"_a = statistics.patterns, "window_merges"_a = statistics.window_merges,
+                  "sat_merges"_a = statistics.sat_merges,
+                  "sat_refutations"_a = statistics.sat_refutations,
+                  "sat_failures"_a = statistics.sat_failures, "conflicts"_a = statistics.conflicts,
+                  "exhaustive_proofs"_a = statistics.exhaustive_proofs,
+                  "proof_steps"_a = statistics.proof_steps, "work"_a = statistics.work,
+                  "hashing_s"_a = statistics.hashing_s, "simulation_s"_a = statistics.simulation_s,
+                  "sweeping_s"_a = statistics.sweeping_s, "sat_s"_a = statistics.sat_s,
+                  "exhaustive_s"_a = statistics.exhaustive_s,
+                  "outside_solver_s"_a = statistics.outside_solver_s,
+                  "proof_writing_s"_a = statistics.proof_writing_s);
 }
 
 py::dict result_to_python(const cec::Result& result, const Aig& a) {
@@ -79,6 +86,7 @@ py::dict compare(const Aig& a, const Aig& b, const Control& control,
                      .windows = !without.contains("windows"),
                      .sat = !without.contains("sat"),
                      .exhaustive = !without.contains("exhaustive")};
+  options.disabled = without;
   options.memory_limit_bytes = memory_bytes;
   options.outside_solver = outside_solver(solve);
   if (!certificate.empty()) {

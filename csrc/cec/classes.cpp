@@ -134,11 +134,11 @@ void Classes::keep(uint32_t node) {
   kept_before_[node] = std::exchange(group.latest, node);
 }
 
-ClassKeys Classes::keys_of(std::span<const uint32_t> origins) const {
+ClassKeys Classes::keys() const {
   constexpr uint64_t kOddMultiplier = 0x9E3779B97F4A7C15;  // Spreads keys, and keeps them distinct.
   ClassKeys keys;
-  keys.reserve(origins.size());
-  for (const uint32_t node : origins) {
+  keys.reserve(class_of_.size());
+  for (uint32_t node = 0; node < class_of_.size(); ++node) {
     const uint64_t label = class_of_[node] == kAlone ? classes_.size() + node : class_of_[node];
     keys.push_back(label * kOddMultiplier);
   }

@@ -49,8 +49,7 @@ class Classes {
     return class_of_[node] == class_of_[other] && class_of_[node] != kAlone;
   }
 
-  // The keys for a network whose nodes have the functions of `origins`.
-  ClassKeys keys_of(std::span<const uint32_t> origins) const;
+  ClassKeys keys() const;
   size_t num_candidates() const { return num_candidates_; }
 
  private:

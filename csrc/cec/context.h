@@ -1,4 +1,4 @@
-// What all stages of one attempt at an equivalence check share.
+// What all stages of one equivalence check share.
 #pragma once
 
 #include <chrono>
@@ -8,8 +8,10 @@
 #include "base/control.h"
 #include "base/error.h"
 #include "cec/certificate.h"
+#include "cec/classes.h"
 #include "cec/options.h"
 #include "cec/patterns.h"
+#include "cec/prover.h"
 
 namespace tcsexam::cec {
 
@@ -21,26 +23,60 @@ struct Difference {
 // What a sweep holds for each node of its network, apart from solvers and the proof.
 constexpr uint64_t kBytesPerNode = 160;
 
+constexpr uint32_t kNodesBetweenPolls = 1 << 14;
+
 struct Context {
+  Context(const Options& options, const Control& control) : options(options), control(control) {}
+  Context(const Context&) = delete;
+
   const Options& options;
   const Control& control;
-  std::function<void()> poll;  // Throws if the attempt is to stop. Safe from any thread.
-  Certificate* certificate = nullptr;
-  Statistics statistics{};
-  PatternPool pool{};
-  uint64_t num_attempts = 1;  // That run at the same time, and so share the memory.
-
-  double Statistics::* account = nullptr;
-  std::chrono::steady_clock::time_point account_start{};
-
+  // Throws if the check is to stop. Safe from any thread.
+  const std::function<void()> poll = [this] { control.poll(); };
   // Throws Undecided if a stage that holds so much, beside the certificate, passes the limit.
-  void check_memory(uint64_t bytes) const {
+  const std::function<void(uint64_t)> check_memory = [this](uint64_t bytes) {
     if (certificate) bytes += certificate->memory_bytes();
     const std::optional<uint64_t>& limit = options.memory_limit_bytes;
-    if (limit && bytes * num_attempts > *limit) {
+    if (limit && bytes > *limit) {
       throw Undecided(concat("the memory limit of ", *limit >> 20, " MB was reached"));
     }
+  };
+  Certificate* certificate = nullptr;
+  Statistics statistics;
+  uint64_t work_limit = 0;  // A turn has to end once the statistics show so much work.
+  std::vector<uint32_t> open_outputs;
+
+  // What simulation has shown about the present network.
+  ClassKeys keys;
+  PatternPool pool;
+
+  double Statistics::* account = nullptr;
+  std::chrono::steady_clock::time_point account_start;
+
+  const ProverContext& for_provers() {
+    if (!for_provers_) {
+      sat::ProofLog* log = certificate ? &certificate->log(0) : nullptr;
+      for_provers_.emplace(control, poll, check_memory, certificate, log);
+    }
+    return *for_provers_;
   }
+
+ private:
+  std::optional<ProverContext> for_provers_;
+};
+
+// Adds the wall time of its life to a total.
+class Timer {
+ public:
+  explicit Timer(double& seconds) : seconds_(seconds) {}
+  Timer(const Timer&) = delete;
+  ~Timer() {
+    seconds_ += std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  }
+
+ private:
+  double& seconds_;
+  const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
 // Charges wall time to one account at a time, so that nested stages are not counted twice.

@@ -1,41 +1,26 @@
-// The pipeline: hash, simulate, then sweep with growing allowances until no output pair is left.
+// The pipeline: hash, simulate, and then let the provers take turns until no output pair is left.
 //
-// "Equivalent" is reported only when each pair has become one literal through proved merges, or
-// when enumeration or the outside solver has decided all that were left. "Different" is reported
-// only after the counterexample has been replayed on the two circuits as they were given.
-//
-// What the first sweep leaves goes to two attempts, a cautious and a bold one, each with a budget
-// of its own. One thread runs them in turn and more threads race them, so the pair is decided on
-// any number exactly if one of the two decides it. A counterexample of the second counts only once
-// the first has ended without one. The clock and the memory limit can only stop a check.
+// "Equivalent" is reported only when each pair has become one literal through proved merges.
+// "Different" is reported only after the counterexample has been replayed on the two circuits as
+// they were given. The clock and the memory limit can only stop a check.
 #include "cec/engine.h"
 
 #include <algorithm>
-#include <atomic>
-#include <deque>
 #include <numeric>
 #include <stdexcept>
 
-#include "base/threads.h"
-#include "cec/attempt.h"
-#include "cec/remainder.h"
+#include "cec/scheduler.h"
+#include "cec/sweeper.h"
 #include "cec/used_inputs.h"
 #include "circuit/evaluate.h"
 
 namespace tcsexam::cec {
 namespace {
 
-constexpr uint64_t kOutsideConflicts = 1'000'000;
-constexpr uint32_t kNodesBetweenPolls = 1 << 14;
-constexpr size_t kNumAttempts = 2;
-
-// Thrown in an attempt whose result no longer matters.
-struct Overtaken {};
-
 class Engine {
  public:
   Engine(const Aig& a, const Aig& b, const Options& options, const Control& control)
-      : a_(a), b_(b), options_(options), control_(control) {}
+      : a_(a), b_(b), options_(options), control_(control), context_(options, control) {}
 
   Result run() {
     Result result;
@@ -50,7 +35,7 @@ class Engine {
     } catch (const std::bad_alloc&) {
       result.reason = "memory ran out";
     }
-    if (!attempts_.empty()) result.statistics = attempts_[leader_].context().statistics;
+    result.statistics = std::move(context_.statistics);
     result.statistics.gates = a_.gates.size() + b_.gates.size();
     if (result.status == Status::kEquivalent) result.statistics.gates_left = 0;
     if (result.status == Status::kUndecided) result.open_outputs = open_outputs();
@@ -60,20 +45,10 @@ class Engine {
  private:
   // Returns only if the circuits are equivalent.
   void prove() {
-    Context context{options_, control_, poll_of(0)};
-    Network network = hash(context);
-    Attempt& first = attempts_.emplace_back(std::move(context), std::move(network));
-    first.open();
-    if (first.is_done() || first.can_enumerate() || certificate_) {
-      first.finish();
-    } else {
-      race();
-    }
-    Attempt& leader = attempts_[leader_];
-    if (leader.is_done()) return;
-    const uint64_t conflicts = control_.scaled(kOutsideConflicts);
-    const bool can_ask = options_.outside_solver && !certificate_ && conflicts > 0;
-    if (can_ask && prove_outside(leader.network(), conflicts, leader.context())) return;
+    Network network = hash(context_);
+    context_.statistics.gates_after_hashing = network.num_gates();
+    if (!network.outputs.empty()) context_.keys = random_signatures(network, context_);
+    if (Scheduler(std::move(network), context_).run()) return;
     throw Undecided(concat("the budget of ", control_.budget(), " ran out"));
   }
 
@@ -95,54 +70,8 @@ class Engine {
     return std::move(rewriter).finish().network;
   }
 
-  std::function<void()> poll_of(size_t attempt) {
-    return [this, attempt] {
-      control_.poll();
-      if (overtaken_[attempt]) throw Overtaken();
-    };
-  }
-
-  void race() {
-    attempts_.front().context().num_attempts = std::min<size_t>(kNumAttempts, control_.threads());
-    Attempt& bold = attempts_.emplace_back(attempts_.front());
-    bold.context().poll = poll_of(1);
-    bold.be_bold();
-
-    std::array<std::optional<Difference>, kNumAttempts> differences;
-    std::array<std::exception_ptr, kNumAttempts> limits;
-    parallel_for(control_, kNumAttempts, [&](size_t index, unsigned) {
-      try {
-        if (!overtaken_[index]) attempts_[index].finish();
-        if (attempts_[index].is_done()) overtake_from(0);
-      } catch (Difference& difference) {
-        differences[index] = std::move(difference);
-        overtake_from(index);
-      } catch (const Undecided&) {
-        limits[index] = std::current_exception();
-      } catch (const Overtaken&) {
-      } catch (...) {
-        overtake_from(0);
-        throw;
-      }
-    });
-
-    for (leader_ = 0; leader_ < kNumAttempts; ++leader_) {
-      if (differences[leader_]) throw std::move(*differences[leader_]);
-    }
-    const auto num_open = [](const Attempt& attempt) { return attempt.open_outputs().size(); };
-    leader_ = std::ranges::min_element(attempts_, {}, num_open) - attempts_.begin();
-    for (const std::exception_ptr& limit : limits) {
-      if (limit && !attempts_[leader_].is_done()) std::rethrow_exception(limit);
-    }
-  }
-
-  void overtake_from(size_t first) {
-    for (size_t index = first; index < kNumAttempts; ++index) overtaken_[index] = true;
-  }
-
   void write_certificate() {
-    Context& context = attempts_.front().context();
-    const Stopwatch stopwatch(context, &Statistics::proof_writing_s);
+    const Stopwatch stopwatch(context_, &Statistics::proof_writing_s);
     const auto polling = [&](const TextSink& sink) -> TextSink {
       return [&](std::string_view text) {
         control_.poll();
@@ -150,7 +79,7 @@ class Engine {
       };
     };
     write_formula(plain_miter(a_, b_), polling(options_.formula_sink));
-    context.statistics.proof_steps = certificate_->write_proof(polling(options_.proof_sink));
+    context_.statistics.proof_steps = certificate_->write_proof(polling(options_.proof_sink));
   }
 
   void replay(Counterexample inputs, Result& result) const {
@@ -165,7 +94,7 @@ class Engine {
   }
 
   std::vector<uint32_t> open_outputs() const {
-    if (!attempts_.empty()) return attempts_[leader_].open_outputs();
+    if (!context_.open_outputs.empty()) return context_.open_outputs;
     std::vector<uint32_t> all(a_.outputs.size());
     std::iota(all.begin(), all.end(), 0);
     return all;
@@ -177,9 +106,7 @@ class Engine {
   const Control& control_;
   std::optional<UsedInputs> used_;
   std::optional<Certificate> certificate_;
-  std::deque<Attempt> attempts_;
-  size_t leader_ = 0;  // The attempt that got furthest.
-  std::array<std::atomic<bool>, kNumAttempts> overtaken_{};
+  Context context_;
 };
 
 }  // namespace

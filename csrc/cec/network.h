@@ -49,6 +49,12 @@ struct Network {
   }
 };
 
+// What is left of a network after merges.
+struct Reduction {
+  Network network;                // Without the pairs that became one literal.
+  std::vector<uint32_t> origins;  // For each of its nodes, a former node of the same function.
+};
+
 // The two circuits side by side, gate for gate. They have equal numbers of inputs and of outputs.
 Network plain_miter(const Aig& a, const Aig& b);
 

@@ -4,9 +4,12 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "cec/tuning.h"
 
 namespace tcsexam::cec {
 
@@ -30,7 +33,9 @@ struct Methods {
 };
 
 struct Options {
+  Tuning tuning;
   Methods methods;
+  std::set<std::string> disabled;  // Provers, by name.
   std::optional<uint64_t> memory_limit_bytes;
   OutsideSolver outside_solver;  // For what sweeping leaves. May be empty.
   // If set, only methods that leave a proof may merge, and an equivalence is written to both.
@@ -38,7 +43,16 @@ struct Options {
   TextSink proof_sink;
 };
 
+struct ProverStatistics {
+  std::string name;
+  uint64_t turns = 0;
+  uint64_t work = 0;
+  uint64_t gates_removed = 0;
+  double seconds = 0;  // Wall time.
+};
+
 struct Statistics {
+  std::vector<ProverStatistics> provers;
   uint64_t gates = 0;  // Of both circuits.
   uint64_t gates_after_hashing = 0;
   uint64_t gates_left = 0;

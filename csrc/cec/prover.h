@@ -38,6 +38,8 @@ struct Answer {
   std::optional<Pattern> counterexample{};
   uint64_t work = 0;      // In ticks. A tick is about one visit to a clause, or 15 ns.
   bool is_final = false;  // Whether a larger budget would be of no use.
+  // In place of the equalities, from a prover that has merged them itself.
+  std::optional<Reduction> reduction{};
 };
 
 // What a prover may use while it works. All of it outlives the prover.

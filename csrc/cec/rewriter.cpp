@@ -71,6 +71,16 @@ void Rewriter::merge(uint32_t node, Literal literal, Link link) {
   if (deriver_) links_[node] = link;
 }
 
+void Rewriter::substitute(uint32_t node, Literal literal, Link link) {
+  images_[node] = image(literal);
+  if (!deriver_) return;
+  const Literal name = source_.named(literal_of(node));
+  deriver_->clear();
+  assume_link(*deriver_, link, name, source_.named(literal));
+  assume_image(literal);
+  links_[node] = derive_link(*deriver_, name, target_.named(images_[node]));
+}
+
 void Rewriter::follow_owner(uint32_t node) {
   const Literal former = images_[node];
   const uint32_t owner = owners_[node_of(former)];
@@ -86,7 +96,7 @@ void Rewriter::follow_owner(uint32_t node) {
   images_[node] = current;
 }
 
-Rewriter::Result Rewriter::finish() && {
+Reduction Rewriter::finish() && {
   for (OutputPair pair : source_.outputs) {
     if (deriver_) restate_output(pair);
     pair.a = image(pair.a);

@@ -36,14 +36,12 @@ class Rewriter {
   void translate(uint32_t node);
   // Records that a source gate's image, which it owns and nothing uses yet, equals `literal`.
   void merge(uint32_t node, Literal literal, Link link);
+  // In place of translate(), for a gate that equals a source literal with a final image.
+  void substitute(uint32_t node, Literal literal, Link link);
   // Moves a source gate's image along with that of its owner, once that one is final.
   void follow_owner(uint32_t node);
 
-  struct Result {
-    Network network;                // Without the pairs that became one literal.
-    std::vector<uint32_t> origins;  // For each of its nodes, a source node of the same function.
-  };
-  Result finish() &&;
+  Reduction finish() &&;
 
  private:
   uint32_t& slot_of(Gate gate);

@@ -17,12 +17,12 @@ constexpr int64_t kConstantDistance = 10;
 
 }  // namespace
 
-Sweeper::Sweeper(const Miter& source, SweepLimits limits, Context& context)
-    : source_(source.network),
+Sweeper::Sweeper(const Network& source, SweepLimits limits, Context& context)
+    : source_(source),
       limits_(limits),
       context_(context),
       rewriter_(source_, context.certificate),
-      classes_(source_, source.keys),
+      classes_(source_, context.keys),
       agenda_(source_),
       allowance_(source_, limits),
       refiner_(source_, classes_, context),
@@ -57,9 +57,9 @@ std::vector<uint32_t> Sweeper::open_outputs() const {
   return open;
 }
 
-Miter Sweeper::finish() && {
-  auto [network, origins] = std::move(rewriter_).finish();
-  return {std::move(network), classes_.keys_of(origins)};
+Reduction Sweeper::finish() && {
+  context_.keys = classes_.keys();
+  return std::move(rewriter_).finish();
 }
 
 void Sweeper::advance() {

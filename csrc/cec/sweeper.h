@@ -23,21 +23,16 @@
 
 namespace tcsexam::cec {
 
-// A network, with what simulation has shown about it.
-struct Miter {
-  Network network;
-  ClassKeys keys;
-};
-
 class Sweeper {
  public:
-  Sweeper(const Miter& source, SweepLimits limits, Context& context);
+  Sweeper(const Network& source, SweepLimits limits, Context& context);
 
   // Throws Difference, and whatever the context throws.
   void run();
   // At any time, also after run() has thrown.
   std::vector<uint32_t> open_outputs() const;
-  Miter finish() &&;
+  // Also leaves what it knows of the classes in the context.
+  Reduction finish() &&;
 
  private:
   void advance();

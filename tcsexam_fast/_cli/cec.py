@@ -55,8 +55,17 @@ def _print_verdict(result: CecResult, proof: str | None) -> None:
 
 
 def _print_statistics(result: CecResult) -> None:
+    fields = json_fields(result.statistics)
+    del fields["provers"]
+    print_table(("statistic", "value"), [(name, _cell(fields[name])) for name in fields], "<>")
     rows = [
-        (name, f"{value:.3f}" if isinstance(value, float) else f"{value:,}")
-        for name, value in json_fields(result.statistics).items()
+        (each.name, *map(_cell, (each.turns, each.work, each.gates_removed, each.seconds)))
+        for each in result.statistics.provers
     ]
-    print_table(("statistic", "value"), rows, "<>")
+    if rows:
+        print()
+        print_table(("prover", "turns", "work", "gates_removed", "seconds"), rows, "<>>>>")
+
+
+def _cell(value: float) -> str:
+    return f"{value:.3f}" if isinstance(value, float) else f"{value:,}"

@@ -69,6 +69,8 @@ def tally(pairs, **options):
         found = compare(a, b, **options)
         assert found["status"] in ("undecided", "equivalent" if equal else "different")
         counts.update([found["status"]])
+        provers = found["statistics"].pop("provers")
+        counts.update({prover["name"]: prover["gates_removed"] for prover in provers})
         counts.update(found["statistics"])
     return counts
 

@@ -16,7 +16,7 @@ from tcsexam_fast._native import Cancellation, Control
 
 from .outside import solve_in_child
 from .pairs import PortMatch, read_pair
-from .result import CecResult, CecStatistics
+from .result import CecResult, CecStatistics, ProverStatistics
 from .verify_proof import PROOF_FILE
 
 _CERTIFICATE_FILES = ("miter.cnf", PROOF_FILE)
@@ -56,7 +56,9 @@ def cec(
         _native.compare_circuits, pair.a, pair.b, control, memory_bytes, outside
     )
     found = compare([]) if proof is None else _certify(compare, proof)
-    statistics = CecStatistics(reading_s=reading_s, **found.pop("statistics"))
+    counts = found.pop("statistics")
+    provers = tuple(ProverStatistics(**prover) for prover in counts.pop("provers"))
+    statistics = CecStatistics(reading_s=reading_s, provers=provers, **counts)
     names = (pair.a.input_names or pair.b.input_names) if found["status"] == "different" else ()
     return CecResult(
         match="name" if pair.is_by_name else "position",

@@ -5,8 +5,19 @@ from typing import Literal
 
 
 @dataclass(frozen=True, slots=True)
+class ProverStatistics:
+    """What one prover was given, and what it achieved."""
+
+    name: str
+    turns: int
+    work: int
+    gates_removed: int
+    seconds: float
+
+
+@dataclass(frozen=True, slots=True)
 class CecStatistics:
-    """Where the work went. Times are wall seconds. Counts vary only where two attempts race."""
+    """Where the work went. Times are wall seconds. Counts are the same on any number of threads."""
 
     gates: int
     gates_after_hashing: int
@@ -29,6 +40,7 @@ class CecStatistics:
     exhaustive_s: float
     outside_solver_s: float
     proof_writing_s: float
+    provers: tuple[ProverStatistics, ...]
 
 
 @dataclass(frozen=True, slots=True)

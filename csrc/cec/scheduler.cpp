@@ -1,0 +1,143 @@
+#include "cec/scheduler.h"
+
+#include <algorithm>
+
+#include "cec/merge.h"
+
+namespace tcsexam::cec {
+namespace {
+
+std::vector<Candidate> output_pairs(const Network& network) {
+  std::vector<Candidate> candidates;
+  for (const OutputPair& pair : network.outputs) candidates.push_back({pair.a, pair.b});
+  return candidates;
+}
+
+Counterexample completed(const Pattern& pattern, uint32_t num_inputs) {
+  Counterexample inputs(num_inputs);
+  for (const Literal literal : pattern) inputs.at(node_of(literal) - 1) = !is_negated(literal);
+  return inputs;
+}
+
+}  // namespace
+
+Scheduler::Scheduler(Network network, Context& context)
+    : context_(context), network_(std::move(network)) {
+  for (const ProverKind& kind : prover_kinds(context.options.tuning)) {
+    if (context.options.disabled.contains(kind.name)) continue;
+    if (context.certificate && !kind.certifies) continue;
+    entries_.push_back({kind, entries_.size()});
+    context.statistics.provers.push_back({kind.name});
+  }
+  note_network();
+}
+
+bool Scheduler::run() {
+  while (!network_.outputs.empty()) {
+    const std::optional<Turn> turn = choose_turn();
+    if (!turn) return false;
+    take(*turn);
+  }
+  return true;
+}
+
+std::optional<Scheduler::Turn> Scheduler::choose_turn() {
+  const SchedulerOptions& options = context_.options.tuning.scheduler;
+  std::optional<Turn> best;
+  std::optional<Turn> finisher;
+  for (Entry& entry : entries_) {
+    const std::optional<Turn> turn = turn_of(entry);
+    if (!turn) continue;
+    std::optional<Turn>& rival = turn->finishes ? finisher : best;
+    if (!rival || turn->due < rival->due) rival = turn;
+  }
+  if (!finisher) return best;
+  const uint64_t limit = finisher->budget / options.finishing_ratio;
+  const uint64_t work = context_.statistics.work;
+  if (!best || work + options.min_work_per_gate * network_.num_gates() >= limit) return finisher;
+  best->budget = std::min(best->budget, limit - work);
+  best->max_work = std::min(best->max_work, limit - work);
+  return best;
+}
+
+std::optional<Scheduler::Turn> Scheduler::turn_of(Entry& entry) {
+  const ProverBudget& allowed = entry.kind.budget;
+  const ProverStatistics& used = statistics_of(entry);
+  const uint64_t max_work = context_.control.scaled(allowed.max_work);
+  if (entry.is_final || used.work >= max_work) return std::nullopt;
+  if (entry.kind.work_to_finish) {
+    const std::optional<uint64_t> work = entry.kind.work_to_finish(network_, context_);
+    if (!work || *work > max_work) return std::nullopt;
+    return Turn{&entry, *work, *work, static_cast<double>(*work), true};
+  }
+  const uint64_t first_work = allowed.first_work + allowed.work_per_gate * network_.num_gates();
+  const uint64_t budget = std::max(first_work, used.work);
+  const double due = (entry.charged + static_cast<double>(budget)) / allowed.share;
+  const uint64_t work_left = max_work - used.work;
+  return Turn{&entry, std::min(budget, work_left), work_left, due, false};
+}
+
+void Scheduler::take(const Turn& turn) {
+  Entry& entry = *turn.entry;
+  ProverStatistics& statistics = statistics_of(entry);
+  context_.poll();
+  ++statistics.turns;
+  const uint64_t work_before = context_.statistics.work;
+  context_.work_limit = work_before + turn.max_work;
+  Answer answer;
+  {
+    const Timer timer(statistics.seconds);
+    if (!entry.prover) entry.prover = entry.kind.make(network_, context_);
+    answer = entry.prover->prove(output_pairs(network_), turn.budget);
+  }
+  // A turn that reports no work still has to bring its prover's budget nearer to its end.
+  const uint64_t work = std::max<uint64_t>(answer.work, network_.num_nodes());
+  statistics.work += work;
+  context_.statistics.work = work_before + work;
+  if (answer.counterexample) {
+    throw Difference{completed(*answer.counterexample, network_.num_inputs)};
+  }
+
+  const uint32_t gates_before = network_.num_gates();
+  if (!answer.reduction && !answer.equalities.empty()) {
+    const Stopwatch stopwatch(context_, &Statistics::hashing_s);
+    answer.reduction = merge_equalities(network_, answer.equalities, context_);
+  }
+  if (answer.reduction) adopt(std::move(*answer.reduction));
+  entry.is_final = answer.is_final;
+
+  const SchedulerOptions& options = context_.options.tuning.scheduler;
+  const uint32_t num_removed = gates_before - network_.num_gates();
+  statistics.gates_removed += num_removed;
+  const double discount = options.discount_rate * num_removed / std::max(gates_before, 1u);
+  entry.charged += static_cast<double>(work) * (1 - std::min(discount, options.max_discount));
+}
+
+// A network that has not shrunk is dropped, so that the provers keep what they have learned.
+void Scheduler::adopt(Reduction reduction) {
+  const Network& reduced = reduction.network;
+  if (reduced.num_gates() == network_.num_gates() &&
+      reduced.outputs.size() == network_.outputs.size()) {
+    return;
+  }
+  for (Entry& entry : entries_) {
+    entry.prover.reset();
+    entry.is_final = false;
+  }
+  if (!context_.keys.empty()) {
+    ClassKeys keys;
+    keys.reserve(reduction.origins.size());
+    for (const uint32_t origin : reduction.origins) keys.push_back(context_.keys[origin]);
+    context_.keys = std::move(keys);
+  }
+  network_ = std::move(reduction.network);
+  note_network();
+}
+
+void Scheduler::note_network() {
+  context_.statistics.gates_left = network_.num_gates();
+  context_.open_outputs.clear();
+  for (const OutputPair& pair : network_.outputs) context_.open_outputs.push_back(pair.index);
+}
+
+}  // namespace tcsexam::cec

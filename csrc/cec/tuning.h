@@ -1,0 +1,39 @@
+// The options that steer the equivalence engine, with their defaults.
+//
+// They decide only how work is spent. No value can make a verdict wrong. Work is counted in ticks,
+// and a tick is about one visit to a clause, or 15 ns.
+#pragma once
+
+#include <cstdint>
+
+namespace tcsexam::cec {
+
+// What the scheduler gives one prover.
+struct ProverBudget {
+  double share = 1;            // Its part of the work, beside the others that can go on.
+  uint64_t first_work = 0;     // Its first turn gets this much,
+  uint64_t work_per_gate = 0;  // and this much more for each gate.
+  uint64_t max_work = 0;       // For all its turns, at a budget of 1.
+};
+
+struct SchedulerOptions {
+  ProverBudget sweep{.max_work = 6'000'000'000};
+  ProverBudget exhaustive{.max_work = 10'000'000'000};
+  ProverBudget algebra{
+      .share = 4, .first_work = 1'000'000, .work_per_gate = 200, .max_work = 3'000'000'000};
+  ProverBudget outside{
+      .share = 0.5, .first_work = 20'000'000, .work_per_gate = 20'000, .max_work = 4'000'000'000};
+  // A turn's discount is this multiple of the fraction of gates that it removed, up to a maximum.
+  double discount_rate = 5;
+  double max_discount = 0.75;
+  // A prover that is sure to finish starts once its work is at most this multiple of all so far.
+  uint64_t finishing_ratio = 4;
+  // Even the shortest turn takes so much for each gate.
+  uint64_t min_work_per_gate = 20;
+};
+
+struct Tuning {
+  SchedulerOptions scheduler;
+};
+
+}  // namespace tcsexam::cec
