@@ -96,7 +96,9 @@ def task_address(task: Task) -> str:
 
 @functools.cache
 def _bundled_task(name: str) -> Task:
-    return _named(name, None) or _in_own_layout(BUNDLED / name) or _load(BUNDLED / name)
+    """A folder wins over a family of the same name."""
+    named = None if name in bundled_ids() else _named(name, None)
+    return named or _in_own_layout(BUNDLED / name) or _load(BUNDLED / name)
 
 
 @functools.lru_cache(maxsize=128)

@@ -70,12 +70,14 @@ def test_a_broken_instance_is_an_error(toy):
             outcome_of("print(10)", toy.task, **options)
 
 
-def test_an_answer_is_compared_with_one_run_of_the_baseline(toy):
+def test_an_answer_is_compared_with_one_run_of_the_baseline(toy, monkeypatch):
     assert outcome_of("10", toy.task, instance_text="10").score == 1.5
+    with monkeypatch.context() as patch:
+        patch.delattr("tcsexam_fast._solver.baselines.Baselines._run")
+        assert outcome_of("20", toy.task, instance_text="10").score == 1
     toy.write("toy/baseline.py", "(")
-    assert outcome_of("20", toy.task, instance_text="10").score == 1
     with pytest.raises(JudgeError, match="the baseline gave no value"):
-        outcome_of("20", toy.task, instance_text="11")
+        outcome_of("20", toy.task, instance_text="10")
 
 
 def test_without_k_the_baseline_sets_the_mark():
