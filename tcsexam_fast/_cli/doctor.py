@@ -36,3 +36,5 @@ def _rows(diagnosis: Diagnosis) -> Iterator[tuple[str, str]]:
         yield "memory limit", _MEMORY[protection.memory]
     for name, starts in diagnosis.programs.items():
         yield name, "ok" if starts else "does not start in the sandbox"
+    for task, tools in diagnosis.missing_tools.items():
+        yield task, f"lacks {', '.join(tools)}"

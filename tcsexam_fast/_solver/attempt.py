@@ -81,12 +81,18 @@ class SolverAttempt:
             budget=plan.conditions.budget,
             build_log=self._build_log,
             warnings=tuple(dict.fromkeys(self._warnings)),
-            unofficial=plan.unofficial,
+            unofficial=(*plan.unofficial, *self._departures()),
         )
         records, members = run.records(grading), plan.instances.members
         summary = scored(unscored, self._task, records, plan.reference, members)
         run.finish(grading, summary, plan.reference)
         return summary
+
+    def _departures(self) -> list[str]:
+        """A solver that did without a promised tool might have done better with it."""
+        passes = (p for each in self._run.evidence(self.stored.id, Evidence) for p in each.passes)
+        tools = sorted({tool for each in passes for tool in each.usage.sought})
+        return [f"the solver asked for {tool}, which this host lacks" for tool in tools]
 
     def _grade_pending(self, progress: Progress) -> None:
         executor = self.plan.executor

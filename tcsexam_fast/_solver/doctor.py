@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tcsexam_fast._base.files import PathLike
+from tcsexam_fast._catalogue.find import bundled_ids, find_task
 from tcsexam_fast._host.hardware import memory_mb, num_cores, usable_cores
 from tcsexam_fast._host.sandbox import (
     CONFINING_MODES,
@@ -19,6 +20,9 @@ from tcsexam_fast._host.sandbox import (
     python_runtime,
 )
 from tcsexam_fast._native import use_avx2
+from tcsexam_fast._verify.answers.task import find_solver_task
+
+from .tools import missing_tools
 
 _PROGRAMS = ("python3", "g++", "gcc", "make", "bash")
 _LIMITS = Limits(wall_s=60, memory_mb=512, output_bytes=1 << 20, processes=64)
@@ -41,6 +45,8 @@ class Diagnosis:
     cores: int
     memory_mb: int
     avx2: bool
+    missing_tools: dict[str, tuple[str, ...]]
+    """For each task that lacks some, the tools that it promises and solvers would not find."""
 
 
 def doctor(*, cgroup: PathLike | None = None) -> Diagnosis:
@@ -63,7 +69,16 @@ def doctor(*, cgroup: PathLike | None = None) -> Diagnosis:
         cores=num_cores(),
         memory_mb=memory_mb(),
         avx2=use_avx2(),
+        missing_tools=_missing_tools(),
     )
+
+
+def _missing_tools() -> dict[str, tuple[str, ...]]:
+    tasks = (find_task(name) for name in sorted(bundled_ids()))
+    found = {
+        task.id: missing_tools(find_solver_task(task)) for task in tasks if task.instance_files
+    }
+    return {name: tools for name, tools in found.items() if tools}
 
 
 def _modes() -> dict[str, str]:

@@ -134,3 +134,43 @@ def test_only_as_many_runs_start_as_fit_into_memory(toy, monkeypatch):
     grading = grade(toy.task, solver, instances=toy.instances, jobs=2)
     first, second = sorted(list(map(float, each.stderr.split())) for each in grading.records)
     assert first[1] <= second[0] and "1 job(s) ran instead of 2" in grading.warnings[0]
+
+
+@pytest.fixture
+def promised(toy):
+    """A program and a folder that the task promises, and the host lacks."""
+    toy.rules(build={"promises": ["sh", "no-such-tool", "/opt/no-such-folder"]})
+    return toy
+
+
+@pytest.mark.parametrize("tool", ["no-such-tool", "/opt/no-such-folder/solve"])
+def test_a_failure_for_want_of_a_promised_tool_has_no_score(promised, tool):
+    record = promised.outcome(f"exec {tool}")
+    assert (record.status, record.baseline_score) == ("judge_failed", None)
+    assert tool.removesuffix("/solve") in record.reason
+
+
+def test_a_build_for_want_of_a_promised_tool_has_no_score(promised):
+    promised.anchors()
+    folder = promised.write("app/build.sh", "name=no-such; $name-tool\n").parent
+    grading = promised.grade(folder, relocate=True)
+    assert grading.baseline_score is None and "no-such-tool" in grading.records[0].reason
+
+
+def test_other_failures_keep_their_zero_where_a_promised_tool_is_missing(promised):
+    for body in ("exec never-promised", "echo no-such-tool >&2; exit 1"):
+        assert promised.outcome(body).baseline_score == 0
+
+
+def test_a_solver_that_does_without_a_promised_tool_is_unofficial(promised):
+    promised.anchors()
+    grading = promised.grade(promised.script("no-such-tool || cat"))
+    assert grading.baseline_score == 1.5
+    assert any("no-such-tool" in reason for reason in grading.unofficial)
+
+
+def test_a_promised_folder_is_shown_to_the_solver(toy, tmp_path_factory):
+    tools = tmp_path_factory.mktemp("tools")
+    (tools / "answer").write_text("12\n")
+    toy.rules(build={"promises": [str(tools)]})
+    assert toy.outcome(f"cat {tools}/answer").value == 12

@@ -241,6 +241,26 @@ const Action kActions[] = {
              unlinkat(open(getenv("TMPDIR"), O_RDONLY), "nameless", 0);
              write_megabytes(file, a.first);
            } linger()),
+    ACTION("fill_mapped_nameless", for (long count = 0; count < a.second; ++count) {
+             const int file = open_temporary("nameless");
+             unlinkat(open(getenv("TMPDIR"), O_RDONLY), "nameless", 0);
+             write_megabytes(file, a.first);
+             mmap(nullptr, 1, PROT_READ, MAP_SHARED, file, 0); close(file);
+           } linger()),
+    ACTION("fill_sockets", for (long count = 0; count < a.first; ++count) {
+             int pair[2]; const int size = kMegabyte;
+             if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0, pair) != 0) abort();
+             setsockopt(pair[0], SOL_SOCKET, SO_SNDBUF, &size, sizeof size);
+             write_megabytes(pair[0], 1); write_megabytes(pair[1], 1);
+           } if (a.second) linger();
+           return usleep(100000) == 0),
+    ACTION("fill_pipes", for (long count = 0; count < a.first; ++count) {
+             int ends[2];
+             if (pipe2(ends, O_NONBLOCK) != 0) abort();
+             fcntl(ends[1], F_SETPIPE_SZ, kMegabyte); write_megabytes(ends[1], 1);
+           } if (a.second) linger();
+           return usleep(100000) == 0),
+    ACTION("tmpfile", FILE* file = tmpfile(); return file && fputs("x", file) >= 0),
     ACTION("map_input", const int file = open(a.text, O_RDONLY);
            const off_t size = lseek(file, 0, SEEK_END);
            mmap(nullptr, size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, file, 0);

@@ -111,6 +111,9 @@ def test_peak_memory_is_the_program_s_alone(bench):
         ("fill_shared", 40),
         ("fill_shared_unmapped", 256),
         ("fill_nameless", 12, 4),
+        ("fill_mapped_nameless", 12, 4),
+        ("fill_sockets", 200, 1),
+        ("fill_pipes", 900, 1),
     ],
     ids=lambda load: load[0],
 )
@@ -135,6 +138,8 @@ def test_temporary_files_count_as_memory(bench, folder):
         ("share_with_children", 20, 4),
         ("share_with_vfork", 20),
         ("map_temporary", 20),
+        ("fill_sockets", 16),
+        ("fill_pipes", 100),
     ],
     ids=lambda load: load[0],
 )

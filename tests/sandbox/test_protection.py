@@ -12,6 +12,7 @@ from tcsexam_fast._host.sandbox import (
     Protection,
     Sandbox,
     SandboxError,
+    View,
     cgroup,
     channel,
     choose_protection,
@@ -67,6 +68,13 @@ def test_doctor_finds_programs_inside_the_sandbox(capsys, monkeypatch):
     assert diagnosis.programs == {"python3": True, "no-such-program": False}
     assert main(["doctor"]) == 0
     assert "seccomp" in capsys.readouterr().out
+
+
+def test_doctor_names_the_promised_tools_that_are_missing(capsys, monkeypatch):
+    monkeypatch.setattr(View, "has", lambda view, tool: tool != "/opt/celar")
+    assert doctor().missing_tools == {"celar-rlfap": ("/opt/celar",)}
+    assert main(["doctor"]) == 0
+    assert "lacks /opt/celar" in capsys.readouterr().out
 
 
 def test_a_folder_that_is_no_usable_cgroup_is_refused(tmp_path):

@@ -200,7 +200,7 @@ class Stages:
 
     def _disturbance(self, stage: str, usage: Usage) -> str | None:
         if not _succeeded(usage):
-            return usage.disturbance
+            return usage.disturbance or usage.hindrance()
         if stage != "export" or usage.lost_s <= _MAX_LOST_SHARE * usage.wall_s:
             return None
         try:
