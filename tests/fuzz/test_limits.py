@@ -10,7 +10,7 @@ import pytest
 
 from tcsexam_fast import InputError, cec, check, check_batch, check_many, solver_score, tasks
 from tcsexam_fast._base import files
-from tcsexam_fast._exam import objects
+from tcsexam_fast._tracks import file_attempt
 from tcsexam_fast._native import Rejection
 from tcsexam_fast._verify.constructions.reading import tables
 from tcsexam_fast._verify.lean import checking as lean
@@ -258,9 +258,9 @@ def test_files_past_their_size_are_not_read(hollow):
 
 
 def test_the_size_of_an_attempt(hollow):
-    assert "100 files" in objects._refusal([hollow(1)] * 101)
-    assert str(1 << 30) in objects._refusal([hollow(512 * MB + 1)] * 2)
-    assert objects._refusal([hollow(MB)] * 100) is None
+    assert "100 files" in file_attempt._refusal([hollow(1)] * 101)
+    assert str(1 << 30) in file_attempt._refusal([hollow(512 * MB + 1)] * 2)
+    assert file_attempt._refusal([hollow(MB)] * 100) is None
 
 
 @pytest.mark.parametrize(("task", "megabytes"), [("nurse-inrc", 128), ("sygus-comp", 256)])
