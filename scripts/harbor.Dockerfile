@@ -1,4 +1,4 @@
-# The base images of exported Harbor tasks. docs/harbor.md has the commands.
+# The base images of exported Harbor tasks. docs/harnesses.md has the commands.
 FROM python:3.12-bookworm AS wheel
 WORKDIR /source
 COPY LICENSE README.md pyproject.toml setup.py ./

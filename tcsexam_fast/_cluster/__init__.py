@@ -1,4 +1,4 @@
-"""The executor on a Ray cluster. docs/clusters.md says what holds.
+"""The executor on a Ray cluster. docs/server.md says what holds.
 
 The coordinator plans, stores and scores as it does alone, and is the only writer of the run. Ray
 schedules each job, retries it and moves its files. A node then does it as a lone host would.

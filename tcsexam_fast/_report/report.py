@@ -29,7 +29,7 @@ def report(
 ) -> Report:
     """Write the page `out` on runs of `exam` and `grade`, finished or not, and exports beside it.
 
-    `seed` is that of the bootstrap. docs/report.md says what is ranked together.
+    `seed` is that of the bootstrap. docs/exams.md says what is ranked together.
     """
     page = Path(out).absolute()
     if page.suffix.lower() not in _PAGE_SUFFIXES:

@@ -1,4 +1,4 @@
-"""A run on disk: a folder with one SQLite file and the answers. docs/runs.md has the format.
+"""A run on disk: a folder with one SQLite file and the answers. docs/results.md has the format.
 
 Each verdict is one transaction, made after its answers are written, so a kill at any moment leaves
 a run that the same command can resume. A lock keeps a second writer out; readers need none.

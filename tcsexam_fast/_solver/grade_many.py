@@ -55,7 +55,7 @@ def grade_many(
     The instances are a folder, or else are generated as `generate` does, from `count`, `seed`,
     `size` and `difficulty`. A folder or a seed is hidden from `feedback` unless `is_public`.
     `feedback_instances`, a count or a folder, adds public instances that give feedback and no
-    score. Nothing is stored unless `out` is given. docs/training.md explains each argument.
+    score. Nothing is stored unless `out` is given. docs/solvers.md explains each argument.
     """
     found, options = find_solver_task(task), RunOptions(**keywords)
     require_language(language)

@@ -1,4 +1,4 @@
-"""The three scores of a solver. docs/scoring.md defines them."""
+"""The three scores of a solver. docs/results.md defines them."""
 
 import statistics
 from collections.abc import Collection, Sequence

@@ -128,7 +128,7 @@ def truth_file(num_inputs, rows):
 
 
 def miter_clauses(a, b):
-    """The formula of docs/circuit-formats.md."""
+    """The formula of docs/circuits.md."""
     clauses = [[-1]]
     last = 1 + a.num_inputs
     outputs = []

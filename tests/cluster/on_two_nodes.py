@@ -21,6 +21,7 @@ import tcsexam_fast as tf
 from tcsexam_fast._base import trees
 from tcsexam_fast._runs.store import Run
 from tcsexam_fast._solver.results import Evidence
+from tests import manual
 from tests import offline
 from tests.cli import ROOT, run_command, start_command
 from tests.cluster.nodes import ADDRESS, node_starter, wait_until
@@ -386,7 +387,7 @@ def test_a_lean_task_of_the_callers_travels(cluster, toy):
 
 
 def test_the_example_in_the_docs(cluster, toy):
-    page = (ROOT / "docs/clusters.md").read_text()
+    page = manual.section("server", "Clusters")
     (example,) = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
     names = {}
     exec(example.replace("head:6379", ADDRESS), names)

@@ -8,9 +8,11 @@ from pathlib import Path
 
 from tcsexam_fast import cec, check
 from tcsexam_fast._cli import commands, main, parser_of
+from tests import manual
 from tests.cli import ROOT, run_command
 from tests.core.calls import INSTANCE, RIGHT, TASK
 
+README = (ROOT / "README.md").read_text()
 PAGES = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
 NAMED_BLOCK = re.compile(r'```\w+ title="(.*?)"\n(.*?)```', re.DOTALL)
 NUMBA_GRADER = """
@@ -31,22 +33,18 @@ def check(numbers, answer):
 """
 
 
-def blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.DOTALL)
-
-
-def commands_in(page):
-    lines = "".join(blocks(page, "sh")).replace("\\\n", "").splitlines()
+def commands_in(text):
+    lines = "".join(manual.blocks(text, "sh")).replace("\\\n", "").splitlines()
     ours = (line for line in lines if line.startswith("tcsexam-fast "))
     return [shlex.split(line, comments=True)[1:] for line in ours]
 
 
-def run_examples(page, *names, python=False):
-    chosen = [words for words in commands_in(page) if words[0] in names]
+def run_examples(text, *names, python=False):
+    chosen = [words for words in commands_in(text) if words[0] in names]
     assert {words[0] for words in chosen} == set(names)
     for words in chosen:
         assert main(words) == 0, words
-    for example in blocks(page, "python") if python else ():
+    for example in manual.blocks(text, "python") if python else ():
         exec(example, {})
 
 
@@ -88,13 +86,13 @@ def test_links_between_pages_lead_somewhere():
 
 
 def test_the_readme_lists_every_page():
-    table = (ROOT / "README.md").read_text().partition("## Documentation")[2]
+    table = README.partition("## Documentation")[2]
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in table] == []
 
 
 def test_every_command_in_the_manual_is_well_formed():
     """Many need Lean, a cluster or upstream's data, and cannot be run."""
-    lines = [words for page in PAGES for words in commands_in(page)]
+    lines = [words for page in PAGES for words in commands_in(page.read_text())]
     for command, *words in lines:
         parser_of(command).parse_intermixed_args(words)
     assert {command for command, *_ in lines} == set(commands())
@@ -102,16 +100,14 @@ def test_every_command_in_the_manual_is_well_formed():
 
 def test_the_examples_on_circuits(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    formats = ROOT / "docs/circuit-formats.md"
-    aiger, blif, bench = blocks(formats, "text")
+    aiger, blif, bench = manual.blocks(manual.page("circuits"), "text")
     assert cec(aiger.encode(), bench.encode()).equivalent
     for name in ("original.aig", "a.aig", "before.aig"):
         Path(name).write_text(aiger)
     for name in ("optimised.blif", "b.aig", "after.aig"):
         Path(name).write_text(blif)
-    run_examples(ROOT / "README.md", "cec")
-    run_examples(ROOT / "docs/circuits.md", "cec", "verify-proof", python=True)
-    run_examples(formats, "cec", "verify-proof", python=True)
+    run_examples(README, "cec")
+    run_examples(manual.page("circuits"), "cec", "verify-proof", python=True)
     assert capsys.readouterr().out.splitlines()[-1].startswith("ok ")
 
 
@@ -122,8 +118,8 @@ def test_the_examples_on_checking(tmp_path, monkeypatch, capsys):
     request = {"task": TASK, "instance": "instance.txt", "answer": "answer.txt"}
     Path("requests.jsonl").write_text(json.dumps(request))
     Path("graphs.g6").write_text("Dhc")
-    run_examples(ROOT / "README.md", "check")
-    run_examples(ROOT / "docs/solvers.md", "tasks", "check")
+    run_examples(README, "check")
+    run_examples(manual.page("solvers"), "tasks", "check")
     assert json.loads(capsys.readouterr().out.splitlines()[-1])["value"] == 2
 
 
@@ -133,13 +129,13 @@ def test_the_examples_on_stored_runs(toy, monkeypatch):
     toy.grade(toy.script("cat"), out="run")
     for name in ("RUN", "lite-run", "full-run"):
         shutil.copytree("run", name)
-    run_examples(ROOT / "docs/runs.md", "recheck")
-    run_examples(ROOT / "docs/report.md", "report", python=True)
+    run_examples(manual.page("results"), "recheck")
+    run_examples(manual.section("exams", "Reports"), "report", python=True)
     assert "full-run" in Path("both.html").read_text()
 
 
 def test_the_python_examples():
     names = {}
-    for example in blocks(ROOT / "docs/python.md", "python"):
+    for example in manual.blocks(manual.page("python"), "python"):
         exec(example, names)
     assert names["grading"].records

@@ -8,6 +8,7 @@ import pytest
 from tcsexam_fast import Cancellation, Cancelled, InputError, grade_many, recheck, tasks
 from tcsexam_fast._host.sandbox import Sandbox, SandboxError
 from tcsexam_fast._solver.source import language_of
+from tests import manual
 from tests.cli import ROOT, run_command
 
 ECHO = b"print(input())"
@@ -37,7 +38,7 @@ def statuses(gradings):
 
 
 def test_the_example_in_the_docs():
-    (example,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/training.md").read_text(), re.S)
+    (example,) = manual.blocks(manual.page("solvers"), "python")
     names = {}
     exec(example.replace("time_limit=2,", "time_limit=60,"), names)
     assert "One pool of 2 s" in names["prompt"]

@@ -13,13 +13,14 @@ import pytest
 
 from tcsexam_fast import export_harbor, tasks
 from tcsexam_fast._cli import main
+from tests import manual
 from tests import offline
 from tests.cli import ROOT
 from tests.harbor import kit
 from tests.proof.kit import solution
 from tests.toy import Toy
 
-PAGE = (ROOT / "docs" / "harbor.md").read_text().replace("\\\n", "")
+PAGE = manual.section("harnesses", "Harbor").replace("\\\n", "")
 (CLASS,) = re.findall(r"--verifier (\S+)", PAGE)
 EXAMPLES = {"color": "solver", "ramsey": "construction", "sort": "theorem", "change": "open"}
 

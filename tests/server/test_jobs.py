@@ -12,6 +12,7 @@ import pytest
 
 from tcsexam_fast import InputError, grade
 from tcsexam_fast._server.grading import grade_job
+from tests import manual
 from tests.cli import ROOT
 from tests.server.kit import ECHO, MAX_QUEUED, SLEEPER, Client, error, until
 
@@ -183,7 +184,7 @@ def test_format_1_opens_and_a_later_one_is_refused(site):
 
 
 def test_the_examples_in_the_manual(site, need_program, monkeypatch):
-    page = (ROOT / "docs/server.md").read_text()
+    page = manual.section("server", "The HTTP server")
     monkeypatch.setenv("no_proxy", "*")
     need_program("curl")
     with site.in_thread() as client:

@@ -37,7 +37,7 @@ def export_harbor(
 ) -> Path:
     """Write a Harbor task into a new or empty folder, and return that.
 
-    docs/harbor.md explains each argument.
+    docs/harnesses.md explains each argument.
     """
     found, target = find_task(task), Path(out).resolve()
     require_positive("time_limit", time_limit)

@@ -89,7 +89,7 @@ def harbor_reward(
 ) -> HarborReward:
     """Grade the folder `app` for a Harbor task, exported or upstream's, with the logs in `out`.
 
-    Earlier reward files are deleted first. docs/harbor.md explains each argument.
+    Earlier reward files are deleted first. docs/harnesses.md explains each argument.
     """
     logs, app = Path(out), Path(app).absolute()
     _clear(logs)
