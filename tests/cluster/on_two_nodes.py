@@ -21,8 +21,7 @@ import tcsexam_fast as tf
 from tcsexam_fast._base import trees
 from tcsexam_fast._runs.store import Run
 from tcsexam_fast._solver.results import Evidence
-from tests import manual
-from tests import offline
+from tests import manual, offline
 from tests.cli import ROOT, run_command, start_command
 from tests.cluster.nodes import ADDRESS, node_starter, wait_until
 from tests.toy import Toy

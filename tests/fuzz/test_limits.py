@@ -10,8 +10,8 @@ import pytest
 
 from tcsexam_fast import InputError, cec, check, check_batch, check_many, solver_score, tasks
 from tcsexam_fast._base import files
-from tcsexam_fast._tracks import file_attempt
 from tcsexam_fast._native import Rejection
+from tcsexam_fast._tracks import file_attempt
 from tcsexam_fast._verify.constructions.reading import tables
 from tcsexam_fast._verify.lean import checking as lean
 from tcsexam_fast._verify.lean.lexing import Source

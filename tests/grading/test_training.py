@@ -1,7 +1,6 @@
 """`grade_many`, its feedback, and statements with the limit in force."""
 
 import pickle
-import re
 
 import pytest
 
@@ -9,7 +8,7 @@ from tcsexam_fast import Cancellation, Cancelled, InputError, grade_many, rechec
 from tcsexam_fast._host.sandbox import Sandbox, SandboxError
 from tcsexam_fast._solver.source import language_of
 from tests import manual
-from tests.cli import ROOT, run_command
+from tests.cli import run_command
 
 ECHO = b"print(input())"
 GENERATOR = """

@@ -13,8 +13,7 @@ import pytest
 
 from tcsexam_fast import export_harbor, tasks
 from tcsexam_fast._cli import main
-from tests import manual
-from tests import offline
+from tests import manual, offline
 from tests.cli import ROOT
 from tests.harbor import kit
 from tests.proof.kit import solution
