@@ -221,7 +221,7 @@ def test_the_callers_own_faults():
         check("ramsey-r55", 5)
     with pytest.raises(InputError, match="has no instances"):
         check("ramsey-r55", b"Dhc", b"Dhc")
-    with pytest.raises(InputError, match="cap of 1 or more"):
+    with pytest.raises(InputError, match="count_violations must be a"):
         check("ramsey-r55", b"Dhc", count_violations=0)
 
 

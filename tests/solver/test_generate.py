@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from tcsexam_fast import InputError, JudgeError, generate, tasks
-from tcsexam_fast._catalogue.find import find_solver_task
+from tcsexam_fast._verify.answers.task import find_solver_task
 from tests.cli import ROOT
 from tests.toy import Toy
 
