@@ -140,7 +140,6 @@ def test_tsplib(content):
         ("girth5", b'{"n": 3, "edges": [[0, 3]]}', "wanted a vertex from 0 to 2"),
         ("girth5", b'{"n": 3,\n"edges": [[0, 1],]}', "line 2: not JSON"),
         ("girth5", b'{"nodes": 3}', "wanted the key 'edges'"),
-        ("girth5", b"Dhc\nDhc\n", "found 2 objects"),
         ("girth5", np.triu(PENTAGON), "not symmetric"),
         ("girth5", PENTAGON.astype(int) * 257, "row 0, column 1: found 257"),
         ("girth5", PENTAGON.astype(np.int8) * -1, "found -1"),

@@ -124,7 +124,7 @@ def read_jobs(content):
         with JobStore(state) as store:
             compact(store.counts())
             store.requeue_running()
-            for job in store.next_of_each_owner().values():
+            for job in store.next_of_each_owner(but=()).values():
                 started = store.start(job)
                 submission = store.folder(job) / started.request.submission
                 assert submission.resolve().parents[1] == state.resolve() / "jobs"

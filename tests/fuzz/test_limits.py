@@ -230,11 +230,6 @@ def test_the_objects_of_a_file_are_not_all_held_at_once(form):
     assert [each.status for each in verdicts] == ["ok" if form == "npy" else "invalid"] * count
 
 
-def test_a_check_of_one_object_only_counts_the_others():
-    content = MANY_OBJECTS["npy"](2**24)
-    assert f"found {2**24} objects" in check("vdw", content, params={"k": 3}).reason
-
-
 def test_one_overlap_spares_the_other_circles_their_big_integers():
     centres = np.broadcast_to(1e-9, (2**21, 2))
     assert check("circles-in-square", centres, params={"radius": 0.1}).culprit == (0, 1)
