@@ -19,14 +19,12 @@ bool is_padding(char byte) {
   return is_blank(byte) || byte == '"';
 }
 
-// A comma before exactly three digits may as well group thousands, so it makes no number.
+// A comma or point before exactly three digits may as well group thousands, so it makes no number.
 std::optional<Int128> whole_part(std::string_view number) {
   constexpr size_t kGroupBytes = sizeof ",000" - 1;
   const size_t point = number.find_first_of(".,");
-  if (point != number.npos && number[point] == ',' && number.size() - point == kGroupBytes) {
-    return std::nullopt;
-  }
-  if (point != number.npos && number.find_first_not_of("0123456789", point + 1) != number.npos) {
+  if (point != number.npos && (number.size() - point == kGroupBytes ||
+                               number.find_first_not_of('0', point + 1) != number.npos)) {
     return std::nullopt;
   }
   return parse_integer(number.substr(0, point));
@@ -34,12 +32,43 @@ std::optional<Int128> whole_part(std::string_view number) {
 
 }  // namespace
 
-NumberTable::NumberTable(const Text& text)
-    : lines_(text, Layout::kLines), separator_(separator_of(text.bytes())) {
-  if (next_row() && whole_part(field(1))) lines_.seek(position());
+NumberTable::NumberTable(const Text& text, size_t num_columns)
+    : lines_(text, Layout::kLines),
+      num_columns_(num_columns),
+      separator_(separator_of(text.bytes())) {
+  const char* header = nullptr;
+  const char* first_row = lines_.position();
+  for (; split_line() && !has_number(); first_row = lines_.position()) {
+    if (!is_empty_row()) header = position();
+  }
+  num_fields_ = 0;
+  if (header != nullptr) {
+    lines_.seek(header);
+    split_line();
+  }
+  lines_.seek(first_row);
+}
+
+bool NumberTable::has_number() const {
+  for (size_t column = 0; column < num_fields_; ++column) {
+    const std::string_view content = field(column);
+    if (!content.empty() && content.find_first_not_of("0123456789+-.,") == content.npos)
+      return true;
+  }
+  return false;
 }
 
 bool NumberTable::next_row() {
+  if (!split_line()) return false;
+  for (size_t column = num_columns_; column < num_fields_; ++column) {
+    if (field(column).empty()) continue;
+    fail("found ", quote(field(column)), " in column ", column + 1, ", wanted ", num_columns_,
+         " columns");
+  }
+  return true;
+}
+
+bool NumberTable::split_line() {
   if (!lines_.next_line()) return false;
   const std::string_view line = lines_.skip_line();
   const char* start = line.data();
@@ -81,7 +110,8 @@ int64_t NumberTable::integer(size_t column, const char* what, int64_t least, int
   const std::optional<Int128> value = whole_part(content);
   if (!value || *value < least || *value > most) {
     fail("found ", quote(content), ", wanted ", what, " (", least,
-         least == most ? "" : concat(" to ", most), ")");
+         least == most ? "" : concat(" to ", most), ")",
+         value ? "" : " as a whole number, without grouped thousands");
   }
   return static_cast<int64_t>(*value);
 }

@@ -1,7 +1,7 @@
 // Reads rows of numbers that semicolons separate, as programs and spreadsheets write them.
 //
-// A file without any semicolon may use commas or tabs. Blank lines are dropped, and so is a first
-// row that is a header: one whose second field is no number. Fields may be padded or quoted.
+// A file without any semicolon may use commas or tabs. Blank lines are dropped, and so are titles
+// and a header: the first rows, for as long as they hold no number. Fields may be padded or quoted.
 #pragma once
 
 #include <array>
@@ -14,18 +14,18 @@ namespace tcsexam {
 
 class NumberTable {
  public:
-  // Further fields of a row are ignored.
   static constexpr size_t kMaxColumns = 16;
 
-  // The text must outlive the table. Until next_row(), the fields are those of the first line.
-  explicit NumberTable(const Text& text);
+  // The text must outlive the table. Until next_row(), the fields are those of the header, if
+  // there is one. A row may have fewer than `num_columns` fields, and more only if those are empty.
+  NumberTable(const Text& text, size_t num_columns);
 
   // Moves to the next row. False at the end of the file.
   bool next_row();
   // Empty also where the row is shorter.
   std::string_view field(size_t column) const;
   bool is_empty_row() const;
-  // Decimal places are cut off.
+  // Decimal places must be zeros.
   int64_t integer(size_t column, const char* what, int64_t least, int64_t most) const;
 
   // Where the row begins, for a later fail_at().
@@ -40,7 +40,11 @@ class NumberTable {
   }
 
  private:
+  bool split_line();
+  bool has_number() const;
+
   Scanner lines_;
+  size_t num_columns_;
   char separator_;
   size_t num_fields_ = 0;
   std::array<std::string_view, kMaxColumns> fields_;

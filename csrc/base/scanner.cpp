@@ -43,6 +43,23 @@ std::optional<int> take_digit(std::string_view& text) {
   return std::nullopt;
 }
 
+// What a spreadsheet or a program may have done to a file, if the token shows it.
+std::string_view likely_cause(std::string_view token) {
+  constexpr std::string_view kErrorCells[] = {"#REF!", "#N/A",   "#VALUE!", "#DIV/0!",
+                                              "#NUM!", "#NAME?", "#NULL!",  "###"};
+  const auto has = [&](std::string_view part) { return token.find(part) != token.npos; };
+  if (std::ranges::any_of(kErrorCells, has)) return "; that is a spreadsheet's error cell";
+  if (has(std::string_view("\0", 1))) return "; if this is UTF-16 or UTF-32, save it as UTF-8";
+  if (token.starts_with('"')) return "; this format has no quotes";
+  if (token.starts_with('[') || token.starts_with('(')) return "; this format has no brackets";
+  if (has(",") || has(";")) {
+    return "; this format has blanks between numbers, and no comma or semicolon in or after one";
+  }
+  if (has("\u00a0") || has("\u202f")) return "; that has a no-break space";
+  if (has("\u2212") || has("\u2013")) return "; write a minus sign as '-'";
+  return parse_whole_real(token) && !parse_integer(token) ? "; write it with digits alone" : "";
+}
+
 }  // namespace
 
 std::optional<Int128> parse_integer(std::string_view token) {
@@ -69,6 +86,20 @@ std::optional<double> parse_real(std::string_view token) {
   const auto [stop, error] = std::from_chars(token.data(), token.data() + token.size(), value);
   if (error != std::errc() || stop != token.data() + token.size()) return std::nullopt;
   return std::isfinite(value) ? std::optional(value) : std::nullopt;
+}
+
+std::optional<Int128> parse_whole_real(std::string_view token) {
+  constexpr int kMaxExponent = 30;
+  const size_t mark = token.find_first_of("eE");
+  const auto exponent = mark == token.npos ? 0 : parse_integer(token.substr(mark + 1));
+  if (!exponent || *exponent < 0 || *exponent > kMaxExponent) return std::nullopt;
+  token = token.substr(0, mark);
+  const size_t point = std::min(token.find('.'), token.size());
+  std::string places(token.substr(std::min(point + 1, token.size())));
+  const auto shift = static_cast<size_t>(*exponent);
+  if (point == 0 || places.find_first_not_of('0', shift) != places.npos) return std::nullopt;
+  places.resize(shift, '0');
+  return parse_integer(std::string(token.substr(0, point)) + places);
 }
 
 Scanner::Scanner(const Text& text, Layout layout, std::string_view separators)
@@ -113,7 +144,8 @@ void Scanner::expect(std::string_view token) {
 int64_t Scanner::unusual_integer(const char* what, int64_t least, int64_t most) {
   const std::string_view token = peek_token();
   if (token.empty()) fail_wanting(what);
-  const std::optional<Int128> value = parse_integer(token);
+  std::optional<Int128> value = parse_integer(token);
+  if (!value && allows_points_) value = parse_whole_real(token);
   if (!value) fail_wanting(concat(what, " (an integer)"));
   if (*value < least || *value > most) {
     fail_wanting(least == most ? concat(what, " (", least, ")")
@@ -157,7 +189,7 @@ double Scanner::unusual_real(const char* what) {
 
 void Scanner::fail_wanting(std::string_view wanted) {
   const std::string_view token = peek_token();
-  if (!token.empty()) fail("found ", quote(token), ", wanted ", wanted);
+  if (!token.empty()) fail("found ", quote(token), ", wanted ", wanted, likely_cause(token));
   if (cursor_ != end_) fail("found the end of the line, wanted ", wanted);
   // The last line end does not begin another line.
   const bool after_line_end = text_.bytes().ends_with('\n');

@@ -29,6 +29,9 @@ std::optional<Int128> parse_integer(std::string_view token);
 // A whole token as a finite, correctly rounded double. Empty if it is none.
 std::optional<double> parse_real(std::string_view token);
 
+// A whole token such as 3.0 or 3.000e+00, as spreadsheets and NumPy write whole numbers.
+std::optional<Int128> parse_whole_real(std::string_view token);
+
 enum class Layout {
   kFree,   // A line end is a blank like any other.
   kLines,  // Reading stops at a line end, until end_line(), skip_line() or next_line() passes it.
@@ -40,6 +43,9 @@ class Scanner {
   Scanner(const Text& text, Layout layout, std::string_view separators = "");
 
   void set_layout(Layout layout) { kinds_['\n'] = layout == Layout::kFree ? kBlank : kLineEnd; }
+
+  // From now on, integer() also takes what parse_whole_real() does.
+  void allow_points() { allows_points_ = true; }
 
   // Moves to the next token, over blank lines too. False at the end of the file.
   bool next_line() {
@@ -73,6 +79,8 @@ class Scanner {
     skip_blanks();
     return *cursor_;
   }
+  // The next token, which is empty where there is none.
+  std::string_view peek_token();
   std::string_view word(const char* what);
   // Passes the next token if it equals `token`.
   bool accept(std::string_view token);
@@ -116,13 +124,13 @@ class Scanner {
   void skip_blanks() {
     while (kind_at(cursor_) == kBlank) ++cursor_;
   }
-  std::string_view peek_token();
   int64_t unusual_integer(const char* what, int64_t least, int64_t most);
   double unusual_real(const char* what);
 
   const Text& text_;
   const char* cursor_;
   const char* end_;
+  bool allows_points_ = false;
   std::array<Kind, 256> kinds_{};  // The padding's zero bytes are kToken, and so stop every skip.
 };
 

@@ -18,7 +18,7 @@ py::object outcome_of(const Instance& instance, const Answer& answer, const Cont
   const auto result = [&]() -> std::variant<Outcome, std::string> {
     const py::gil_scoped_release released;
     try {
-      return instance.check(answer, control);
+      return instance.check(answer, control).remark(instance.remark());
     } catch (const Rejection& error) {
       return std::string(error.what());
     }

@@ -47,6 +47,11 @@ struct Outcome {
     return outcome;
   }
 
+  // Tells the reader of the verdict how the answer was read, or what in it was not used.
+  Outcome& remark(std::string_view text);
+  // A value that the file states is never believed, but a difference is worth a remark.
+  Outcome& compare_with_stated(std::string_view stated);
+
   std::variant<Int128, double> value;
   bool solved = true;
   std::string reason;
@@ -61,6 +66,9 @@ class Instance {
 
   // The first file as solvers are promised it, if it was given in another format.
   virtual std::optional<std::string> for_solver() const { return std::nullopt; }
+
+  // What the instance states and the task does not use. Each accepting verdict repeats it.
+  virtual std::string_view remark() const { return {}; }
 };
 
 using Loader = std::unique_ptr<Instance> (*)(const InstanceFiles&);

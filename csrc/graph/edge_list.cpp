@@ -1,21 +1,30 @@
 #include "graph/edge_list.h"
 
 #include <algorithm>
+#include <vector>
 
 namespace tcsexam {
 namespace {
 
-// DIMACS lines that say nothing about adjacency: weights, geometry and parameters.
-constexpr std::string_view kOtherDescriptors[] = {"n", "d", "v", "x"};
+// DIMACS lines that say nothing about adjacency: geometry and parameters.
+constexpr std::string_view kOtherDescriptors[] = {"d", "v", "x"};
 
 void skip_other_descriptor(Scanner& in) {
-  for (const std::string_view descriptor : kOtherDescriptors) {
-    if (in.accept(descriptor)) {
-      in.skip_line();
-      return;
-    }
+  const auto accept = [&](std::string_view descriptor) { return in.accept(descriptor); };
+  if (std::ranges::none_of(kOtherDescriptors, accept)) in.fail_wanting("an edge line, 'e u v'");
+  in.skip_line();
+}
+
+bool fits_header(const BigVector<Edge>& edges, size_t promised) {
+  const auto fits = [=](size_t count) { return count == promised || 2 * count == promised; };
+  if (fits(edges.size())) return true;
+  std::vector<std::pair<Vertex, Vertex>> pairs;
+  for (const auto [first, second] : edges) {
+    if (first != second) pairs.emplace_back(std::minmax(first, second));
   }
-  in.fail_wanting("an edge line, 'e u v'");
+  if (fits(pairs.size())) return true;
+  std::ranges::sort(pairs);
+  return fits(std::unique(pairs.begin(), pairs.end()) - pairs.begin());
 }
 
 }  // namespace
@@ -79,9 +88,16 @@ EdgeList read_dimacs_graph(const Text& text) {
   Scanner in(text, Layout::kLines);
   in.next_line(kComment);
   if (!in.accept("p")) in.fail_wanting("the header 'p edge n m'");
+  const char* header = in.position();
   in.word("the name of the format");
-  Vertex num_vertices = in.integer("the number of vertices", 0, kMaxVertices);
-  in.skip_line();
+  const Vertex num_vertices = in.integer("the number of vertices", 0, kMaxVertices);
+  const size_t promised = in.integer("the number of edges", 0, 2 * kMaxEdges);
+  in.end_line();
+  bool has_weights = false;
+  const auto pass_weight = [&] {
+    in.real("a weight");
+    has_weights = true;
+  };
 
   BigVector<Edge> edges;
   edges.reserve(in.room_for(kMaxEdges, kLeastLineBytes));
@@ -93,19 +109,25 @@ EdgeList read_dimacs_graph(const Text& text) {
     if (plain.offer(take)) continue;
     if (in.rest().starts_with("e ")) [[likely]] {
       in.seek(in.position() + 2);
+    } else if (in.accept("n")) {
+      in.index("a vertex", num_vertices);
+      pass_weight();
+      in.end_line();
+      continue;
     } else if (!in.accept("e")) {
       skip_other_descriptor(in);
       continue;
     }
-    const Edge edge{in.index("a vertex", kMaxVertices), in.index("a vertex", kMaxVertices)};
-    if (in.has_token()) in.skip_line();
-    if (edge.first == edge.second) continue;  // A loop does not raise n either.
-    num_vertices = std::max({num_vertices, edge.first + 1, edge.second + 1});
-    edges.push_back(edge);
+    edges.push_back({in.index("a vertex", num_vertices), in.index("a vertex", num_vertices)});
+    if (in.has_token()) pass_weight();
+    in.end_line();
   }
   if (edges.size() > kMaxEdges) in.fail("more edges than the limit of ", kMaxEdges);
+  if (!fits_header(edges, promised)) {
+    in.fail_at(header, "the header has ", promised, " edges, but ", edges.size(), " follow");
+  }
   std::erase_if(edges, [](Edge edge) { return edge.first == edge.second; });
-  return {num_vertices, std::move(edges)};
+  return {num_vertices, std::move(edges), has_weights};
 }
 
 }  // namespace tcsexam

@@ -12,7 +12,12 @@ namespace tcsexam {
 
 struct EdgeList {
   Vertex num_vertices = 0;
-  BigVector<Edge> edges;  // In the order of the file.
+  BigVector<Edge> edges;     // In the order of the file.
+  bool has_weights = false;  // They are not kept.
+
+  std::string_view remark() const {
+    return has_weights ? "the instance's weights play no part" : "";
+  }
 };
 
 // Lines that start with this are comments, in PACE and DIMACS files alike.
@@ -48,8 +53,8 @@ BigVector<Edge> read_edge_lines(Scanner& in, Vertex num_vertices, size_t num_edg
 // `p FORMAT n m`, then m lines `u v`. Loops and repeated edges are kept.
 EdgeList read_pace_graph(const Text& text, std::string_view format);
 
-// `p WORD n m`, then lines `e u v`. Files in use miscount their edges, so m is ignored, and n grows
-// to the highest vertex. Loops are dropped and repeated edges are kept.
+// `p WORD n m`, then lines `e u v`. Files in use count an edge once or twice in m, and list it once
+// or twice, so each of those passes. Loops are dropped and repeated edges are kept.
 EdgeList read_dimacs_graph(const Text& text);
 
 }  // namespace tcsexam

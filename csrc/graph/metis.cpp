@@ -31,6 +31,9 @@ MetisGraph read_lists(const Text& text, size_t entries_per_edge) {
       graph.neighbours.read_row(in, graph.num_vertices);
     }
   }
+  if (in.next_line(kMetisComment)) {
+    in.fail_wanting(concat("the end of the file after ", graph.num_vertices, " vertices"));
+  }
   const size_t num_entries = graph.neighbours.entries().size();
   if (num_entries != entries_per_edge * num_edges) {
     in.fail_at(header, "found ", num_entries, " neighbours in the lists, wanted ",

@@ -99,8 +99,17 @@ void DataFile::open(const char* name) {
   const auto item = values_.find(name);
   if (item == values_.end()) reject(in_.text().name(), ": found no value for ", quote(name));
   in_.seek(item->second);
+  values_.erase(item);
   name_ = name;
   wanted_ = concat("a number in ", quote(name));
+}
+
+std::string DataFile::unused_items(std::initializer_list<std::string_view> known) const {
+  for (const auto& [name, value] : values_) {
+    if (std::ranges::find(known, name) == known.end())
+      return concat("the instance's item ", quote(name), " plays no part");
+  }
+  return {};
 }
 
 // The last item of a file needs no semicolon.

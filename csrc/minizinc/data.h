@@ -4,6 +4,7 @@
 // when it is asked for, so items of other types do no harm.
 #pragma once
 
+#include <initializer_list>
 #include <map>
 #include <string_view>
 #include <vector>
@@ -40,6 +41,9 @@ class DataFile {
   // An array of sets, each written as `{1, 5, 7..9}` or as `1..9`.
   std::vector<IntegerSet> sets(const char* name);
 
+  // A remark on the items that were not asked for and are none of `known`. Empty if there is none.
+  std::string unused_items(std::initializer_list<std::string_view> known = {}) const;
+
  private:
   // The next byte that is neither blank nor part of a comment.
   char peek();
@@ -60,9 +64,9 @@ class DataFile {
   void require_length(size_t found, size_t wanted);
 
   Scanner in_;
-  std::map<std::string_view, const char*> values_;
-  const char* name_ = "";  // Of the item that is being read.
-  std::string wanted_;     // How messages speak of its numbers.
+  std::map<std::string_view, const char*> values_;  // Of the items not yet asked for.
+  const char* name_ = "";                           // Of the item that is being read.
+  std::string wanted_;                              // How messages speak of its numbers.
 };
 
 }  // namespace tcsexam::minizinc

@@ -21,11 +21,16 @@ Formula::Formula(const Text& text) : numbering_(text.bytes().size()) {
   in.expect("p");
   in.expect("cnf");
   const int64_t num_declared = in.integer("the number of variables", 0, kMaxInt64);
-  in.integer("the number of clauses", 0, kMaxInt64);
+  const char* header = in.position();
+  const size_t promised = in.integer("the number of clauses", 0, kMaxInt64);
   in.end_line();
   read_prefix(in);
   last_variable_ = levels_.size() - 1;
   read_matrix(in);
+  const size_t found = num_clauses() + tautologies_.size();
+  if (found < promised)
+    in.fail_at(header, "the header has ", promised, " clauses, but ", found, " follow");
+  outgrows_header_ = found > promised || std::cmp_greater(numbering_.last_number(), num_declared);
   place_gates(num_declared, size);
   index_clauses();
 }
@@ -78,7 +83,7 @@ void Formula::read_matrix(Scanner& in) {
       if (seen.insert(literal)) literals_.push_back(literal);
     } while (in.has_token());
   }
-  if (literals_.size() > starts_.back()) close_clause();
+  if (literals_.size() > starts_.back()) in.fail_wanting("the 0 that ends a clause");
 }
 
 // A header that is too small is passed over, and so is one that far outgrows the file.

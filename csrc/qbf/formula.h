@@ -22,8 +22,10 @@ using Level = uint32_t;
 
 class Formula {
  public:
-  // Throws Rejection. The header's counts need not be right.
+  // Throws Rejection. The header may count too few variables or clauses, as some in use do.
   explicit Formula(const Text& text);
+
+  bool outgrows_header() const { return outgrows_header_; }
 
   const Numbering& numbering() const { return numbering_; }
   // Above the literals of the prefix and the matrix, but not above the gates'.
@@ -74,6 +76,7 @@ class Formula {
     }
   }
 
+  bool outgrows_header_ = false;
   Numbering numbering_;
   uint32_t last_variable_ = 0;    // A place, unlike the numbers of the gates below.
   std::vector<Level> levels_{0};  // By variable, and then once for all gates.

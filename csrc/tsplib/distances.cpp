@@ -88,14 +88,13 @@ Distances::Metric Distances::metric_of(const File& file, Euclidean euclidean) {
   }
   if (type == "CEIL_2D") return Metric::kCeiling;
   if (type == "ATT") return Metric::kPseudoEuclidean;
-  if (type == "GEO") return Metric::kGeographic;
-  if (type == "EXPLICIT") return Metric::kExplicit;
-  reject(file.name, ": the EDGE_WEIGHT_TYPE is ", quote(type),
-         ", wanted EUC_2D, CEIL_2D, ATT, GEO or EXPLICIT");
+  return type == "GEO" ? Metric::kGeographic : Metric::kExplicit;
 }
 
 Distances::Distances(File& file, Euclidean euclidean)
-    : num_nodes_(file.num_nodes), metric_(metric_of(file, euclidean)) {
+    : num_nodes_(file.num_nodes),
+      metric_(metric_of(file, euclidean)),
+      is_typed_(!file.word("EDGE_WEIGHT_TYPE").empty()) {
   if (metric_ == Metric::kExplicit) {
     if (!file.matrix) reject(file.name, ": found no EDGE_WEIGHT_SECTION, which EXPLICIT needs");
     matrix_ = std::move(file.matrix);
@@ -104,6 +103,8 @@ Distances::Distances(File& file, Euclidean euclidean)
   if (file.points.empty()) {
     reject(file.name, ": found no NODE_COORD_SECTION, and the EDGE_WEIGHT_TYPE is not EXPLICIT");
   }
+  if (file.matrix)
+    reject(file.name, ": found an EDGE_WEIGHT_SECTION, but the EDGE_WEIGHT_TYPE is not EXPLICIT");
   points_ = std::move(file.points);
   if (metric_ == Metric::kGeographic) {
     for (Point& point : points_) point = {radians(point.x), radians(point.y)};

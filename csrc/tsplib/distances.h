@@ -22,6 +22,9 @@ class Distances {
   Distances(File& file, Euclidean euclidean);
 
   uint32_t num_nodes() const { return num_nodes_; }
+  std::string_view remark() const {
+    return is_typed_ ? "" : "the instance has no EDGE_WEIGHT_TYPE, so it is EUC_2D";
+  }
   // The length of the walk through one or more nodes and back to the first.
   Int128 closed_walk(std::span<const uint32_t> nodes) const;
 
@@ -32,6 +35,7 @@ class Distances {
 
   uint32_t num_nodes_;
   Metric metric_;
+  bool is_typed_;
   BigVector<Point> points_;  // For GEO: latitude and longitude in radians.
   std::optional<Matrix> matrix_;
 };

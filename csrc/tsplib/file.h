@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/scanner.h"
 #include "tsplib/matrix.h"
@@ -25,22 +26,26 @@ struct File {
   // The first word of a key's value; empty if the key is absent.
   std::string_view word(const std::string& key) const;
 
+  // Rejects a TYPE that is given and is none of these.
+  void require_type(std::string_view symmetric, std::string_view asymmetric) const;
+
   std::string name;  // Of the file, for messages.
   std::map<std::string, std::string> header;
   std::optional<uint32_t> dimension;
   std::optional<int64_t> capacity;
   BigVector<Point> points;
   std::optional<Matrix> matrix;
-  BigVector<int64_t> demands;     // Empty, or one for each node: 0 where the file gives none.
-  std::optional<uint32_t> depot;  // The last that is listed.
+  BigVector<int64_t> demands;  // Empty, or one for each node. Only the depot's may be left out.
+  std::optional<uint32_t> depot;
+  std::vector<std::pair<uint32_t, uint32_t>> fixed_edges;
   uint32_t num_nodes = 0;  // As many as the points or the matrix show; never DIMENSION alone.
 };
 
-// Other sections than those of File are skipped.
+// A keyword or section that is not known is rejected, since it may state a rule.
 File read_file(const Text& text);
 
-// Passes the header of a TOUR file, up to its first node.
-void read_tour_header(Scanner& in, uint32_t num_nodes);
+// Passes the header of a TOUR file, up to its first node. Returns the length that a comment states.
+std::string_view read_tour_header(Scanner& in, uint32_t num_nodes);
 // Requires that only its end marks remain.
 void read_tour_end(Scanner& in);
 

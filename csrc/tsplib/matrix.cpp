@@ -25,8 +25,8 @@ Matrix::Matrix(Scanner& in, std::string_view format, uint32_t num_nodes) : num_n
   shape_ = known->shape;
   has_diagonal_ = known->has_diagonal;
   const uint64_t side = num_nodes_ - !has_diagonal_;
-  const uint64_t count = shape_ == Shape::kFull ? side * side : side * (side + 1) / 2;
-  entries_.read(in, count, "an edge weight", kMinInt64, kMaxInt64);
+  size_ = shape_ == Shape::kFull ? side * side : side * (side + 1) / 2;
+  entries_.read(in, size_, "an edge weight", kMinInt64, kMaxInt64);
 }
 
 int64_t Matrix::at(uint32_t from, uint32_t to) const {

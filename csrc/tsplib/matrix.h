@@ -13,6 +13,7 @@ class Matrix {
  public:
   Matrix(Scanner& in, std::string_view format, uint32_t num_nodes);
 
+  uint64_t size() const { return size_; }
   // A diagonal that is not listed is 0.
   int64_t at(uint32_t from, uint32_t to) const;
 
@@ -20,6 +21,7 @@ class Matrix {
   enum class Shape { kFull, kUpperRows, kLowerRows };
 
   uint64_t num_nodes_;
+  uint64_t size_;
   Shape shape_;
   bool has_diagonal_;
   IntegerArray entries_;

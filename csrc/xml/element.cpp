@@ -1,6 +1,7 @@
 #include "xml/element.h"
 
 #include <algorithm>
+#include <bitset>
 
 #include "base/scanner.h"
 
@@ -13,7 +14,38 @@ std::string_view trimmed(std::string_view text) {
   return text;
 }
 
+// Where a list has the name, or npos.
+size_t place_among(std::string_view list, std::string_view name) {
+  for (size_t at = list.find(name); at != list.npos; at = list.find(name, at + 1)) {
+    const size_t end = at + name.size();
+    const bool ends = end == list.size() || list[end] == ' ' || list[end] == '*';
+    if (ends && (at == 0 || list[at - 1] == ' ')) return at;
+  }
+  return list.npos;
+}
+
 }  // namespace
+
+void Element::allow_only(std::string_view child_names, std::string_view attributes) const {
+  std::bitset<1024> seen;  // By the place in the list.
+  for (const Element child : children()) {
+    const size_t place = place_among(child_names, child.name());
+    if (place == child_names.npos)
+      child.fail("found the element ", quote(child.name()), ", which ", quote(name()),
+                 " does not have");
+    if (seen.test(place)) child.fail("found a second ", quote(child.name()), " in ", quote(name()));
+    seen.set(place, !child_names.substr(place + child.name().size()).starts_with('*'));
+  }
+  const uint32_t end = tree_->nodes[node_ + 1].first_string - 1;
+  for (uint32_t number = tree_->nodes[node_].first_string + 1; number < end; ++number) {
+    const std::string_view pair = tree_->string(number);
+    const std::string_view key = pair.substr(0, pair.find('='));
+    if (place_among(attributes, key) != attributes.npos || key.starts_with("xmlns") ||
+        key.find(':') != key.npos)
+      continue;
+    fail("found the attribute ", quote(key), ", which ", quote(name()), " does not have");
+  }
+}
 
 void Element::require_name(std::string_view wanted) const {
   if (name() != wanted) fail("found the element ", quote(name()), ", wanted ", quote(wanted));

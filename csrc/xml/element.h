@@ -23,6 +23,10 @@ class Element {
   uint32_t line() const { return tree_->nodes[node_].line; }
   void require_name(std::string_view wanted) const;
 
+  // Rejects a child or an attribute that is not listed, since it may be misspelt or state a rule.
+  // The names are separated by blanks. That of a child ends in * if there may be several.
+  void allow_only(std::string_view children, std::string_view attributes = {}) const;
+
   // The text before the first child.
   Value text() const;
 

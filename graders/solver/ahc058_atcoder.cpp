@@ -42,6 +42,7 @@ class AppleFactory final : public Instance {
     costs_.resize(num_levels_ * yields_.size());
     for (uint64_t& yield : yields_) yield = in.integer("a yield", 0, kMaxInt64);
     for (uint64_t& cost : costs_) cost = in.integer("a cost", 0, kMaxInt64);
+    in.end_file();
   }
 
   Outcome check(const Answer& answer, const Control& control) const override {
@@ -61,7 +62,9 @@ class AppleFactory final : public Instance {
     if (apples <= 0) {
       reject(answer.text.name(), ": the game ends with ", apples, " apples, wanted at least 1");
     }
-    return static_cast<int64_t>(kPointsPerDoubling * std::log2(static_cast<double>(apples)) + 0.5);
+    Outcome outcome =
+        static_cast<int64_t>(kPointsPerDoubling * std::log2(static_cast<double>(apples)) + 0.5);
+    return outcome.remark(in.next_line(kComment) ? "what follows the last turn plays no part" : "");
   }
 
  private:

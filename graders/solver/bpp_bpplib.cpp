@@ -3,6 +3,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/number_list.h"
 #include "base/plain_blanks.h"
 #include "base/scanner.h"
 #include "grading/grader.h"
@@ -25,7 +26,7 @@ class BinPacking final : public Instance {
 
   Outcome check(const Answer& answer, const Control&) const override {
     const PlainBlanks plain(answer.text);
-    Scanner in(plain.text(), Layout::kFree);
+    Scanner in = list_scanner(plain.text(), answer.allow_customary);
     const int64_t num_bins = in.integer("the number of bins", 1, kMaxInt64);
     // The answer's own count sizes nothing: bins numbered past the items are summed apart.
     BigVector<int64_t> loads(std::min<size_t>(num_bins, weights_.size()) + 1, 0);

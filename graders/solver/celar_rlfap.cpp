@@ -58,6 +58,7 @@ class FrequencyAssignment final : public Instance {
     soft_ = {data.array("softctrx", num_soft, links), data.array("softctry", num_soft, links),
              data.array("softctrk", num_soft, minizinc::kAnyInteger)};
     cost_classes_ = data.array("softctrw", num_soft, numbers_up_to(costs_.size()));
+    remark_ = data.unused_items({"min_freq", "max_freq", "num_categories"});
   }
 
   Outcome check(const Answer& answer, const Control& control) const override {
@@ -75,6 +76,8 @@ class FrequencyAssignment final : public Instance {
     }
     return cost;
   }
+
+  std::string_view remark() const override { return remark_; }
 
  private:
   BigVector<int32_t> read_frequencies(const Text& text, const Control& control) const {
@@ -94,6 +97,7 @@ class FrequencyAssignment final : public Instance {
   std::vector<int64_t> costs_;
   std::vector<minizinc::IntegerSet> categories_;
   BigVector<int32_t> category_of_;
+  std::string remark_;
   LinkPairs hard_;
   LinkPairs soft_;
   BigVector<int32_t> cost_classes_;

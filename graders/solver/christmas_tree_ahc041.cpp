@@ -43,6 +43,7 @@ class ChristmasTrees final : public Instance {
     weights_.read(in, num_vertices_, "a weight", 0, kMaxInt32);
     ends_.read(in, 2 * num_edges, "a vertex", 0, num_vertices_ - 1);
     IntegerArray().read(in, 2 * num_vertices_, "a coordinate", kMinInt64, kMaxInt64);
+    in.end_file();
   }
 
   Outcome check(const Answer& answer, const Control&) const override {

@@ -1,4 +1,5 @@
 // Graph colouring. The value is the number of distinct colours; the declared count is not used.
+#include "base/number_list.h"
 #include "base/plain_blanks.h"
 #include "grading/grader.h"
 #include "graph/edge_list.h"
@@ -8,12 +9,12 @@ namespace tcsexam {
 namespace {
 
 // Any positive integer passes, however long.
-void skip_declared_count(Scanner& in) {
-  const char* start = in.position();
-  const std::optional<Int128> count = parse_integer(in.word("the number of colours"));
-  if (count && *count >= 1) return;
-  in.seek(start);
-  in.fail_wanting("the number of colours (a positive integer)");
+Int128 read_declared_count(Scanner& in, bool is_customary) {
+  const std::string_view token = in.peek_token();
+  const std::optional<Int128> count = is_customary ? parse_whole_real(token) : parse_integer(token);
+  if (count < 1) in.fail_wanting("the number of colours (a positive integer)");
+  in.word("the number of colours");
+  return *count;
 }
 
 class Colouring final : public Instance {
@@ -22,8 +23,8 @@ class Colouring final : public Instance {
 
   Outcome check(const Answer& answer, const Control&) const override {
     const PlainBlanks plain(answer.text);
-    Scanner in(plain.text(), Layout::kFree);
-    skip_declared_count(in);
+    Scanner in = list_scanner(plain.text(), answer.allow_customary);
+    const Int128 declared = read_declared_count(in, answer.allow_customary);
     BigVector<uint32_t> colours;
     colours.reserve(in.room_for(graph_.num_vertices));
     for (Vertex vertex = 0; vertex < graph_.num_vertices; ++vertex) {
@@ -39,8 +40,13 @@ class Colouring final : public Instance {
     }
     VertexSet used(graph_.num_vertices);
     for (const uint32_t colour : colours) used.insert(colour);
-    return used.size();
+    Outcome outcome = used.size();
+    if (declared != Int128{used.size()})
+      outcome.remark(concat("the file states ", declared, " colours"));
+    return outcome;
   }
+
+  std::string_view remark() const override { return graph_.remark(); }
 
  private:
   EdgeList graph_;

@@ -111,6 +111,7 @@ class CourseTimetabling final : public Instance {
     read_curricula(in, num_curricula);
     read_unavailability(in, num_constraints);
     if (in.has_token()) in.expect("END.");
+    in.end_file();
 
     later_slots_ = PeriodSets(1, num_periods());
     for (uint32_t period = 0; period < num_periods(); ++period) {

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <vector>
 
+#include "base/letters.h"
 #include "base/plain_blanks.h"
 #include "base/scanner.h"
+#include "base/wording.h"
 #include "grading/grader.h"
 #include "tsplib/distances.h"
 
@@ -13,8 +15,6 @@ namespace {
 
 // Keys of CVRPLIB that limit a route's duration, which this problem does not.
 constexpr const char* kForeignKeys[] = {"DISTANCE", "SERVICE_TIME"};
-// What the lines of a CVRPLIB solution begin with that are not routes.
-constexpr std::string_view kRemarks[] = {"Cost", "cost", "Time", "time"};
 
 // A name such as X-n101-k25 ends in the most routes allowed.
 int64_t fleet_in_name(std::string_view name) {
@@ -27,9 +27,25 @@ int64_t fleet_in_name(std::string_view name) {
   return fleet > 0 && fleet < kMaxInt64 ? static_cast<int64_t>(fleet) : kMaxInt64;
 }
 
+struct Fleet {
+  int64_t size;
+  const char* source;
+};
+
+Fleet fleet_of(const tsplib::File& file) {
+  const Fleet named{fleet_in_name(file.word("NAME")), "the -k in the instance's NAME"};
+  if (!file.header.contains("VEHICLES")) return named;
+  const std::optional<Int128> stated = parse_whole_real(file.word("VEHICLES"));
+  if (stated < 1)
+    reject(file.name, ": VEHICLES is ", quote(file.word("VEHICLES")),
+           ", wanted a positive integer");
+  return *stated <= named.size ? Fleet{static_cast<int64_t>(*stated), "the instance's VEHICLES"}
+                               : named;
+}
+
 struct Problem {
   int64_t capacity;
-  int64_t fleet;
+  Fleet fleet;
   uint32_t depot;
   BigVector<int64_t> demands;
   tsplib::Distances distances;
@@ -40,12 +56,15 @@ Problem read_problem(const Text& text) {
   if (!file.capacity) reject(file.name, ": found no CAPACITY");
   if (!file.depot) reject(file.name, ": found no depot, wanted one in a DEPOT_SECTION");
   for (const char* key : kForeignKeys) {
-    if (parse_real(file.word(key)).value_or(0) != 0) {
+    if (file.header.contains(key) && parse_real(file.word(key)) != 0) {
       reject(file.name, ": found ", key, ", but this task has no limit on a route's duration");
     }
   }
-  file.demands.resize(file.num_nodes, 0);
-  return {*file.capacity, fleet_in_name(file.word("NAME")), *file.depot, std::move(file.demands),
+  file.require_type("CVRP", "ACVRP");
+  if (file.demands.empty()) reject(file.name, ": found no DEMAND_SECTION");
+  if (!file.fixed_edges.empty())
+    reject(file.name, ": found fixed edges, which this task does not have");
+  return {*file.capacity, fleet_of(file), *file.depot, std::move(file.demands),
           tsplib::Distances(file, tsplib::Euclidean::kHypot)};
 }
 
@@ -59,10 +78,7 @@ class Routes {
 
   // Requires that a visit follows.
   void begin_route() {
-    if (++num_routes_ > problem_.fleet) {
-      in_.fail("found route ", num_routes_, ", but the fleet has only ", problem_.fleet,
-               " vehicle(s)");
-    }
+    ++num_routes_;
     walk_.push_back(problem_.depot);
     room_ = problem_.capacity;
   }
@@ -80,14 +96,20 @@ class Routes {
     walk_.push_back(node);
   }
 
-  // Requires at least one route.
   Int128 finish() {
     if (walk_.size() - num_routes_ != served_.size() - 1) {
       served_[problem_.depot] = true;
       const auto missed = std::find(served_.begin(), served_.end(), false) - served_.begin();
       reject(in_.text().name(), ": no route serves node ", missed + 1);
     }
-    return problem_.distances.closed_walk(walk_);
+    if (walk_.empty()) reject(in_.text().name(), ": found no route");
+    const Int128 cost = problem_.distances.closed_walk(walk_);
+    if (num_routes_ > problem_.fleet.size) {
+      reject(in_.text().name(), ": found ", num_routes_, " routes, which cost ", cost,
+             ", but the fleet has only ", counted(problem_.fleet.size, "vehicle"), ", by ",
+             problem_.fleet.source);
+    }
+    return cost;
   }
 
  private:
@@ -106,14 +128,22 @@ class VehicleRouting final : public Instance {
   Outcome check(const Answer& answer, const Control&) const override {
     const PlainBlanks plain(answer.text);
     Scanner customary(plain.text(), Layout::kLines, "#:");
-    if (answer.allow_customary && customary.next_line() && customary.accept("Route")) {
-      return read_cvrplib_solution(customary);
-    }
+    if (answer.allow_customary && pass_titles(customary)) return read_cvrplib_solution(customary);
     Scanner in(plain.text(), Layout::kFree);
     return read_counted_routes(in);
   }
 
+  std::string_view remark() const override { return problem_.distances.remark(); }
+
  private:
+  static bool at_route(Scanner& in) { return equal_in_any_case(in.peek_token(), "Route"); }
+
+  // Whether a route follows lines that begin with words.
+  static bool pass_titles(Scanner& in) {
+    while (in.next_line() && !is_digit(in.peek()) && !at_route(in)) in.skip_line();
+    return at_route(in);
+  }
+
   Int128 read_counted_routes(Scanner& in) const {
     const uint32_t num_nodes = problem_.distances.num_nodes();
     Routes routes(problem_, in);
@@ -126,32 +156,43 @@ class VehicleRouting final : public Instance {
     return routes.finish();
   }
 
-  // Lines of `Route #1: 4 2 7`, of which the first word has been read, and remarks such as the
-  // cost. Customer k is node k + 1, which has one meaning only if the depot is node 1.
-  Int128 read_cvrplib_solution(Scanner& in) const {
+  // Lines of `Route #1: 4 2 7`, and remarks such as the cost. Customer k is node k + 1, which has
+  // one meaning only if the depot is node 1.
+  Outcome read_cvrplib_solution(Scanner& in) const {
     if (problem_.depot != 0) {
       in.fail("a CVRPLIB solution needs the depot to be node 1, but it is node ",
               problem_.depot + 1, "; give the routes in the task's own format");
     }
     Routes routes(problem_, in);
-    do {
+    std::string_view stated;
+    while (in.next_line()) {
+      if (!at_route(in)) {
+        read_remark(in, stated);
+        continue;
+      }
+      in.word("'Route'");
       in.integer("a route's number", 0, kMaxInt64);
-      routes.begin_route();
-      do {
+      if (in.has_token()) routes.begin_route();  // Or else the vehicle is idle.
+      while (in.has_token())
         routes.visit(in.integer("a customer", 1, problem_.distances.num_nodes() - 1));
-      } while (in.has_token());
-    } while (pass_to_next_route(in));
-    return routes.finish();
+    }
+    Outcome outcome = routes.finish();
+    outcome.compare_with_stated(stated);
+    const bool is_unrounded = parse_real(stated) && !parse_whole_real(stated);
+    return outcome.remark(is_unrounded ? "this task rounds each distance" : "");
   }
 
-  static bool pass_to_next_route(Scanner& in) {
-    while (in.next_line()) {
-      if (in.accept("Route")) return true;
-      const auto accept = [&](std::string_view word) { return in.accept(word); };
-      if (std::ranges::none_of(kRemarks, accept)) in.fail_wanting("'Route' or 'Cost'");
-      in.skip_line();
-    }
-    return false;
+  // `Cost 48`, `Time 0.1` or any `Key: value`, but not a route whose first word has a slip in it.
+  static void read_remark(Scanner& in, std::string_view& stated_cost) {
+    const std::string_view line = Scanner(in).skip_line();
+    const std::string key = to_upper(in.peek_token());
+    const size_t colon = line.find(':');
+    const bool is_pair = colon != line.npos && line.find_first_of("0123456789") > colon;
+    if (key != "COST" && key != "TIME" && key != "EOF" && !is_pair)
+      in.fail_wanting("'Route' or 'Cost'");
+    in.word("a key");
+    if (key == "COST") stated_cost = in.peek_token();
+    in.skip_line();
   }
 
   Problem problem_;

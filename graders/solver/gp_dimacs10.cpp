@@ -1,6 +1,7 @@
 // Graph partitioning into four blocks. The value is the number of edges between blocks.
 #include <array>
 
+#include "base/number_list.h"
 #include "base/plain_blanks.h"
 #include "grading/grader.h"
 #include "graph/metis.h"
@@ -16,7 +17,7 @@ class GraphPartitioning final : public Instance {
   explicit GraphPartitioning(const InstanceFiles& files) : graph_(read_metis_graph(*files[0])) {}
 
   Outcome check(const Answer& answer, const Control&) const override {
-    const BigVector<uint8_t> blocks = read_blocks(answer.text);
+    const BigVector<uint8_t> blocks = read_blocks(answer.text, answer.allow_customary);
     int64_t num_cut_ends = 0;
     for (Vertex vertex = 0; vertex < graph_.neighbours.num_rows(); ++vertex) {
       for (const Vertex other : graph_.neighbours[vertex]) {
@@ -27,9 +28,9 @@ class GraphPartitioning final : public Instance {
   }
 
  private:
-  BigVector<uint8_t> read_blocks(const Text& text) const {
+  BigVector<uint8_t> read_blocks(const Text& text, bool is_customary) const {
     const PlainBlanks plain(text);
-    Scanner in(plain.text(), Layout::kFree);
+    Scanner in = list_scanner(plain.text(), is_customary);
     BigVector<uint8_t> blocks;
     blocks.reserve(in.room_for(graph_.num_vertices));
     std::array<int64_t, kNumBlocks> sizes{};

@@ -78,13 +78,19 @@ class JobShop final : public Instance {
     in.next_line();
     const char* first_line = in.position();
     next_row(in);
-    if (in.position() != first_line) without_heading_ = in.rest();
+    if (in.position() != first_line) for_solver_ = in.rest();
 
     num_jobs_ = in.integer("the number of jobs", 1, kMaxJobsOrMachines);
     num_machines_ = in.integer("the number of machines", 1,
                                std::min<int64_t>(kMaxJobsOrMachines, kMaxInt32 / num_jobs_));
-    read_operations(in);
-    if (next_row(in)) in.fail_wanting("no number after the last job");
+    const Scanner after_size = in;
+    try {
+      read_pairs(in);
+    } catch (const Rejection&) {
+      if (!has_taillards_layout(after_size)) throw;
+      read_taillards_tables(after_size);
+    }
+    place_operations();
   }
 
   Outcome check(const Answer& answer, const Control& control) const override {
@@ -106,19 +112,64 @@ class JobShop final : public Instance {
     return makespan;
   }
 
-  std::optional<std::string> for_solver() const override { return without_heading_; }
+  std::optional<std::string> for_solver() const override { return for_solver_; }
+
+  std::string_view remark() const override {
+    return is_taillards_ ? "the instance was read in Taillard's layout" : "";
+  }
 
  private:
-  void read_operations(Scanner& in) {
-    const size_t count = size_t{num_jobs_} * num_machines_;
-    operations_.reserve(in.room_for(count, kLeastOperationBytes));
-    machine_starts_.assign(num_machines_ + 1, 0);
-    while (operations_.size() < count) {
+  size_t num_operations() const { return size_t{num_jobs_} * num_machines_; }
+
+  // Until place_operations(), an operation's place is its machine.
+  void read_pairs(Scanner& in) {
+    operations_.reserve(in.room_for(num_operations(), kLeastOperationBytes));
+    while (operations_.size() < num_operations()) {
       const uint32_t machine = in.index("a machine", num_machines_, 0);
-      const auto duration = static_cast<uint32_t>(in.integer("a duration", 0, kMaxInt32));
-      operations_.push_back({machine, duration});
-      ++machine_starts_[machine];
+      operations_.push_back({machine, read_duration(in)});
     }
+    if (next_row(in)) in.fail_wanting("no number after the last job");
+  }
+
+  static uint32_t read_duration(Scanner& in) { return in.integer("a duration", 0, kMaxInt32); }
+
+  // It has a table of durations and then one of machines from 1, each with a line for each job.
+  bool has_taillards_layout(Scanner in) const {
+    in.set_layout(Layout::kLines);
+    in.skip_line();
+    if (!next_row(in)) return false;
+    size_t width = 0;
+    for (; in.has_token(); ++width) in.word("a number");
+    size_t num_rows = 1;
+    for (; next_row(in); ++num_rows) in.skip_line();
+    return width == num_machines_ && num_rows >= 2 * size_t{num_jobs_};
+  }
+
+  void read_taillards_tables(Scanner in) {
+    is_taillards_ = true;
+    operations_.clear();
+    in.set_layout(Layout::kLines);
+    in.skip_line();  // Seeds and bounds.
+    const auto read_table = [&](auto read_entry) {
+      for (size_t number = 0; number < num_operations(); ++number) {
+        if (number % num_machines_ == 0) next_row(in);
+        read_entry(number);
+        if ((number + 1) % num_machines_ == 0) in.end_line();
+      }
+    };
+    read_table([&](size_t) { operations_.push_back({0, read_duration(in)}); });
+    for_solver_ = concat(num_jobs_, " ", num_machines_, "\n");
+    read_table([&](size_t number) {
+      auto& [machine, duration] = operations_[number];
+      machine = in.index("a machine of Taillard's layout", num_machines_);
+      *for_solver_ += concat(machine, " ", duration, (number + 1) % num_machines_ ? " " : "\n");
+    });
+    if (next_row(in)) in.fail_wanting("one instance to a file");
+  }
+
+  void place_operations() {
+    machine_starts_.assign(num_machines_ + 1, 0);
+    for (const Operation& operation : operations_) ++machine_starts_[operation.place];
     // Counting down turns each machine into a place, and the machines' ends into their starts.
     std::partial_sum(machine_starts_.begin(), machine_starts_.end(), machine_starts_.begin());
     for (Operation& operation : operations_) operation.place = --machine_starts_[operation.place];
@@ -157,9 +208,10 @@ class JobShop final : public Instance {
 
   uint32_t num_jobs_;
   uint32_t num_machines_;
+  bool is_taillards_ = false;
   BigVector<Operation> operations_;
   std::vector<uint32_t> machine_starts_;
-  std::optional<std::string> without_heading_;
+  std::optional<std::string> for_solver_;
 };
 
 const Registration<JobShop> registration("jsplib-jssp");

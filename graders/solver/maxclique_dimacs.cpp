@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "base/number_list.h"
 #include "base/plain_blanks.h"
 #include "grading/grader.h"
 #include "graph/adjacency.h"
@@ -18,12 +19,13 @@ class MaxClique final : public Instance {
   explicit MaxClique(const InstanceFiles& files) {
     EdgeList graph = read_dimacs_graph(*files[0]);
     num_vertices_ = graph.num_vertices;
+    remark_ = graph.remark();
     if (is_sparse(num_vertices_, graph.edges.size())) numbers_ = Renumbering(graph.edges);
     higher_neighbours_ = Adjacency(graph.edges, Adjacency::Listing::kAtLower);
   }
 
   Outcome check(const Answer& answer, const Control&) const override {
-    std::vector<Vertex> members = read_members(answer.text);
+    std::vector<Vertex> members = read_members(answer.text, answer.allow_customary);
     std::ranges::sort(members);
     VertexSet adjacent(num_vertices_);
     for (auto member = members.begin(); member != members.end(); ++member) {
@@ -42,10 +44,12 @@ class MaxClique final : public Instance {
     return members.size();
   }
 
+  std::string_view remark() const override { return remark_; }
+
  private:
-  std::vector<Vertex> read_members(const Text& text) const {
+  std::vector<Vertex> read_members(const Text& text, bool is_customary) const {
     const PlainBlanks plain(text);
-    Scanner in(plain.text(), Layout::kFree);
+    Scanner in = list_scanner(plain.text(), is_customary);
     const size_t size = in.integer("the size of the clique", 1, num_vertices_);
     std::vector<Vertex> members;
     VertexSet listed(num_vertices_);
@@ -59,6 +63,7 @@ class MaxClique final : public Instance {
   }
 
   Vertex num_vertices_;
+  std::string_view remark_;
   Renumbering numbers_;
   Adjacency higher_neighbours_;  // By the new numbers.
 };

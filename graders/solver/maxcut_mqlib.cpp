@@ -3,6 +3,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "base/number_list.h"
 #include "grading/grader.h"
 #include "graph/edge_list.h"
 
@@ -21,6 +22,10 @@ double round_as_printed(double value) {
   return value;
 }
 
+void end_line(Scanner& in) {
+  in.peek() == kHashComment ? void(in.skip_line()) : in.end_line();
+}
+
 class MaxCut final : public Instance {
  public:
   explicit MaxCut(const InstanceFiles& files) {
@@ -28,7 +33,7 @@ class MaxCut final : public Instance {
     in.next_line(kHashComment);
     num_vertices_ = in.integer("the number of vertices", 1, kMaxVertices);
     const size_t num_edges = in.integer("the number of edges", 0, kMaxEdges);
-    in.skip_line();
+    end_line(in);
     edges_.reserve(in.room_for(num_edges, kLeastLineBytes));
     narrow_weights_.reserve(edges_.capacity());
     PlainLines plain(in);
@@ -41,7 +46,7 @@ class MaxCut final : public Instance {
   }
 
   Outcome check(const Answer& answer, const Control&) const override {
-    Scanner in(answer.text, Layout::kFree);
+    Scanner in = list_scanner(answer.text, answer.allow_customary);
     BigVector<uint8_t> sides;
     sides.reserve(in.room_for(num_vertices_));
     for (Vertex vertex = 0; vertex < num_vertices_; ++vertex) {
@@ -70,7 +75,7 @@ class MaxCut final : public Instance {
     const double weight = in.real("a weight");
     total_magnitude_ += std::abs(weight);
     if (std::isinf(total_magnitude_)) in.fail("the weights add up to more than a double holds");
-    if (in.has_token()) in.skip_line();
+    end_line(in);
     edges_.push_back(edge);
     add_weight(weight);
   }

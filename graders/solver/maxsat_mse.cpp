@@ -1,11 +1,14 @@
 // Weighted partial MaxSAT. The value is the weight of the soft clauses that the assignment fails.
 //
 // Instances are WCNF with a header, or in the later form that has none and marks hard clauses `h`.
-// Solvers are promised the first, so the second is rewritten for them.
+// Solvers are promised a header with a top weight and one clause to a line, so every other form is
+// rewritten for them.
 #include <algorithm>
+#include <utility>
 
 #include "base/plain_blanks.h"
 #include "base/scanner.h"
+#include "base/wording.h"
 #include "grading/grader.h"
 
 namespace tcsexam {
@@ -77,18 +80,22 @@ struct LastLine {
 
 struct AnswerLines {
   explicit AnswerLines(Scanner& in) {
+    bool follows_values = false;
     for (const char* start = in.position(); in.next_line(); in.skip_line()) {
       const bool indented = in.position() != start && in.position()[-1] != '\n';
       const std::string_view kind = in.word("a word");
+      const bool goes_on = std::exchange(follows_values, kind == "v");
       if (kind.size() != 1 || !in.has_token()) continue;
       const char* rest = in.position();
       if (kind == "s") status.offer(rest, indented);
       if (kind == "v") values.offer(rest, indented);
+      if (values.rest == rest && (!goes_on || first_of_values == nullptr)) first_of_values = rest;
       if (kind == "o" && parse_integer(in.word("a cost"))) cost.offer(rest, indented);
     }
   }
 
   LastLine status, cost, values;
+  const char* first_of_values = nullptr;  // Signed literals may take several lines in a row.
 };
 
 class MaxSat final : public Instance {
@@ -99,8 +106,15 @@ class MaxSat final : public Instance {
     hard_.reserve(in.room_for(kMaxInt64));
     soft_.reserve(in.room_for(kMaxInt64));
     has_header_ = in.accept("p");
-    if (has_header_) read_header(in);
-    while (in.next_line('c')) read_clause(in);
+    is_as_promised_ = has_header_;
+    const char* header = in.position();
+    const int64_t promised = has_header_ ? read_header(in) : 0;
+    int64_t found = 0;
+    for (; in.next_line('c') && (is_weighted_ || in.peek() != '%'); ++found) read_clause(in);
+    if (has_header_ && found != promised) {
+      in.fail_at(header, "the header has ", counted(promised, "clause"), ", but ", found,
+                 " follow");
+    }
   }
 
   Outcome check(const Answer& answer, const Control&) const override {
@@ -117,7 +131,12 @@ class MaxSat final : public Instance {
     if (lines.cost.rest == nullptr) reject(answer.text.name(), ": no `o` line has a cost");
 
     in.seek(lines.values.rest);
-    const std::vector<uint8_t> truth = read_assignment(in);
+    const bool has_literals = lists_literals(in, lines.first_of_values);
+    if (has_literals && !answer.allow_customary) {
+      in.fail("found signed literals, wanted a digit 0 or 1 for each variable");
+    }
+    const std::vector<uint8_t> truth =
+        has_literals ? read_literals(in, lines.first_of_values) : read_assignment(in);
     require_hard_clauses(truth, in);
     Int128 cost = 0;
     soft_.evaluate(truth,
@@ -127,11 +146,16 @@ class MaxSat final : public Instance {
     if (parse_integer(declared) != cost) {
       in.fail("the cost is declared as ", quote(declared), ", but the assignment costs ", cost);
     }
-    return cost;
+    return Outcome(cost).remark(has_literals ? "read as signed literals" : "");
+  }
+
+  std::string_view remark() const override {
+    return has_header_ && !has_top_ ? "the instance has no top weight, so all clauses are soft"
+                                    : "";
   }
 
   std::optional<std::string> for_solver() const override {
-    if (has_header_) return std::nullopt;
+    if (is_as_promised_) return std::nullopt;
     Int128 total = 0;
     for (const uint64_t weight : weights_) total += weight;
     const std::string top = to_text(total + 1);
@@ -146,13 +170,17 @@ class MaxSat final : public Instance {
   }
 
  private:
-  void read_header(Scanner& in) {
-    in.expect("wcnf");
+  // Returns the number of clauses. Without a top weight all are soft, and in CNF each weighs 1.
+  int64_t read_header(Scanner& in) {
+    is_weighted_ = !in.accept("cnf");
+    if (is_weighted_) in.expect("wcnf");
     num_variables_ = in.integer("the number of variables", 0, kMaxVariables);
-    in.integer("the number of clauses", 0, kMaxInt64);
-    top_ = read_weight(in, "the top weight", kMaxTop);
+    const int64_t num_clauses = in.integer("the number of clauses", 0, kMaxInt64);
+    is_as_promised_ = has_top_ = is_weighted_ && in.has_token();
+    if (has_top_) top_ = read_weight(in, "the top weight", kMaxTop);
     hard_mark_ = to_text(top_) + " ";
     in.end_line();
+    return num_clauses;
   }
 
   static Int128 read_weight(Scanner& in, const char* what, Int128 most) {
@@ -166,12 +194,16 @@ class MaxSat final : public Instance {
 
   // Whether the clause is hard. If not, its weight is recorded.
   bool read_kind(Scanner& in) {
+    if (!is_weighted_) {
+      weights_.push_back(1);
+      return false;
+    }
     if (in.rest().starts_with(hard_mark_)) {
       in.seek(in.position() + hard_mark_.size());
       return true;
     }
     if (!has_header_ && in.peek() == 'h' && in.accept("h")) return true;
-    const Int128 weight = read_weight(in, "a weight", has_header_ ? kMaxTop : kMaxWeight);
+    const Int128 weight = read_weight(in, "a weight", has_top_ ? kMaxTop : kMaxWeight);
     if (weight >= top_) return true;
     if (weight > kMaxWeight) in.fail("a soft weight is above the limit of ", kMaxWeight);
     weights_.push_back(weight);
@@ -182,11 +214,18 @@ class MaxSat final : public Instance {
     const bool hard = read_kind(in);
     Clauses& clauses = hard ? hard_ : soft_;
     num_hard_ += hard;
-    while (in.has_token()) {
+    while (true) {
+      // Without the header's count, a lost 0 would join two clauses unnoticed.
+      if (!in.has_token()) [[unlikely]] {
+        if (!has_header_ || !in.next_line('c')) in.fail_wanting("the 0 that ends a clause");
+        is_as_promised_ = false;
+      }
       const int64_t number = in.integer("a literal", -kMaxVariables, kMaxVariables);
       if (number == 0) break;
       if (std::abs(number) > num_variables_) {
-        if (has_header_) continue;  // No assignment can make it true.
+        if (has_header_)
+          in.fail("found the literal ", number, ", but the header has ",
+                  counted(num_variables_, "variable"));
         num_variables_ = std::abs(number);
       }
       clauses.add_literal(number);
@@ -197,6 +236,37 @@ class MaxSat final : public Instance {
     } else {
       in.end_line();
     }
+  }
+
+  // Literals name each variable, so they have a sign or the number 2 unless there is only one.
+  static bool lists_literals(Scanner in, const char* first) {
+    const std::string_view last = in.skip_line();
+    const std::string_view lines(first, last.data() + last.size());
+    const bool has_blanks = lines.find_first_of(" \t") != lines.npos;
+    return lines.starts_with('-') || (has_blanks && lines.find_first_of("-2") != lines.npos);
+  }
+
+  std::vector<uint8_t> read_literals(Scanner& in, const char* first) const {
+    const char* last = in.position();
+    in.seek(first);
+    if (in.room_for(num_variables_) < static_cast<size_t>(num_variables_)) {
+      in.fail("the file is too short for ", counted(num_variables_, "literal"));
+    }
+    std::vector<uint8_t> truth(2 * (1 + num_variables_), 0);
+    int64_t count = 0;
+    do {
+      while (in.has_token()) {
+        const int64_t literal = in.integer("a literal", -num_variables_, num_variables_);
+        const size_t code = 2 * std::abs(literal);
+        if (literal == 0) continue;
+        if (truth[code] || truth[code + 1]) in.fail("variable ", code / 2, " is set twice");
+        truth[code + (literal < 0)] = 1;
+        ++count;
+      }
+    } while (in.position() < last && in.next_line() && in.accept("v"));
+    if (count != num_variables_)
+      in.fail("the assignment has ", count, " literals, wanted ", num_variables_);
+    return truth;
   }
 
   // Whether each literal is true. It grows with the line, whatever the header promised.
@@ -230,6 +300,9 @@ class MaxSat final : public Instance {
   }
 
   bool has_header_;
+  bool has_top_ = false;
+  bool is_weighted_ = true;
+  bool is_as_promised_;
   int64_t num_variables_ = 0;
   Int128 top_ = kMaxTop;
   std::string hard_mark_ = "h ";  // How nearly every hard clause starts.

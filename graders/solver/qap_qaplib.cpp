@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/integer_array.h"
+#include "base/number_list.h"
 #include "base/plain_blanks.h"
 #include "base/scanner.h"
 #include "grading/grader.h"
@@ -51,22 +52,57 @@ class QuadraticAssignment final : public Instance {
   explicit QuadraticAssignment(const InstanceFiles& files) {
     Scanner in(*files[0], Layout::kFree);
     size_ = in.integer("the number of facilities", 1, kMaxSize);
+    const Scanner after_size = in;
+    try {
+      read_matrices(in);
+    } catch (const Rejection&) {
+      // Some copies of QAPLIB have the optimum, or two bounds, beside the size.
+      Scanner rest = after_size;
+      rest.set_layout(Layout::kLines);
+      size_t num_stated = 0;
+      for (; rest.has_token() && parse_integer(rest.peek_token()); ++num_stated)
+        rest.word("a cost");
+      const std::optional<ListShape> list = shape_of_list(rest);
+      if (num_stated > 2 || !list || list->length != 2 * size_ * size_) throw;
+      without_stated_ = concat(size_, rest.rest());
+      rest.set_layout(Layout::kFree);
+      read_matrices(rest);
+    }
+  }
+
+  Outcome check(const Answer& answer, const Control& control) const override {
+    const PlainBlanks plain(answer.text);
+    const Scanner in = list_scanner(plain.text(), answer.allow_customary);
+    try {
+      return cost(read_permutation(in, 1), control);
+    } catch (const Rejection&) {
+      const std::optional<ListShape> list =
+          answer.allow_customary ? shape_of_list(in) : std::nullopt;
+      if (!list) throw;
+      if (list->length == size_ + 2 && list->first[0] == Int128{size_})
+        return check_qaplib_solution(in, *list, control);
+      if (list->length != size_ || list->num_zeros == 0) throw;
+      return Outcome(cost(read_permutation(in, 0), control)).remark("read as locations from 0");
+    }
+  }
+
+  std::optional<std::string> for_solver() const override { return without_stated_; }
+
+  std::string_view remark() const override {
+    return without_stated_
+               ? "what follows the size on the instance's first line was read as a known cost"
+               : "";
+  }
+
+ private:
+  void read_matrices(Scanner& in) {
+    flows_ = distances_ = {};
     flows_.read(in, size_ * size_, "a flow", -kMaxEntry, kMaxEntry);
     distances_.read(in, size_ * size_, "a distance", -kMaxEntry, kMaxEntry);
     in.end_file();
   }
 
-  Outcome check(const Answer& answer, const Control& control) const override {
-    const PlainBlanks plain(answer.text);
-    if (answer.allow_customary) {
-      if (const auto outcome = check_qaplib_solution(plain.text(), control)) return *outcome;
-    }
-    Scanner in(plain.text(), Layout::kFree);
-    return cost(read_permutation(in, 1), control);
-  }
-
- private:
-  Permutation read_permutation(Scanner& in, int64_t first) const {
+  Permutation read_permutation(Scanner in, int64_t first) const {
     Permutation locations(size_);
     std::vector<bool> taken(size_);
     for (uint32_t& location : locations) {
@@ -86,27 +122,18 @@ class QuadraticAssignment final : public Instance {
         flows_.storage(), distances_.storage());
   }
 
-  // A QAPLIB solution has the size and a cost alone on its first line, and then the permutation.
-  // Being two numbers longer, it is never an answer in the task's format. Empty for other files.
-  std::optional<Outcome> check_qaplib_solution(const Text& text, const Control& control) const {
-    Scanner in(text, Layout::kLines, ",");
-    if (!in.next_line() || parse_integer(in.word("")) != size_ || !in.has_token()) return {};
-    const std::optional<Int128> stated = parse_integer(in.word(""));
-    if (!stated || in.has_token()) return {};
-
-    in.set_layout(Layout::kFree);
-    Scanner ahead = in;
-    bool counts_from_zero = false;
-    for (size_t left = size_; left > 0; --left) {
-      if (!ahead.has_token()) return {};
-      counts_from_zero |= parse_integer(ahead.word("")) == 0;
-    }
+  // A QAPLIB solution has the size and a cost, and then the permutation.
+  Outcome check_qaplib_solution(Scanner in, const ListShape& list, const Control& control) const {
+    in.word("the size");
+    in.word("the cost");
+    const Int128 stated = list.first[1];
+    const bool counts_from_zero = list.num_zeros > (stated == 0);
     const Permutation locations = read_permutation(in, counts_from_zero ? 0 : 1);
     const Int128 value = cost(locations, control);
     Outcome outcome = value;
-    if (value != *stated) {
-      const bool inverted = cost(inverse(locations), control) == *stated;
-      outcome.reason = concat("the file states ", *stated, ", which is ",
+    if (value != stated) {
+      const bool inverted = cost(inverse(locations), control) == stated;
+      outcome.reason = concat("the file states ", stated, ", which is ",
                               inverted ? "the cost of the inverse permutation" : "not its cost");
     }
     return outcome;
@@ -115,6 +142,7 @@ class QuadraticAssignment final : public Instance {
   size_t size_;
   IntegerArray flows_;
   IntegerArray distances_;
+  std::optional<std::string> without_stated_;
 };
 
 const Registration<QuadraticAssignment> registration("qap-qaplib");

@@ -34,6 +34,12 @@ class QuantifiedFormula final : public Instance {
     return 1;
   }
 
+  std::string_view remark() const override {
+    return formula_.outgrows_header()
+               ? "the instance has more variables or clauses than its header says"
+               : "";
+  }
+
  private:
   qbf::Formula formula_;
 };

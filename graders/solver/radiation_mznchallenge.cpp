@@ -64,6 +64,7 @@ class Radiation final : public Instance {
     num_rows_ = data.integer("m", {1, kMaxSide});
     num_columns_ = data.integer("n", {1, kMaxSide});
     doses_ = data.matrix("Intensity", num_rows_, num_columns_, {0, kMaxInt32});
+    remark_ = data.unused_items();
     longest_time_ = std::ranges::max(doses_);
     for (size_t row = 0; row < num_rows_; ++row) {
       int64_t rise = 0;
@@ -86,6 +87,8 @@ class Radiation final : public Instance {
     for (const ShapeClass& shapes : classes) num_shapes += shapes.count;
     return num_shapes;
   }
+
+  std::string_view remark() const override { return remark_; }
 
  private:
   std::span<const int32_t> doses_of(size_t row) const {
@@ -143,6 +146,7 @@ class Radiation final : public Instance {
   BigVector<int32_t> doses_;
   int64_t longest_time_;
   int64_t least_beam_time_ = 0;
+  std::string remark_;
 };
 
 const Registration<Radiation> registration("radiation-mznchallenge");

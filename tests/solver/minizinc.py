@@ -10,7 +10,7 @@ def integers(content):
 
 
 def items(content):
-    return dict(re.findall(rb"(\w+)\s*=([^;]*);", re.sub(rb"%.*", b"", content)))
+    return dict(re.findall(rb"(\w+)\s*=([^;]*)", re.sub(rb"%.*", b"", content)))
 
 
 def next_list(content, position):

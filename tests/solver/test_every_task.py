@@ -9,7 +9,15 @@ from hypothesis import settings
 
 from tcsexam_fast import check, check_many, grade, load_instance, tasks
 from tcsexam_fast._verify.answers.task import find_solver_task
-from tests.solver.kit import SOLVER_TASKS, damage, generated, plain_module, plain_value, small
+from tests.solver.kit import (
+    SOLVER_TASKS,
+    damage,
+    generated,
+    own_format_verdict,
+    plain_module,
+    plain_value,
+    small,
+)
 
 pytestmark = pytest.mark.parametrize("task", SOLVER_TASKS)
 
@@ -86,6 +94,8 @@ def test_grader_agrees_with_plain_checker(task):
         verdicts = check_many(task, load_instance(task, made.files), answers, threads=3)
         for answer, verdict in zip(answers, verdicts, strict=True):
             assert verdict.status in ("ok", "invalid", "unsolved"), (verdict, answer)
+            if "read as" in verdict.reason:  # A customary form, which no plain checker knows.
+                verdict = own_format_verdict(task, made.files, answer)
             value = verdict.value if verdict.ok else None
             assert value == plain_value(task, made.files, answer), (verdict, made.files, answer)
             outcomes.add(verdict.ok)

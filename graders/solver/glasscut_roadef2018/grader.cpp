@@ -45,12 +45,12 @@ class PatternChecker {
       : problem_(problem),
         limits_(problem.limits),
         file_(answer.name()),
-        table_(answer),
+        table_(answer, kParent + 1),
         produced_(problem.items.size()) {}
 
   Int128 wasted_area() {
     for (int64_t id = 0; table_.next_row(); ++id) {
-      if (!table_.field(kNode).empty()) read_row(id);
+      if (!table_.is_empty_row()) read_row(id);
     }
     if (nodes_.empty()) reject(file_, ": found no plate");
     check_plate();

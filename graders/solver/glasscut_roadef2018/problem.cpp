@@ -47,7 +47,7 @@ void require_column(const NumberTable& header, std::string_view name, size_t wan
 
 // A row is known by its name, or else by its position.
 Limits read_limits(const Text& text) {
-  NumberTable table(text);
+  NumberTable table(text, 2);
   Limits limits{};
   std::array<bool, kParameters.size()> given{};
   for (size_t row = 0; row < kParameters.size(); ++row) {
@@ -60,21 +60,29 @@ Limits read_limits(const Text& text) {
     if (std::exchange(given[slot], true)) table.fail(parameter.name, " is given twice");
     limits.*parameter.member = number(table, 1, parameter.name, parameter.least);
   }
+  if (next_filled_row(table))
+    table.fail("found ", quote(table.field(0)), " after the last parameter");
   return limits;
 }
 
 std::vector<Item> read_items(const Text& text) {
-  NumberTable table(text);
+  NumberTable table(text, 5);
   require_column(table, "ITEM_ID", 0);
   require_column(table, "STACK", 3);
   require_column(table, "SEQUENCE", 4);
   std::vector<Item> items;
-  std::unordered_map<int32_t, std::optional<int32_t>> last_of_stack;
+  struct Top {
+    std::optional<int32_t> item;
+    int32_t sequence = -1;
+  };
+  std::unordered_map<int32_t, Top> stacks;
   while (next_filled_row(table)) {
     const int32_t id = number(table, 0, "ITEM_ID");
-    items.push_back({id, number(table, 1, "LENGTH_ITEM", 1), number(table, 2, "WIDTH_ITEM", 1),
-                     std::exchange(last_of_stack[number(table, 3, "STACK")], id)});
-    number(table, 4, "SEQUENCE");
+    Top& top = stacks[number(table, 3, "STACK")];
+    items.push_back(
+        {id, number(table, 1, "LENGTH_ITEM", 1), number(table, 2, "WIDTH_ITEM", 1), top.item});
+    // Upstream goes by the order of the rows, so a file that was sorted otherwise has two readings.
+    top = {id, number(table, 4, "a SEQUENCE that rises within its STACK", top.sequence + 1)};
   }
   if (items.empty()) reject(text.name(), ": found no item");
   if (!std::ranges::is_sorted(items, {}, &Item::id)) std::ranges::sort(items, {}, &Item::id);
@@ -85,13 +93,14 @@ std::vector<Item> read_items(const Text& text) {
 }
 
 std::vector<Defect> read_defects(const Text& text, const Limits& limits) {
-  NumberTable table(text);
+  NumberTable table(text, 6);
   size_t column = 0;
   for (const char* name : {"DEFECT_ID", "PLATE_ID", "X", "Y", "WIDTH", "HEIGHT"}) {
     require_column(table, name, column++);
   }
   std::vector<Defect> defects;
   while (next_filled_row(table)) {
+    number(table, 0, "DEFECT_ID");
     const int32_t plate = number(table, 1, "PLATE_ID");
     Interval x{number(table, 2, "X"), number(table, 4, "WIDTH", 1)};
     Interval y{number(table, 3, "Y"), number(table, 5, "HEIGHT", 1)};

@@ -28,7 +28,8 @@ class SportsTimetabling final : public Instance {
       : league_(Element(xml::parse(*files[0], Control()))) {}
 
   Outcome check(const Answer& answer, const Control& control) const override {
-    const Season season = read_season(Element(xml::parse(answer.text, control)));
+    const xml::Tree tree = xml::parse(answer.text, control);
+    const Season season = read_season(Element(tree));
     require_round_robin(season, answer.text);
     Int128 penalty = 0;
     size_t num_judged = 0;
@@ -42,7 +43,12 @@ class SportsTimetabling final : public Instance {
       }
       penalty += charge;
     }
-    return penalty;
+    Outcome outcome = penalty;
+    for (const Element stated : Element(tree).children_in("MetaData", "ObjectiveValue")) {
+      if (const auto value = stated.find_attribute("objective"))
+        return outcome.compare_with_stated(value->letters);
+    }
+    return outcome;
   }
 
  private:

@@ -44,6 +44,10 @@ class ConstraintReader {
     if (name == std::end(kKindNames)) {
       element_.fail("the constraint ", quote(element_.name()), " is not one of ITC 2021");
     }
+    element_.allow_only(
+        {},
+        "max min penalty type slots teams teams1 teams2 mode mode1 mode2 intp meetings "
+        "homeMode slotGroups teamGroups teamGroups1 teamGroups2");
     result_.kind = static_cast<Kind>(name - kKindNames);
     result_.line = element_.line();
     result_.is_hard = element_.attribute("type").choice({"HARD", "SOFT"}) == 0;
@@ -89,6 +93,7 @@ class ConstraintReader {
         break;
       case Kind::kBR2:
         read_team_limit("mode2", "LEQ");
+        allow_mode("homeMode", "HA");
         break;
       case Kind::kFA2:
         read_team_limit("mode", "H");
@@ -167,8 +172,11 @@ std::string_view name_of(Kind kind) {
 
 League::League(Element instance) {
   instance.require_name("Instance");
+  instance.allow_only("MetaData Structure ObjectiveFunction Data Resources Constraints");
   const Element structure = instance.child("Structure");
+  structure.allow_only("Format AdditionalGames");
   const Element format = structure.child("Format");
+  format.allow_only("numberRoundRobin compactness gameMode", "leagueIds");
   allow_text(format, "numberRoundRobin", {"2"});
   allow_text(format, "compactness", {"C"});
   const std::optional<Element> mode = format.find_child("gameMode");

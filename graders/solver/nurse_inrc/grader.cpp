@@ -22,7 +22,8 @@ class NurseRostering final : public Instance {
   explicit NurseRostering(const InstanceFiles& files) : ward_(read_ward(*files[0])) {}
 
   Outcome check(const Answer& answer, const Control& control) const override {
-    const std::vector<Shift> roster = read_roster(Element(xml::parse(answer.text, control)));
+    const xml::Tree tree = xml::parse(answer.text, control);
+    const std::vector<Shift> roster = read_roster(Element(tree));
     require_cover(roster, answer.text);
     Int128 penalty = 0;
     for (size_t nurse = 0; nurse < ward_.nurses.size(); ++nurse) {
@@ -35,8 +36,11 @@ class NurseRostering final : public Instance {
       const bool is_denied = request.shift == kFree ? shift != kFree : shift == request.shift;
       if (is_denied) penalty += request.weight;
     }
-    return penalty;
+    const std::optional<Element> stated = Element(tree).find_child("SoftConstraintsPenalty");
+    return Outcome(penalty).compare_with_stated(stated ? stated->text().letters : "");
   }
+
+  std::string_view remark() const override { return ward_.remark; }
 
  private:
   size_t place(size_t nurse, int day) const { return nurse * ward_.calendar.num_days() + day; }

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "base/scanner.h"
+#include "base/wording.h"
 
 namespace tcsexam::nurse {
 namespace {
@@ -20,7 +21,16 @@ void add_id(NameTable& ids, Element element) {
 }
 
 bool is_true(const std::optional<Value>& value) {
-  return value && (*value == "true" || *value == "1");
+  if (!value || *value == "0" || equal_in_any_case(value->letters, "false")) return false;
+  if (*value != "1" && !equal_in_any_case(value->letters, "true"))
+    value->fail_wanting("true or false");
+  return true;
+}
+
+// The members of a list that may be absent.
+xml::Children members(Element parent, std::string_view list, std::string_view name) {
+  for (const Element group : parent.children(list)) group.allow_only(std::string(name) + "*");
+  return parent.children_in(list, name);
 }
 
 int64_t read_weight(Element element) {
@@ -30,6 +40,7 @@ int64_t read_weight(Element element) {
 
 Limit read_limit(Element contract, std::string_view name) {
   const std::optional<Element> rule = contract.find_child(name);
+  if (rule) rule->allow_only({}, "on weight");
   if (!rule || !is_true(rule->find_attribute("on"))) return {};
   return {rule->text().integer(0, kMaxInt32), read_weight(*rule)};
 }
@@ -40,6 +51,7 @@ Limits read_limits(Element contract, const std::string& name) {
 
 int64_t read_switch(Element contract, std::string_view name) {
   const std::optional<Element> rule = contract.find_child(name);
+  if (rule) rule->allow_only({}, "weight");
   return rule && is_true(rule->text()) ? read_weight(*rule) : 0;
 }
 
@@ -48,26 +60,40 @@ class WardReader {
   WardReader(Ward& ward, Element period) : ward_(ward), period_(period) {}
 
   void read() {
-    for (const Element shift : period_.child("ShiftTypes").children("Shift")) {
+    period_.allow_only(
+        "StartDate EndDate Skills ShiftTypes Patterns Contracts Employees CoverRequirements "
+        "DayOffRequests DayOnRequests ShiftOffRequests ShiftOnRequests",
+        "ID OrganisationID");
+    for (const char* list : {"ShiftTypes", "Contracts", "Employees"}) period_.child(list);
+    for (const char* list : {"DayOnRequests", "ShiftOnRequests"}) {
+      if (!period_.children_in(list).empty()) note_unscored(list);
+    }
+    for (const Element shift : members(period_, "ShiftTypes", "Shift")) {
+      shift.allow_only("StartTime EndTime Description Skills", "ID");
       if (needs_.size() == kFree) shift.fail("more than the limit of ", kFree, " shift types");
       add_id(ward_.shift_ids, shift);
       needs_.push_back(read_skills(shift));
     }
-    for (const Element pattern : period_.children_in("Patterns", "Pattern")) {
+    for (const Element pattern : members(period_, "Patterns", "Pattern")) {
+      pattern.allow_only("PatternEntries", "ID weight");
       add_id(pattern_ids_, pattern);
       pattern_elements_.push_back(pattern);
     }
     ward_.patterns.resize(pattern_elements_.size());
-    for (const Element contract : period_.child("Contracts").children("Contract")) {
+    for (const Element contract : members(period_, "Contracts", "Contract")) {
       add_id(contract_ids_, contract);
       ward_.contracts.push_back(read_contract(contract));
     }
-    for (const Element nurse : period_.child("Employees").children("Employee")) read_nurse(nurse);
+    for (const Element nurse : members(period_, "Employees", "Employee")) read_nurse(nurse);
     read_demand();
     read_requests();
   }
 
  private:
+  void note_unscored(std::string_view rule) {
+    ward_.remark = concat("this task does not score the instance's ", rule);
+  }
+
   Shift read_shift(Element element) const {
     return look_up(ward_.shift_ids, element.text(), "a shift type");
   }
@@ -75,7 +101,7 @@ class WardReader {
   // In rising order, each once.
   std::vector<uint32_t> read_skills(Element owner) {
     std::vector<uint32_t> skills;
-    for (const Element skill : owner.children_in("Skills")) {
+    for (const Element skill : members(owner, "Skills", "Skill")) {
       skills.push_back(skill_names_.intern(skill.text().letters));
     }
     std::ranges::sort(skills);
@@ -93,7 +119,8 @@ class WardReader {
       pattern.stride = kDaysInWeek;
     }
     const bool starts_free = first.child("ShiftType").text() == "None" && day != "Any";
-    for (const Element entry : entries.children("PatternEntry")) {
+    for (const Element entry : members(element, "PatternEntries", "PatternEntry")) {
+      entry.allow_only("ShiftType Day", "index");
       const Element type = entry.child("ShiftType");
       const bool is_shift = type.text() != "Any" && type.text() != "None";
       if (starts_free ? !pattern.shifts.empty() && type.text() != "Any" : !is_shift) {
@@ -106,6 +133,19 @@ class WardReader {
   }
 
   Contract read_contract(Element element) {
+    element.allow_only(
+        "Description SingleAssignmentPerDay MaxNumAssignments MinNumAssignments "
+        "MaxConsecutiveWorkingDays MinConsecutiveWorkingDays MaxConsecutiveFreeDays "
+        "MinConsecutiveFreeDays MaxConsecutiveWorkingWeekends MinConsecutiveWorkingWeekends "
+        "MaxWorkingWeekendsInFourWeeks WeekendDefinition CompleteWeekends "
+        "IdenticalShiftTypesDuringWeekend NoNightShiftBeforeFreeWeekend "
+        "TwoFreeDaysAfterNightShifts AlternativeSkillCategory UnwantedPatterns",
+        "ID");
+    constexpr std::string_view kFourWeeks = "MaxWorkingWeekendsInFourWeeks";
+    if (read_limit(element, kFourWeeks).weight > 0) note_unscored(kFourWeeks);
+    for (const char* rule : {"NoNightShiftBeforeFreeWeekend", "TwoFreeDaysAfterNightShifts"}) {
+      if (read_switch(element, rule) > 0) note_unscored(rule);
+    }
     Contract contract{
         .assignments = read_limits(element, "NumAssignments"),
         .working_days = read_limits(element, "ConsecutiveWorkingDays"),
@@ -125,7 +165,7 @@ class WardReader {
       contract.weekend_length += contract.days_before_saturday + days.letters.ends_with("Monday");
     }
     // A pattern is read on its first use, so that an unused one may have any shape.
-    for (const Element unwanted : element.children_in("UnwantedPatterns", "Pattern")) {
+    for (const Element unwanted : members(element, "UnwantedPatterns", "Pattern")) {
       const uint32_t number = look_up(pattern_ids_, unwanted.text(), "a pattern");
       Pattern& pattern = ward_.patterns[number];
       if (pattern.shifts.empty()) pattern = read_pattern(pattern_elements_[number]);
@@ -135,6 +175,7 @@ class WardReader {
   }
 
   void read_nurse(Element element) {
+    element.allow_only("ContractID Name Skills", "ID");
     add_id(ward_.nurse_ids, element);
     if (ward_.nurse_ids.size() > kMaxNurseDays / ward_.calendar.num_days()) {
       element.fail("more than the limit of ", kMaxNurseDays, " for nurses times days");
@@ -148,7 +189,9 @@ class WardReader {
   }
 
   void read_covers(Element day, std::vector<uint32_t>& demand, int row) const {
+    day.allow_only("Day Date Cover*");
     for (const Element cover : day.children("Cover")) {
+      cover.allow_only("Shift Preferred");
       const Shift shift = read_shift(cover.child("Shift"));
       demand[ward_.cell(row, shift)] = cover.child("Preferred").text().integer(0, kMaxInt32);
     }
@@ -156,6 +199,7 @@ class WardReader {
 
   void read_demand() {
     const Calendar& calendar = ward_.calendar;
+    period_.child("CoverRequirements").allow_only("DayOfWeekCover* DateSpecificCover*");
     std::vector<uint32_t> first_week(ward_.cell(kDaysInWeek, 0));
     for (const Element day : period_.children_in("CoverRequirements", "DayOfWeekCover")) {
       read_covers(day, first_week, calendar.first(read_weekday(day.child("Day").text())));
@@ -178,10 +222,12 @@ class WardReader {
   }
 
   void read_requests() {
-    for (const Element request : period_.children_in("DayOffRequests", "DayOff")) {
+    for (const Element request : members(period_, "DayOffRequests", "DayOff")) {
+      request.allow_only("EmployeeID Date", "weight");
       add_request(request, kFree);
     }
-    for (const Element request : period_.children_in("ShiftOffRequests", "ShiftOff")) {
+    for (const Element request : members(period_, "ShiftOffRequests", "ShiftOff")) {
+      request.allow_only("ShiftTypeID EmployeeID Date", "weight");
       add_request(request, read_shift(request.child("ShiftTypeID")));
     }
     // Of repeated requests, only the last counts.

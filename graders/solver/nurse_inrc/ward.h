@@ -78,6 +78,7 @@ struct Ward {
   std::vector<Nurse> nurses;
   std::vector<uint32_t> demand;  // By cell().
   std::vector<Request> requests;
+  std::string remark;  // On a rule of the competition that the instance has and the task lacks.
 };
 
 // The number of the thing that `value` names. `what` is a noun phrase for the message.

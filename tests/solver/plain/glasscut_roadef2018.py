@@ -21,7 +21,7 @@ class Piece:
 
 def rows(content):
     lines = [line.split(";") for line in content.decode().splitlines() if line.strip()]
-    return lines if lines[0][1].strip().isdigit() else lines[1:]
+    return lines if "".join(lines[0][1:2]).strip().isdigit() else lines[1:]
 
 
 def leaves(piece, limits):
@@ -77,7 +77,7 @@ def value(batch, defects, parameters, answer):
         stacks[stack].append(item)
         items[item] = (sorted((first, second)), stack)
     for row in rows(defects):
-        flaws[int(row[1])].append([int(float(number)) for number in row[2:]])
+        flaws[int(float(row[1]))].append([int(float(number)) for number in row[2:]])
 
     roots, pieces = trees(answer)
     require(1 <= len(roots) <= num_plates and pieces[0] is roots[0])

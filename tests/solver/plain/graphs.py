@@ -19,7 +19,7 @@ def pace_graph(content):
 def dimacs_graph(content):
     lines = records(content)
     size = int(next(lines)[2])
-    return size, [(int(u), int(v)) for _, u, v in lines]
+    return size, [(int(u), int(v)) for kind, u, v, *_ in lines if kind == b"e"]
 
 
 def metis_graph(content):

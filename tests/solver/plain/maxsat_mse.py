@@ -1,3 +1,5 @@
+import math
+
 from tests.solver.kit import require
 
 
@@ -24,7 +26,7 @@ def value(instance, answer):
             continue
         if words[0] == b"p":
             require(len(digits) == int(words[2]))
-            top = int(words[4])
+            top = int(words[4]) if words[4:] else math.inf
             continue
         weight, *literals = map(int, words)
         if true.isdisjoint(literals):

@@ -9,7 +9,7 @@ def read_formula(instance):
     for words in map(bytes.split, instance.splitlines()):
         if words and words[0] in (b"a", b"e"):
             level += level % 2 != (words[0] == b"a")
-            levels.update((int(word), level) for word in words[1:-1])
+            levels.update((int(word), level) for word in words[1:] if int(word))
         elif words and words[0] == b"p":
             declared = int(words[2])
         elif words and words[0] != b"c":
@@ -32,7 +32,9 @@ def read_trace(proof):
     rows = [words for words in lines if not words[0][:1].isalpha()]
     ids = [int(words[0]) for words in rows]
     require(ids == sorted(set(ids)) and 0 < ids[0] <= ids[-1] < 2**63)
-    results = {words[1] == b"SAT" for words in lines if words in ([b"r", b"SAT"], [b"r", b"UNSAT"])}
+    results = {
+        words[1] == b"SAT" for words in lines if words[:2] in ([b"r", b"SAT"], [b"r", b"UNSAT"])
+    }
     if any(words[:2] == [b"p", b"qrp"] for words in lines):
         [verdict] = results
         steps = {id_: (verdict, words[1:]) for id_, words in zip(ids, rows, strict=True)}

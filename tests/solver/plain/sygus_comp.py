@@ -45,7 +45,7 @@ def parse(content):
             stack.append([])
         elif token == ")":
             finished = stack.pop()
-            stack[-1].append(finished)
+            stack[-1].append(["_", *finished] if finished[:1] == ["BitVec"] else finished)
         else:
             stack[-1].append(token)
     [expressions] = stack

@@ -35,7 +35,7 @@ def test_loads_do_not_wrap():
         ("2 / 1 1 2", "found the end of the file, wanted an item's bin"),
         ("2 / 1 1 2 2 / 1", "line 3: found '1', wanted the end of the file"),
         ("0 / 1 1 2 2", "wanted the number of bins"),
-        ("2.0 / 1 1 2 2", "wanted the number of bins (an integer)"),
+        ("2.5 / 1 1 2 2", "wanted the number of bins (an integer)"),
     ],
 )
 def test_each_rule_alone(answer, reason):

@@ -19,7 +19,7 @@ def test_value_counts_distinct_colours_whatever_is_declared(declared):
         ("3 / 1 2 0 1", "found '0'"),
         ("3 / 1 2 4294967299 1", "found '4294967299'"),
         ("0 / 1 2 3 1", "found '0', wanted the number of colours"),
-        ("3.0 / 1 2 3 1", "found '3.0', wanted the number of colours"),
+        ("3.5 / 1 2 3 1", "found '3.5', wanted the number of colours"),
         ("1 2 3 1", "found the end of the file"),
         ("3 / 1 2 3 1 1", "wanted the end of the file"),
     ],
@@ -29,7 +29,7 @@ def test_each_rule_alone(answer, reason):
 
 
 def test_liberties_of_dimacs_files():
-    instance = text("c / p col  2  99 / n 1 7 / e 1 1 / e 1 2 weight / e 2 1 /   e 2 3")
+    instance = text("c / p col  3  4 / n 1 7 / e 1 1 / e 1 2 5 / e 2 1 /   e 2 3")
     assert value_of(TASK, instance, b"2 1 2 1") == 2
     assert_invalid(TASK, instance, b"2 1 2 2", "vertices 2 and 3")
 

@@ -38,8 +38,8 @@ def test_the_depot_may_be_any_node():
     assert_invalid(TASK, instance(depot="3"), b"Route #1: 1 2 3", "needs the depot to be node 1")
 
 
-def test_demands_are_truncated_or_zero():
-    assert value_of(TASK, instance(demands="4 5.9 / 2 5.9"), b"1  3 2 3 4") == 5 + 3 + 8 + 3
+def test_demands_may_have_a_point_and_any_order():
+    assert value_of(TASK, instance(demands="4 5.0 / 2 5e0 / 3 0"), b"1  3 2 3 4") == 5 + 3 + 8 + 3
 
 
 @pytest.mark.parametrize("name", ["toy", "toy-k0", "toy-k2b", "toy-k", "a-k1-k3", "a-k" + "9" * 40])
@@ -82,8 +82,8 @@ def test_lengths_next_to_a_half_round_as_hypot_does():
         ("Route #1: 1 / Route #2: 2 3", "above the capacity"),
         ("Route #1: 1 2 / Cost 15", "no route serves node 4"),
         ("Route #1: 1 2 / Route #2: 0 3", "found '0', wanted a customer (1 to 3)"),
-        ("Route #1: 1 2 / Route #2: / 3", "found the end of the line, wanted a customer"),
-        ("Route #1: 1 2 / Route #2: 3 / route #3: 1", "wanted 'Route' or 'Cost'"),
+        ("Route #1: 1 2 / Route #2: / 3", "found '3', wanted 'Route' or 'Cost'"),
+        ("Route #1: 1 2 / Route #2: 3 / Rout #3: 1", "wanted 'Route' or 'Cost'"),
     ],
 )
 def test_each_rule_alone(answer, reason):
@@ -105,8 +105,11 @@ def test_a_solution_file_is_for_check_only_and_its_cost_is_not_believed():
         (instance(demands="2 -1"), "wanted a demand"),
         (instance(depot="5"), "the depot is node 5"),
         (instance(depot=""), "found no depot"),
-        (instance().replace(b"CAPACITY", b"ROOM"), "found no CAPACITY"),
-        (instance().replace(b"DEMAND_SECTION", b"DEMANDS"), "line 10: found '1', wanted a keyword"),
+        (instance().replace(b"CAPACITY", b"COMMENT"), "found no CAPACITY"),
+        (
+            instance().replace(b"DEMAND_SECTION", b"DEMANDS"),
+            "line 9: found 'DEMANDS', wanted a keyword",
+        ),
     ],
 )
 def test_broken_instance(broken, reason):

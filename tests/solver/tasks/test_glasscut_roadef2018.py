@@ -52,7 +52,7 @@ def pattern(*changes):
         ([NO_RESIDUAL, "1;9;0;0;100;50;-2;0;"], 8000),
         ([NO_RESIDUAL, "1;9;0;0;100;50;-1;0"], 8000),
         (["0;4;0;20;25;25;1;4;5", "0;5;0;20;25;30;-2;3;3", "0;6;0;45;25;5;-1;4;5"], 0),
-        (['0;2; 0.0 ;"0";40,0;20.9;+0;2;1;remark', ";;;;;;;;"], 0),
+        (['0;2; 0.0 ;"0";40,0;20.00;+0;2;1;', ";;;;;;;;"], 0),
     ],
 )
 def test_valid_patterns(changes, more_waste):
@@ -90,7 +90,7 @@ def test_parameters_go_by_name_or_else_by_position():
 
 
 @pytest.mark.parametrize(
-    "defect", ["0;0;25;20;15;30", "0;0;0.9;45.9;25.9;5.9", "0;0;99;49;9;9", "0;1;1;1;1;1"]
+    "defect", ["0;0;25;20;15;30", "0;0;0.0;45.0;25.0;5.0", "0;0;99;49;9;9", "0;1;1;1;1;1"]
 )
 def test_defects_may_fill_a_waste_or_pass_the_edge(defect):
     assert value_of(TASK, instance(defects=defect), pattern()) == WASTE

@@ -3,7 +3,7 @@ import pytest
 from tests.solver.kit import assert_broken, assert_invalid, published, text, value_of
 
 TASK = "gp-dimacs10"
-INSTANCE = text("% a path /  / 6 4 0 / 2 / 1 3 /  % between / 2 5 /  / 3 6 / 5 / ignored")
+INSTANCE = text("% a path /  / 6 4 0 / 2 / 1 3 /  % between / 2 5 /  / 3 6 / 5")
 
 
 def test_a_block_may_be_empty():

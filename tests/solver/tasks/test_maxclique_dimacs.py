@@ -5,7 +5,7 @@ import pytest
 from tests.solver.kit import assert_invalid, published, text, value_of
 
 TASK = "maxclique-dimacs"
-INSTANCE = text("p edge 5 9 / e 2 1 / e 1 3 / e 3 2 / e 3 4 / e 4 3 / e 3 4 / e 1 4 / e 5 5")
+INSTANCE = text("p edge 5 8 / e 2 1 / e 1 3 / e 3 2 / e 3 4 / e 4 3 / e 3 4 / e 1 4 / e 5 5")
 
 
 @pytest.mark.parametrize(("answer", "value"), [("3 / 3 1 2", 3), ("2 4 3", 2), ("1 5", 1)])
@@ -35,7 +35,7 @@ def test_any_missing_edge_is_found():
     edges = list(combinations(range(1, 7), 2))
     for missing in edges:
         lines = [f"e {u} {v}" for u, v in edges if (u, v) != missing]
-        instance = text(" / ".join(["p edge 6 0", *lines, *lines]))
+        instance = text(" / ".join(["p edge 6 14", *lines, *lines]))
         assert_invalid(TASK, instance, b"6 6 5 4 3 2 1", "{} and {}".format(*missing))
 
 

@@ -3,7 +3,7 @@ import pytest
 from tests.solver.kit import assert_broken, assert_invalid, published, text, value_of
 
 TASK = "maxcut-mqlib"
-INSTANCE = text("# first / 4 4 / 1 2 3 / # between / 2 3 -1.5 extra / 3 4 25e-2 / 1 4 +1")
+INSTANCE = text("# first / 4 4 / 1 2 3 / # between / 2 3 -1.5 # remark / 3 4 25e-2 / 1 4 +1")
 
 
 @pytest.mark.parametrize(
@@ -34,7 +34,7 @@ def test_doubles_are_added_in_file_order_and_rounded(weights, value):
     [
         ("0 / 1 / 2 / 0", "line 3: found '2', wanted a vertex's side (0 to 1)"),
         ("0 1 -1 0", "found '-1'"),
-        ("0 1 1.0 0", "found '1.0'"),
+        ("0 1 0.5 0", "found '0.5'"),
         ("0 1 1", "found the end of the file"),
         ("0 1 1 0 / 0 1 1 0", "line 2: found '0', wanted the end of the file"),
         ("# comment / 0 1 1 0", "found '#'"),

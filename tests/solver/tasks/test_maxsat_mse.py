@@ -42,7 +42,8 @@ def test_valid_answers(instance, answer, cost):
         ("o 5 / v 01", "the assignment has 2 values, wanted 3"),
         ("o 5 / v 0100", "the assignment has 4 values, wanted 3"),
         ("o 5 / v 01 / v 0", "the assignment has 1 values"),
-        ("o 5 / v -1 2 -3", "found '-' for variable 1, wanted 0 or 1"),
+        ("o 5 / v -1 2 -2", "variable 2 is set twice"),
+        ("o 5 / v -1 2", "has 2 literals, wanted 3"),
         ("o 5 / v 020", "found '2' for variable 2"),
         ("v 010", "no `o` line"),
         ("o 5", "no `v` line"),
@@ -54,25 +55,25 @@ def test_each_rule_alone(instance, answer, reason):
 
 def test_sums_are_exact():
     most = 2**64 - 1
-    instance = text(f"p wcnf 1 3 {2**70} / {most} 1 0 / {most} 1 0 / 1 1 0 / {2**70} -1 0")
+    instance = text(f"p wcnf 1 4 {2**70} / {most} 1 0 / {most} 1 0 / 1 1 0 / {2**70} -1 0")
     assert value_of(TASK, instance, text(f"o {2 * most + 1} / v 0")) == 2 * most + 1
     assert_invalid(TASK, instance, text(f"o {2 * most} / v 0"), "but the assignment costs")
 
 
-def test_empty_clauses_and_literals_beyond_the_header_are_false():
-    instance = text("p wcnf 1 9 9 / 1 0 / 2 -5 0 / 4 5 1 / 8 -1 0 c remark")
+def test_empty_clauses_are_false():
+    instance = text("p wcnf 1 4 9 / 1 0 / 2 0 / 4 1 0 / 8 -1 0 c remark")
     assert value_of(TASK, instance, text("o 11 / v 1")) == 11
     assert_invalid(TASK, text("p wcnf 1 2 9 / 9 1 0 / 9 0"), text("o 0 / v 1"), "hard clause 2")
 
 
 def test_the_header_sizes_no_allocation():
-    assert_invalid(TASK, text("p wcnf 1000000000 1 2"), text("o 0 / v 1"), "wanted 1000000000")
+    assert_invalid(TASK, text("p wcnf 1000000000 0 2"), text("o 0 / v 1"), "wanted 1000000000")
 
 
 @pytest.mark.parametrize(
     ("lines", "reason"),
     [
-        ("p wcnf 2 1", "wanted the top weight"),
+        ("p wcnf 2", "wanted the number of clauses"),
         ("p wcnf 2 1 5 / h 1 0", "line 2: found 'h', wanted a weight"),
         ("p wcnf 2 1 5 / 5 x 1 0", "found 'x', wanted a literal"),
         ("p wcnf 2 1 5 / 5 1 0 5 2 0", "found '5', wanted the end of the line"),

@@ -152,7 +152,7 @@ def test_work_is_limited_by_the_budget():
 
 
 def test_formulas_as_people_have_them():
-    loose = text("c x / p cnf 9 9 / a 1 0 / c y / e 2 0 / 1 / 2 2 0 2 -2 0 1 -2 / % / 0")
+    loose = text("c x / p cnf 9 2 / a 1 0 / c y / e 2 0 / 1 / 2 2 0 2 -2 0 1 -2 0 / % / 0")
     assert value_of(TASK, loose, REFUTATION) == 1
 
 
