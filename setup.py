@@ -168,8 +168,11 @@ KERNELS = find(
 )
 ENGINES = sorted(set(find("csrc/**/*.cpp")) - {*KERNELS, *find("csrc/launcher/**/*.cpp")})
 DATA_FOLDERS = {f"{PACKAGE}._tasks": "tasks", f"{PACKAGE}._lean": "graders/proof"}
-# Of this folder only the Python files are shipped. The rest is compiled.
-SCRIPT_FOLDERS = {f"{PACKAGE}._graders": "graders/solver"}
+# Of these folders only the Python files are shipped. The rest is compiled.
+SCRIPT_FOLDERS = {
+    f"{PACKAGE}._graders": "graders/solver",
+    f"{PACKAGE}._constructions": FAMILY_FOLDER,
+}
 
 setup(
     packages=[*find_packages(include=[f"{PACKAGE}*"]), *DATA_FOLDERS, *SCRIPT_FOLDERS],

@@ -6,10 +6,10 @@ import time
 import networkx as nx
 import numpy as np
 import pytest
+from tcsexam_fast._constructions.quantum_code import random_stabilizer
 
 from benchmarks.test_constructions import least_cpu_seconds
 from tcsexam_fast import check, check_many
-from tcsexam_fast._bench.witnesses import random_stabilizer
 from tests.cli import COMMAND, environment
 from tests.construction.kit import bubble_sort, read_matrix, three_paths
 

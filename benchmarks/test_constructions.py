@@ -15,8 +15,7 @@ import pytest
 from benchmarks.construction_peers import with_numba, with_numpy
 from tcsexam_fast import check, check_many
 from tcsexam_fast._bench.ceilings import BYTES
-from tcsexam_fast._bench.witnesses import RECIPES
-from tests.construction.kit import read_matrix, read_rows
+from tests.construction.kit import RECIPES, read_matrix, read_rows
 
 PEER_SECONDS = 0.3
 

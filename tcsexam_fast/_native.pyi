@@ -128,3 +128,28 @@ def check_proof(
 def examine_synthesis(
     instance: Instance, answer: Text, control: Control
 ) -> tuple[bool, str] | dict[str, object]: ...
+
+# bindings/table.cpp
+class Lent:
+    def __buffer__(self, flags: int, /) -> memoryview: ...
+
+class Sheet:
+    pieces: Lent
+    values: Lent
+    offsets: Lent
+    is_tame: bool
+    has_fractions: bool
+    num_digits: int
+    mixes_separators: bool
+    def __init__(
+        self,
+        text: Text,
+        spelling_depth: int,
+        has_paulis: bool,
+        has_edge_lines: bool,
+        has_decimal_comma: bool,
+        lines_end_rows: bool,
+        /,
+    ) -> None: ...
+
+def scale_to_integers(text: Text, offsets: bytes, has_decimal_comma: bool, /) -> bytes: ...

@@ -25,6 +25,8 @@ class IntegerArray {
   // Appends `count` numbers. The count alone allocates no more than the file could fill.
   void read(Scanner& in, uint64_t count, const char* what, int64_t least, int64_t most);
 
+  void append(std::span<const int64_t> values);
+
   int64_t operator[](size_t position) const {
     return std::visit([=](const auto& values) -> int64_t { return values[position]; }, storage_);
   }
@@ -32,7 +34,6 @@ class IntegerArray {
   const Storage& storage() const { return storage_; }
 
  private:
-  void append(std::span<const int64_t> values);
   template <typename Wider>
   void widen();
 

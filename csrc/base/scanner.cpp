@@ -45,10 +45,8 @@ std::optional<int> take_digit(std::string_view& text) {
 
 // What a spreadsheet or a program may have done to a file, if the token shows it.
 std::string_view likely_cause(std::string_view token) {
-  constexpr std::string_view kErrorCells[] = {"#REF!", "#N/A",   "#VALUE!", "#DIV/0!",
-                                              "#NUM!", "#NAME?", "#NULL!",  "###"};
   const auto has = [&](std::string_view part) { return token.find(part) != token.npos; };
-  if (std::ranges::any_of(kErrorCells, has)) return "; that is a spreadsheet's error cell";
+  if (starts_with_error_cell(token) || has("###")) return "; that is a spreadsheet's error cell";
   if (has(std::string_view("\0", 1))) return "; if this is UTF-16 or UTF-32, save it as UTF-8";
   if (token.starts_with('"')) return "; this format has no quotes";
   if (token.starts_with('[') || token.starts_with('(')) return "; this format has no brackets";
@@ -86,6 +84,13 @@ std::optional<double> parse_real(std::string_view token) {
   const auto [stop, error] = std::from_chars(token.data(), token.data() + token.size(), value);
   if (error != std::errc() || stop != token.data() + token.size()) return std::nullopt;
   return std::isfinite(value) ? std::optional(value) : std::nullopt;
+}
+
+bool starts_with_error_cell(std::string_view text) {
+  constexpr std::string_view kErrors[] = {"#REF!",  "#N/A",   "#VALUE!", "#DIV/0!", "#NUM!",
+                                          "#NAME?", "#NULL!", "#SPILL!", "#CALC!",  "#ERROR!"};
+  return std::ranges::any_of(kErrors,
+                             [&](std::string_view cell) { return text.starts_with(cell); });
 }
 
 std::optional<Int128> parse_whole_real(std::string_view token) {

@@ -32,6 +32,9 @@ std::optional<double> parse_real(std::string_view token);
 // A whole token such as 3.0 or 3.000e+00, as spreadsheets and NumPy write whole numbers.
 std::optional<Int128> parse_whole_real(std::string_view token);
 
+// Whether it begins with what a spreadsheet leaves for a formula that failed, such as #REF!.
+bool starts_with_error_cell(std::string_view text);
+
 enum class Layout {
   kFree,   // A line end is a blank like any other.
   kLines,  // Reading stops at a line end, until end_line(), skip_line() or next_line() passes it.

@@ -84,50 +84,61 @@ cdef class CirclesInSquare(Family):
     cdef tuple settle(self, witness, Finding& finding):
         if finding.value != 0:
             unit = to_integer(<Int128>4 << 2 * kGridBits)
-            return exact.root_below(to_integer(finding.value), unit), ""
+            return root_below(to_integer(finding.value), unit), ""
         cdef list pairs = [] if finding.violations.full() else doubtful_pairs(finding)
         radius = self.radius or getattr(witness, "radius", None)
         if finding.facts[0] or finding.violations.full():
-            rows, side = exact.integer_rows_at(witness, [culprit_of(finding)])
+            rows, side = integer_rows(witness, culprit_of(finding))
         else:
-            rows, side = exact.integer_rows(witness)
+            outermost = near_the_edge(entries_of(witness), radius)
+            rows, side = integer_rows(witness, rows_in([outermost, culprit_of(finding), *pairs]))
             if radius is None:
-                radius = largest_radius(rows, side, pairs, finding)
+                radius = largest_radius(rows, side, pairs, outermost, finding)
             else:
-                add_overlaps(rows, side, radius, pairs, finding)
+                add_overlaps(rows, side, radius, pairs, outermost, finding)
         if finding.violations.count == 0:
             return radius, ""
         reject_with(finding, overlap_reason(rows, side, radius, culprit_of(finding)))
+
+
+cdef list near_the_edge(centres, radius):
+    """All circles that may pass the edge or, without a radius, that may be the nearest to it."""
+    centres = centres.astype(np.float64, copy=False)
+    gaps = 0.5 - np.maximum(np.abs(centres[:, 0] - 0.5), np.abs(centres[:, 1] - 0.5))
+    reach = gaps.min() if radius is None else float(min(radius, 1))
+    return np.flatnonzero(gaps <= reach + 1e-12 * (1 + abs(reach))).tolist()
 
 
 cdef object edge_gap(list centre, side):
     return min(centre[0], centre[1], side - centre[0], side - centre[1])
 
 
-cdef object largest_radius(list rows, side, list pairs, Finding& finding):
+cdef object largest_radius(dict rows, side, list pairs, list outermost, Finding& finding):
     """The rows are the centres times `side`. A radius of 0 or less counts as one violation."""
-    gap, circle = min([(edge_gap(centre, side), circle) for circle, centre in enumerate(rows)])
+    gap, circle = min([(edge_gap(rows[circle], side), circle) for circle in outermost])
     if gap <= 0:
         finding.violations.add(<size_t>circle)
         return 0
     least = 4 * gap * gap
     cdef size_t one, other
     for one, other in pairs:
-        least = min(least, exact.squared_distance(rows[one], rows[other]))
+        least = min(least, squared_distance(rows[one], rows[other]))
         if least == 0:
             finding.violations.add(one, other)
             return 0
-    return exact.root_below(least, 4 * side * side)
+    return root_below(least, 4 * side * side)
 
 
-cdef int add_overlaps(rows, side, radius, list pairs, Finding& finding) except -1:
+cdef int add_overlaps(
+    dict rows, side, radius, list pairs, list outermost, Finding& finding
+) except -1:
     scaled, denominator = radius.numerator * side, radius.denominator
     least = -(-4 * scaled * scaled // (denominator * denominator))
     cdef size_t one, other
     for one, other in pairs:
-        if exact.squared_distance(rows[one], rows[other]) < least:
+        if squared_distance(rows[one], rows[other]) < least:
             finding.violations.add(one, other)
-    for one in range(<size_t>len(rows)):
+    for one in outermost:
         if edge_gap(rows[one], side) * denominator < scaled:
             finding.violations.add(one)
     return 0
@@ -139,11 +150,11 @@ cdef str overlap_reason(rows, side, radius, tuple culprit):
         excess = scaled - edge_gap(rows[culprit[0]], side) * denominator
         if radius == 0:
             return f"the centre of circle {culprit[0]} is not inside the unit square"
-        amount = exact.shown(excess, side * denominator)
+        amount = shown(excess, side * denominator)
         return f"circle {culprit[0]} passes the edge of the unit square by {amount}"
     one, other = culprit
-    apart = exact.squared_distance(rows[one], rows[other]) * denominator * denominator
+    apart = squared_distance(rows[one], rows[other]) * denominator * denominator
     if apart == 0:
         return f"circles {one} and {other} have the same centre"
-    amount = exact.shown_root_gap(2 * scaled, apart, side * denominator)
+    amount = shown_root_gap(2 * scaled, apart, side * denominator)
     return f"circles {one} and {other} overlap by {amount}"

@@ -61,21 +61,21 @@ cdef class Kissing(Family):
             )
 
     cdef tuple settle(self, witness, Finding& finding):
-        rows, denominator = exact.integer_rows(witness)
-        longest = max([exact.inner_product(row, row) for row in rows])
+        rows, denominator = integer_rows(witness, range(len(entries_of(witness))))
+        longest = max([squared_length(row) for row in rows.values()])
         cdef size_t one, other
         for one, other in doubtful_pairs(finding):
             if finding.violations.full():
                 break
-            if exact.squared_distance(rows[one], rows[other]) < longest:
+            if squared_distance(rows[one], rows[other]) < longest:
                 finding.violations.add(one, other)
         if finding.violations.count == 0:
             return len(rows), ""
         one, other = culprit_of(finding)
-        shortfall = longest - exact.squared_distance(rows[one], rows[other])
+        shortfall = longest - squared_distance(rows[one], rows[other])
         reject_with(
             finding,
             f"vectors {one} and {other} are too close: their squared distance is "
-            f"{exact.shown(shortfall, denominator**2)} below the largest squared norm, "
-            f"{exact.shown(longest, denominator**2)}",
+            f"{shown(shortfall, denominator**2)} below the largest squared norm, "
+            f"{shown(longest, denominator**2)}",
         )

@@ -51,7 +51,7 @@ cdef class SphericalCode(Family):
         cdef list pairs = [] if finding.violations.full() else sorted(set(doubtful_pairs(finding)))
         if finding.violations.count != 0:
             pairs.append(culprit_of(finding))
-        rows = exact.integer_rows_at(witness, pairs)[0]
+        rows = integer_rows(witness, rows_in(pairs))[0]
         allowed_top = self.cosine.numerator * abs(self.cosine.numerator)
         allowed_bottom = self.cosine.denominator**2
         largest_top, largest_bottom = -1, 1
@@ -64,13 +64,14 @@ cdef class SphericalCode(Family):
             elif top * largest_bottom > largest_top * bottom:
                 largest_top, largest_bottom = top, bottom
         if finding.violations.count == 0:
-            return min(exact.root_above(largest_top, largest_bottom), self.cosine), ""
+            return min(root_above(largest_top, largest_bottom), self.cosine), ""
         one, other = culprit_of(finding)
         top, bottom = signed_squared_cosine(rows[one], rows[other])
         if top == bottom:
             reject_with(finding, f"vectors {one} and {other} have the same direction")
             return None
-        excess = exact.shown(*(exact.root_above(top, bottom) - self.cosine).as_integer_ratio())
+        gap = root_above(top, bottom) - self.cosine
+        excess = shown(gap.numerator, gap.denominator)
         reject_with(finding, f"the cosine of vectors {one} and {other} is too large by {excess}")
 
 

@@ -52,7 +52,7 @@ cdef class TspGap(Family):
         tour = to_integer(finding.value)
         relaxed = Fraction(to_integer(finding.denominator), finding.facts[1])
         note = f"{finding.facts[0]} cities"
-        if exact.holds_integers(witness):
+        if holds_integers(witness):
             note += f", best tour {tour}, subtour LP {relaxed}"
         return tour / relaxed, note
 

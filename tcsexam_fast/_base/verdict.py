@@ -56,11 +56,6 @@ def rank(verdict: Verdict) -> tuple[bool, float, bool, bool]:
     return status == "judge_failed", earned(verdict), verdict.ok, status == "undecided"
 
 
-def best_of(verdicts: list[Verdict]) -> Verdict:
-    """The one that counts, of those on the witnesses in one file."""
-    return max(verdicts, key=rank, default=Verdict("invalid", reason="the file is empty"))
-
-
 def exact_text(value: float | None) -> str | None:
     """The `exact` field for a plain number."""
     return str(value) if isinstance(value, int) and abs(value) > _LARGEST_JSON_INTEGER else None

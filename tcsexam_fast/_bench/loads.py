@@ -19,13 +19,13 @@ from tcsexam_fast._verify.answers.task import SolverTask, find_solver_task
 from tcsexam_fast._verify.check import check, check_many, load_instance
 from tcsexam_fast._verify.circuits.check import cec
 from tcsexam_fast._verify.circuits.verify_proof import PROOF_FILE, verify_proof
+from tcsexam_fast._verify.constructions import helpers
 from tcsexam_fast._verify.constructions.checking import FAMILY_TYPES
 from tcsexam_fast._verify.constructions.task import BASELINE_FILE, ConstructionTask
 
 from . import ceilings
 from .files import write_equivalent, write_solved
 from .results import Group
-from .witnesses import RECIPES
 
 _CIRCUIT = ("multiplier", 30_000)
 _TRUTH_TABLE_TASK, _TRUTH_TABLE_INPUTS = "logic-syn-iwls2023", 18
@@ -112,10 +112,10 @@ def _solver(task: str, folder: Path) -> Iterator[Load]:
 
 @contextmanager
 def _construction(family: str, folder: Path) -> Iterator[Load]:
-    if family not in RECIPES:
+    if (recipe := getattr(helpers.of(family), "RECIPE", None)) is None:
         yield _baseline_file(family)
         return
-    params, stack = RECIPES[family].params, RECIPES[family].stack()
+    params, stack = recipe.params, recipe.stack()
     expected = _accepted(check(family, stack[0], params=params))
 
     def spread(threads: int) -> None:

@@ -19,6 +19,9 @@ from tcsexam_fast._host.scratch import shared_folder, shared_path
 from .connection import live_nodes
 from .shipping import File, Receiver
 
+# These lie within the package only where it is installed.
+_SHIPPED = ("_constructions", "_graders", "_tasks")
+
 # Between its jobs, a worker keeps other commands from taking the shared folder for abandoned.
 _held = ExitStack()
 
@@ -88,7 +91,7 @@ def discard(token: str, group: str) -> None:
 @functools.cache
 def code_identity() -> str:
     """Two installations of one version can still come from different commits."""
-    files = trees.trusted_files(places.PACKAGE, lambda path: path.name == "_tasks")
+    files = trees.trusted_files(places.PACKAGE, lambda path: path.name in _SHIPPED)
     code = [path for path in files if path.suffix == ".py"]
     return f"{__version__} ({trees.digest_of_files(places.PACKAGE, code)[:12]})"
 

@@ -18,7 +18,7 @@ from tcsexam_fast._host.scratch import scratch_folder
 from tcsexam_fast._runs.answers import stored_file
 from tcsexam_fast._runs.entries import Record
 from tcsexam_fast._verify.constructions import plots
-from tcsexam_fast._verify.constructions.checking import Judge
+from tcsexam_fast._verify.constructions.checking import WitnessChecker
 from tcsexam_fast._verify.constructions.reading import Reading
 from tcsexam_fast._verify.constructions.task import ConstructionTask
 
@@ -75,10 +75,10 @@ class Gallery:
             raise _NoPicture("the file is too large")
         with scratch_folder() as scratch:
             plot = scratch / "witness.svg"
-            judge = _judge_that_draws(graded.task_address, plot)
+            checker = _checker_that_draws(graded.task_address, plot)
             self._drawings_left -= 1
-            witness, verdict = _witness_of_value(judge, path, record)
-            plots.write(plot, judge.task.family, judge.params, witness, verdict)
+            witness, verdict = _witness_of_value(checker, path, record)
+            plots.write(plot, checker.task.family, checker.params, witness, verdict)
             if plot.stat().st_size > min(self._bytes_left, _MAX_BYTES_EACH):
                 raise _NoPicture("the drawing is too large for the page")
             self._bytes_left -= plot.stat().st_size
@@ -89,22 +89,24 @@ class _NoPicture(Exception):
     pass
 
 
-def _judge_that_draws(address: str, plot: Path) -> Judge:
+def _checker_that_draws(address: str, plot: Path) -> WitnessChecker:
     try:
         task = find_task(address)
         if isinstance(task, ConstructionTask):
             plots.require_picture(task.family, plot)
-            return Judge.of(task, None)
+            return WitnessChecker.of(task, None)
     except (InputError, JudgeError):
         pass
     raise _NoPicture("the task is unknown here or has no drawing")
 
 
-def _witness_of_value(judge: Judge, path: Path, record: Record) -> tuple[Reading, Verdict]:
+def _witness_of_value(
+    checker: WitnessChecker, path: Path, record: Record
+) -> tuple[Reading, Verdict]:
     """A file may hold many witnesses, and the record is that of the best."""
     try:
-        readings = list(judge.reader.many(path))
-        verdicts = judge.grade(readings, count=0, budget=1.0, threads=1, cancel=None)
+        readings = list(checker.reader.many(path))
+        verdicts = checker.grade(readings, count=0, budget=1.0, threads=1, cancel=None)
     except (InputError, JudgeError):
         raise _NoPicture("the file could not be checked again") from None
     for reading, verdict in zip(readings, verdicts, strict=True):

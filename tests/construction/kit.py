@@ -7,11 +7,12 @@ import numpy as np
 
 from tcsexam_fast import check, tasks
 from tcsexam_fast._catalogue.find import find_task
-from tcsexam_fast._verify.constructions import objects
-from tcsexam_fast._verify.constructions.checking import Judge
+from tcsexam_fast._verify.constructions import helpers, objects
+from tcsexam_fast._verify.constructions.checking import WitnessChecker
 from tcsexam_fast._verify.constructions.task import ConstructionTask
 
 TASKS = [task.id for task in tasks() if isinstance(find_task(task.id), ConstructionTask)]
+RECIPES = {family: helpers.of(family).RECIPE for family in helpers.families_with("RECIPE")}
 NO_CAP = 10**9
 
 
@@ -32,7 +33,7 @@ def agrees(family, witness, violations, **params):
 
 
 def read_witness(task, path, number=1, **params):
-    return Judge.of(find_task(task), params).reader.many(path)[number - 1]
+    return WitnessChecker.of(find_task(task), params).reader.many(path)[number - 1]
 
 
 def read_rows(task, path, **params):

@@ -7,10 +7,11 @@ from itertools import combinations, pairwise, product
 import numpy as np
 import pytest
 from numpy.lib.stride_tricks import sliding_window_view
+from tcsexam_fast._constructions.mols import field_squares
+from tcsexam_fast._constructions.quantum_code import random_stabilizer
+from tcsexam_fast._constructions.tsp_gap import best_tour
 
 from tcsexam_fast import check, tasks
-from tcsexam_fast._bench.witnesses import field_squares, random_stabilizer
-from tcsexam_fast._verify.constructions.plain_tours import best_tour
 from tests.construction import brute
 from tests.construction.kit import (
     agrees,

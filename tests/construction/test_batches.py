@@ -6,9 +6,10 @@ import tracemalloc
 
 import numpy as np
 import pytest
+from tcsexam_fast._constructions.mols import field_squares
+from tcsexam_fast._constructions.quantum_code import random_stabilizer
 
 from tcsexam_fast import Cancellation, Cancelled, Verdict, check, check_batch, check_many
-from tcsexam_fast._bench.witnesses import field_squares, random_stabilizer
 from tests.construction.kit import bubble_sort, random_graph
 
 FOUR_FOUR = {"s": 4, "t": 4}

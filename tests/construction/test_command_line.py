@@ -8,9 +8,9 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from tcsexam_fast._constructions.mols import field_squares
 
 from tcsexam_fast import InputError, check, tasks
-from tcsexam_fast._bench.witnesses import field_squares
 from tcsexam_fast._cli import main
 from tests.cli import ROOT
 

@@ -11,9 +11,9 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from tcsexam_fast._constructions.mols import field_squares
 
 from tcsexam_fast import InputError, check, check_many, tasks
-from tcsexam_fast._bench.witnesses import field_squares
 from tests.construction.kit import TASKS, from_edges, read_witness
 
 PENTAGON = from_edges(5, [(vertex, (vertex + 1) % 5) for vertex in range(5)])
@@ -133,12 +133,12 @@ def test_tsplib(content):
         ("girth5", b"Dh", "has 2 letters after that number, but this one has 1"),
         ("girth5", b"0 1\n1 2\n2 x\n", "line 3: found 'x'"),
         ("girth5", b"O 1\n1 2\n2 3\n", "line 1: found 'O'"),
-        ("capset", b"O12\n120\n", "line 1: found 'O'"),
-        ("quantum-code", b"QXXX\nZZZZ\n", "line 1: found 'Q'"),
+        ("capset", b"O12\n120\n", "line 1: found 'O12'"),
+        ("quantum-code", b"QXXX\nZZZZ\n", "line 1: found 'QXXX'"),
         ("girth5", b"0 1\n1 2 3\n", "line 2: found 3 entries"),
         ("girth5", b"0 1\n2 2\n1 2", "vertex 2 is joined to itself"),
         ("girth5", b'{"n": 3, "edges": [[0, 3]]}', "wanted a vertex from 0 to 2"),
-        ("girth5", b'{"n": 3,\n"edges": [[0, 1],]}', "line 2: not JSON"),
+        ("girth5", b'{"n": 3,\n"edges": [[0, 1]}', "line 2: found '}', which closes nothing"),
         ("girth5", b'{"nodes": 3}', "wanted the key 'edges'"),
         ("girth5", np.triu(PENTAGON), "not symmetric"),
         ("girth5", PENTAGON.astype(int) * 257, "row 0, column 1: found 257"),
@@ -154,7 +154,7 @@ def test_tsplib(content):
         ("binary-code-a22-10", [[0] * 22] * 2, "differ in 0 places"),
         ("capset-d7", b"012\n", "found 3 coordinates"),
         ("mols", [[0, 1], [1, 2]], "found 2, but wanted a whole number from 0 to 1"),
-        ("quantum-code", b"XXXX\nZZQZ\n", "line 2: found 'Q'"),
+        ("quantum-code", b"XXXX\nZZQZ\n", "line 2: found 'ZZQZ'"),
         ("sorting-network", [[1, 0]], "first wire must be lower"),
         ("sorting-network", b"1 2\n2 3\n", "the file counts from 1"),
         ("sorting-network-size", b'{"N": 2, "nw": [[0, 1]]}', "found 2 inputs, but wanted 16"),

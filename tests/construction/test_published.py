@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from tcsexam_fast import check, check_many
-from tcsexam_fast._verify.constructions import plain
+from tcsexam_fast._verify.constructions import helpers
 from tcsexam_fast._verify.constructions.checking import FAMILY_TYPES
 from tests.construction import brute
 from tests.construction.kit import agrees, published, read_matrix, read_rows, read_witness
@@ -262,8 +262,8 @@ def test_the_second_checker_confirms_no_more_than_is_true(
     data, family, name, params, value, better
 ):
     witness = read_witness(family, data / family / name, **params)
-    assert plain.confirms(family, witness, params, Fraction(value))
+    assert helpers.of(family).confirms(witness, params, Fraction(value))
     if isinstance(better, dict):
-        assert not plain.confirms(family, witness, params | better, Fraction(value))
+        assert not helpers.of(family).confirms(witness, params | better, Fraction(value))
     else:
-        assert not plain.confirms(family, witness, params, Fraction(better))
+        assert not helpers.of(family).confirms(witness, params, Fraction(better))

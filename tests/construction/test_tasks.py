@@ -6,12 +6,12 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from tcsexam_fast._constructions.mols import field_squares
 
 from tcsexam_fast import InputError, check, tasks
-from tcsexam_fast._bench.witnesses import field_squares
 from tcsexam_fast._catalogue.find import find_task
-from tcsexam_fast._verify.constructions import plain
-from tcsexam_fast._verify.constructions.checking import FAMILY_TYPES, Judge
+from tcsexam_fast._verify.constructions import helpers
+from tcsexam_fast._verify.constructions.checking import FAMILY_TYPES, WitnessChecker
 from tcsexam_fast._verify.constructions.referee import Scale
 from tcsexam_fast._verify.constructions.task import FAMILIES
 from tests.construction.kit import TASKS, bubble_sort, three_paths
@@ -40,7 +40,7 @@ def test_the_baseline(task):
 def scored(task, value, facts=()):
     """The verdict that a valid object of this value would get, before any second check."""
     value = Fraction(value) if isinstance(value, str) else value
-    verdict = Judge.of(find_task(task), None)._referee.score(value, "", facts, 0)
+    verdict = WitnessChecker.of(find_task(task), None)._referee.score(value, "", facts, 0)
     return verdict.args[0] if callable(verdict) else verdict
 
 
@@ -173,8 +173,8 @@ def easy_task(tmp_path):
 @pytest.mark.parametrize("task", sorted(set(TASKS) - {"cage-girth"}))
 def test_the_second_checker_takes_every_tasks_witnesses(task, monkeypatch):
     monkeypatch.setattr(Scale, "is_beyond_record", lambda *_: True)
-    judge = Judge(find_task(task), {})
-    verdict = judge.check(tasks(task).folder / "baseline.txt", None, 1.0, None, None)
+    checker = WitnessChecker(find_task(task), {})
+    verdict = checker.check(tasks(task).folder / "baseline.txt", None, 1.0, None, None)
     assert verdict.ok and "second checker" in verdict.reason
 
 
@@ -219,7 +219,7 @@ def merge_sort(wires):
 
 
 def test_the_second_check_of_a_wide_network(tmp_path, monkeypatch):
-    monkeypatch.setattr(plain, "_MAX_OUTPUTS", 1000)
+    monkeypatch.setattr(helpers.of("sorting-network"), "_MAX_OUTPUTS", 1000)
     task = task_without_parameters(tmp_path, "sorting-network")
     with capped():
         assert check(task, merge_sort(32)).reason.endswith("confirmed by a second checker")
@@ -236,8 +236,8 @@ def test_equal_parameters_that_print_differently():
 def test_a_new_record_is_checked_again(easy_task, monkeypatch):
     verdict = check(easy_task, easy_task / "baseline.txt")
     assert (verdict.milestone, verdict.reward) == ("record_broken", 8)
-    assert verdict.reason == "confirmed by a second checker"
-    monkeypatch.setitem(plain._CHECKERS, "ramsey", lambda *_: False)
+    assert verdict.reason.endswith("confirmed by a second checker")
+    monkeypatch.setattr(helpers.of("ramsey"), "confirms", lambda *_: False)
     verdict = check(easy_task, easy_task / "baseline.txt")
     assert (verdict.status, verdict.reward, verdict.milestone) == ("judge_failed", None, None)
 
@@ -259,7 +259,7 @@ def test_a_new_record_is_checked_again(easy_task, monkeypatch):
     ],
 )
 def test_the_second_checker_refuses_invalid_objects(family, witness, params, value):
-    assert not plain.confirms(family, np.array(witness), params, value)
+    assert not helpers.of(family).confirms(np.array(witness), params, value)
 
 
 @pytest.mark.parametrize(

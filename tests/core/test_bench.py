@@ -10,10 +10,10 @@ import pytest
 
 from tcsexam_fast import InputError, JudgeError, Verdict, _native, bench, check
 from tcsexam_fast._bench import loads, timing
-from tcsexam_fast._bench.witnesses import RECIPES
 from tcsexam_fast._cli import main
 from tcsexam_fast._verify.constructions.checking import FAMILY_TYPES
 from tests.cli import ROOT
+from tests.construction.kit import RECIPES
 from tests.solver.kit import SOLVER_TASKS
 
 BRIEFLY = 1e-3

@@ -12,7 +12,7 @@ from tcsexam_fast import InputError, cec, check, check_batch, check_many, solver
 from tcsexam_fast._base import files
 from tcsexam_fast._native import Rejection
 from tcsexam_fast._tracks import file_attempt
-from tcsexam_fast._verify.constructions.reading import tables
+from tcsexam_fast._verify.constructions.reading import parts
 from tcsexam_fast._verify.lean import checking as lean
 from tcsexam_fast._verify.lean.lexing import Source
 from tests.fuzz.answers import examine_synthesis, seeds
@@ -170,7 +170,7 @@ WITNESSES = {
     "digits": ("kissing", {}, lambda: b"1 0." + b"1" * 4000, "4000"),
     "digits before an exponent": ("kissing", {}, lambda: b"1 " + b"1" * 5000 + b"e1", "4000"),
     "exponent": ("kissing", {}, lambda: b"1 1e401", "400"),
-    "rationals": ("kissing", {}, lambda: b"0.5 " + b"1 " * 2**21, str(2**21)),
+    "rationals": ("kissing", {}, lambda: b"1e-99 " + b"1 " * 2**21, str(2**21)),
     "denominator": ("kissing", {}, lambda: b" ".join(unlike_fractions(140)), str(2**17)),
     "dimensions": ("tsp-gap", {}, lambda: b'{"points": %a}' % ([[1] * 300] * 256), "2048"),
     "coordinates": ("tsp-gap", {}, lambda: tsplib(unlike_fractions(256)), "2048"),
@@ -181,11 +181,12 @@ WITNESSES = {
         lambda: npy_header("u1", (2**24 + 1, 1)) + bytes(2**24 + 1),
         str(2**24),
     ),
-    "lines": ("capset", {}, lambda: rows(2**22 + 1, "0"), str(2**22)),
-    "objects of JSON": ("vdw", {"k": 3}, lambda: b"[%s[]]" % (b"[0]," * 2**20), str(2**20)),
+    "changes of form": ("capset", {}, lambda: b"0\n0 0\n" * (2**21 + 1), str(2**22)),
+    "objects of text": ("vdw", {"k": 3}, lambda: rows(2**24 + 1, "01"), str(2**24)),
     "graph lines": ("girth5", {}, lambda: rows(2**24 + 1, "@"), str(2**24)),
     "big integers": ("kissing", {}, lambda: np.tile([1e-99, 1.0], (1, 2, 2**20)), "budget"),
-    "text": ("capset", {}, lambda: bomb(65), str(64 * MB)),
+    "text": ("capset", {}, lambda: b" " * (256 * MB + 1), str(256 * MB)),
+    "TSPLIB": ("tsp-gap", {}, lambda: tsplib([]) + b" " * (4 * MB), str(4 * MB)),
 }
 
 
@@ -196,26 +197,16 @@ def test_a_witness_past_a_limit_is_undecided(case):
     assert verdict.status == "undecided" and limit in verdict.reason, verdict
 
 
-@pytest.mark.parametrize(
-    ("family", "content"),
-    [
-        ("tsp-gap", tsplib([]) + rows(100, "0")),
-        ("capset", b"{}" * 101),
-        ("capset", b"[0]" + b" 0" * 100),
-        ("capset", b"[%s0]" % (b"0," * 100)),
-        ("sorting-network", b"0 1 " * 101),
-    ],
-    ids=["lines", "lists", "documents", "rows", "comparators"],
-)
-def test_the_limit_on_rows_holds_however_they_are_written(monkeypatch, family, content):
-    monkeypatch.setattr(tables, "MAX_ROWS", 100)
-    verdict = check(family, content)
+def test_the_limit_on_changes_of_form_holds_for_each_object(monkeypatch):
+    monkeypatch.setattr(parts, "MAX_PIECES", 100)
+    verdict = check("sorting-network", b"0 1\n0 1 0 1\n" * 51)
     assert verdict.status == "undecided" and "limit of 100" in verdict.reason
+    assert check("sorting-network", b"0 1\n" * 1000).ok
 
 
 MANY_OBJECTS = {
-    "text": lambda count: rows(count, "0x"),
-    "JSON": lambda count: b"{}" * count,
+    "text": lambda count: rows(count, "07"),
+    "JSON": lambda count: b'{"a": 0}' * count,
     "npy": lambda count: npy_header("u2", (count, 1)) + bytes(2 * count),
 }
 

@@ -5,9 +5,9 @@ import io
 import json
 
 import numpy as np
+from tcsexam_fast._constructions.mols import field_squares
 
 from tcsexam_fast import InputError, check, check_many, tasks
-from tcsexam_fast._bench.witnesses import field_squares
 from tests.construction.kit import TASKS, bubble_sort, grid_centres
 from tests.construction.test_input import PENTAGON, TSPLIB, explicit, npy
 from tests.fuzz.scratch import scratch_folder

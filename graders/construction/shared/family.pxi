@@ -6,10 +6,6 @@ from libcpp.vector cimport vector
 
 from witness cimport *
 
-from fractions import Fraction
-
-from tcsexam_fast._verify.constructions import exact
-
 cdef enum:
     ANY = 0  # For a size that the witness may choose.
     LARGEST_SIZE = 1 << 30

@@ -9,18 +9,12 @@ import dataclasses
 import sys
 
 from tcsexam_fast._native import Cancelled
-from tcsexam_fast._base.verdict import Verdict
 
 cdef enum:
     CHUNK = 4096  # Findings that are held at once.
     MAX_REMEMBERED = 4096
 
 cdef object new_object = object.__new__
-cdef list OTHER_FIELDS = [
-    (sys.intern(field.name), field.default)
-    for field in dataclasses.fields(Verdict)
-    if field.name not in ("status", "reason", "reward", "culprit", "violations")
-]
 
 
 cdef void call_judge(void* family, const Table& table, Finding& finding, Meter& meter) noexcept nogil:
@@ -50,13 +44,21 @@ cdef class Grader:
     cdef Family family
     cdef object referee
     cdef object zero_reward
+    cdef object verdict_type
+    cdef list other_fields  # Those of a verdict that no rejection sets, with their defaults.
     # Verdicts are frozen, so all witnesses of one value can share theirs.
     cdef dict remembered
 
-    def __init__(self, Family family not None, referee):
+    def __init__(self, Family family not None, referee, verdict_type):
         self.family = family
         self.referee = referee
         self.zero_reward = referee.zero_reward
+        self.verdict_type = verdict_type
+        self.other_fields = [
+            (sys.intern(field.name), field.default)
+            for field in dataclasses.fields(verdict_type)
+            if field.name not in ("status", "reason", "reward", "culprit", "violations")
+        ]
         self.remembered = {}
 
     def grade(self, witnesses, uint64_t count, double budget, unsigned threads, cancel):
@@ -114,7 +116,7 @@ cdef class Grader:
                 verdict = self.settled(witnesses[index], finding[0], count)
             else:
                 verdict = self.refused(finding[0], count)
-            if type(verdict) is not Verdict:
+            if type(verdict) is not self.verdict_type:
                 stop_if_asked(cancel)
                 verdict = verdict(witnesses[index])
             verdicts.append(verdict)
@@ -142,12 +144,12 @@ cdef class Grader:
     cdef object refused(self, Finding& finding, uint64_t count):
         reason = finding.reason.decode("utf-8", "replace")
         if finding.outcome == Outcome.kFailed:
-            return Verdict("judge_failed", reason=reason)
+            return self.verdict_type("judge_failed", reason=reason)
         if finding.outcome != Outcome.kRejected:
-            return Verdict("undecided", reason=reason, reward=self.zero_reward)
+            return self.verdict_type("undecided", reason=reason, reward=self.zero_reward)
         # A search rejects millions, and a frozen class's constructor would take most of its time.
-        verdict = new_object(Verdict)
-        for name, default in OTHER_FIELDS:
+        verdict = new_object(self.verdict_type)
+        for name, default in self.other_fields:
             PyObject_GenericSetAttr(verdict, name, default)
         PyObject_GenericSetAttr(verdict, "status", "invalid")
         PyObject_GenericSetAttr(verdict, "reason", reason)

@@ -64,7 +64,7 @@ cdef int add_witness(witness, vector[Table]& tables) except -1:
         return 0
     if type(witness) is not ndarray:
         table.order = witness.order
-        table.rounded = witness.rows is not None
+        table.rounded = witness.exact_row is not None
         table.exact_bits = witness.bits
         table.scale = witness.rounded_radius
         if witness.wide is not None:

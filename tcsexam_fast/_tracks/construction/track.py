@@ -1,5 +1,6 @@
 """The track of tasks that take an explicit object: a witness, or a Lean file that claims one."""
 
+import dataclasses
 import functools
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -10,7 +11,7 @@ from msgspec.structs import replace
 from tcsexam_fast._base.errors import InputError
 from tcsexam_fast._base.files import PathLike, is_path
 from tcsexam_fast._base.options import CheckOptions
-from tcsexam_fast._base.verdict import Verdict, best_of
+from tcsexam_fast._base.verdict import Verdict, rank
 from tcsexam_fast._catalogue.track import Request, Track
 from tcsexam_fast._host import hardware
 from tcsexam_fast._native import Cancellation
@@ -27,7 +28,7 @@ from tcsexam_fast._verify.lean import task as lean
 
 if TYPE_CHECKING:
     from tcsexam_fast._catalogue.harness import HarborSide, Scorer
-    from tcsexam_fast._verify.constructions.checking import Judge
+    from tcsexam_fast._verify.constructions.checking import WitnessChecker
 
 
 class ConstructionTrack(FileTrack):
@@ -53,9 +54,11 @@ class ConstructionTrack(FileTrack):
     ) -> Verdict:
         witness = request.submission
         if is_path(witness) or isinstance(witness, bytes):
-            return best_of(self.check_each(task, request, options, cancel))
-        judge = _judge(task, request)
-        return judge.check(witness, options.count_violations, options.budget, cancel, request.plot)
+            return _best_of(task, self.check_each(task, request, options, cancel))
+        checker = _checker(task, request)
+        return checker.check(
+            witness, options.count_violations, options.budget, cancel, request.plot
+        )
 
     def check_many(
         self,
@@ -74,7 +77,7 @@ class ConstructionTrack(FileTrack):
 
             return list(ordered_map(check_one, files, threads, cancel))
         count, budget = options.count_violations, options.budget
-        return _judge(task, request).check_many(given, count, budget, threads, cancel)
+        return _checker(task, request).check_many(given, count, budget, threads, cancel)
 
     def check_each(
         self,
@@ -88,7 +91,7 @@ class ConstructionTrack(FileTrack):
             return [LEAN.check(claimed, request, options, cancel)]
         if request.plot is None:
             return self.check_many(task, request, options, cancel)
-        return [_judge(task, request).check(file, count, options.budget, cancel, request.plot)]
+        return [_checker(task, request).check(file, count, options.budget, cancel, request.plot)]
 
     def check_job(
         self, task: ConstructionTask, request: Request, options: CheckOptions
@@ -125,11 +128,23 @@ _WITNESS = "a witness stands in for a Lean proof"
 def has_lean_statement(task_id: str, upstream: PathLike | None) -> bool:
     """Whether a construction takes a Lean file, even if the checkout at hand lacks the statement.
 
-    Only then may such a file be a fault of the judge: a submission could else escape its zero.
+    Only then may such a file be a fault of the checker: a submission could else escape its zero.
     """
     from tcsexam_fast._catalogue.suites import upstream_ids
 
     return task_id in upstream_ids() or bool(upstream and lean.in_checkout(upstream, task_id))
+
+
+def _best_of(task: ConstructionTask, verdicts: list[Verdict]) -> Verdict:
+    """Each object of a file is a candidate, and the best one counts."""
+    if len(verdicts) == 1:
+        return verdicts[0]
+    sign = 0 if task.scoring is None else 1 if task.scoring.direction == "max" else -1
+    number, best = max(
+        enumerate(verdicts, 1), key=lambda each: (rank(each[1]), sign * (each[1].value or 0))
+    )
+    place = f"object {number} of {len(verdicts)}, of which {sum(v.ok for v in verdicts)} are valid"
+    return dataclasses.replace(best, reason="; ".join(filter(None, (best.reason, place))))
 
 
 @functools.cache
@@ -137,18 +152,18 @@ def _family(name: str) -> ConstructionTask:
     return family_task(FAMILIES / f"{name}.md")
 
 
-def _judge(task: ConstructionTask, request: Request) -> "Judge":
+def _checker(task: ConstructionTask, request: Request) -> "WitnessChecker":
     if request.instance is not None:
         raise InputError(f"{task.id} has no instances: give only the witness")
-    return _judges().of(task, request.params)
+    return _checker_type().of(task, request.params)
 
 
 @functools.cache
-def _judges() -> "type[Judge]":
+def _checker_type() -> "type[WitnessChecker]":
     """Imported late, since it needs NumPy."""
-    from tcsexam_fast._verify.constructions.checking import Judge
+    from tcsexam_fast._verify.constructions.checking import WitnessChecker
 
-    return Judge
+    return WitnessChecker
 
 
 TRACK: Track = ConstructionTrack()

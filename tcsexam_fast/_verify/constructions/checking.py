@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Iterable, Mapping
+from fractions import Fraction
 from itertools import islice
 from typing import Any
 
@@ -13,7 +14,7 @@ from tcsexam_fast._base.files import PathLike
 from tcsexam_fast._base.verdict import Verdict
 from tcsexam_fast._native import Cancellation, Rejection, Undecided
 
-from . import reading
+from . import exact, reading
 from .parameters import Parameters
 from .referee import Facts, Referee
 from .task import ConstructionTask
@@ -23,11 +24,12 @@ FAMILY_TYPES = {family.name: family for family in _families.Family.__subclasses_
 MAX_COUNT = 2**62
 
 _READ_AT_ONCE = 4096
-_MAX_JUDGES = 256
-_judges: dict[object, "Judge"] = {}
+_MAX_CLAIM_LETTERS = 40
+_MAX_KEPT = 256
+_kept: dict[object, "WitnessChecker"] = {}
 
 
-class Judge:
+class WitnessChecker:
     """One task at fixed parameters. It can be used from many threads."""
 
     def __init__(self, task: ConstructionTask, params: Mapping[str, object]) -> None:
@@ -35,24 +37,24 @@ class Judge:
         self._given = dict(params)
         self.family, self.params = _family_at(task, params)
         self._referee = Referee(task, self.family, self.params, self._recheck)
-        self._grade = _families.Grader(self.family, self._referee).grade
+        self._grade = _families.Grader(self.family, self._referee, Verdict).grade
         self.reader = reading.Reader(self.family.layout, self.params)
 
     @staticmethod
-    def of(task: ConstructionTask, params: Mapping[str, object] | None) -> "Judge":
-        """Judges are kept, since a search asks for the same one millions of times."""
+    def of(task: ConstructionTask, params: Mapping[str, object] | None) -> "WitnessChecker":
+        """They are kept, since a search asks for the same one millions of times."""
         # A parameter is read as it prints, and equal numbers may print differently.
         try:
             key = (id(task), *params, *map(str, params.values())) if params else id(task)
         except ValueError:
             raise InputError("a parameter has too many digits") from None
-        judge = _judges.get(key)
-        if judge is None:
-            if len(_judges) >= _MAX_JUDGES:
-                _judges.clear()
-            # The judge keeps the task alive, and so its id unique.
-            judge = _judges[key] = Judge(task, params or {})
-        return judge
+        checker = _kept.get(key)
+        if checker is None:
+            if len(_kept) >= _MAX_KEPT:
+                _kept.clear()
+            # The checker keeps the task alive, and so its id unique.
+            checker = _kept[key] = WitnessChecker(task, params or {})
+        return checker
 
     def check(
         self,
@@ -121,7 +123,7 @@ class Judge:
         return [
             self._unreadable(each, count)
             if isinstance(each, Exception)
-            else _with_numbering(next(graded), each)
+            else _with_notes(next(graded), each)
             for each in readings
         ]
 
@@ -132,8 +134,8 @@ class Judge:
         return Verdict("invalid", reason=str(error), reward=reward, violations=1 if count else None)
 
     def _recheck(self, further: Facts, count: int, witness: AnyWitness) -> Verdict:
-        judge = Judge.of(self.task, {**self._given, **further})
-        return judge._grade([witness], count, 1.0, 1, None)[0]
+        checker = WitnessChecker.of(self.task, {**self._given, **further})
+        return checker._grade([witness], count, 1.0, 1, None)[0]
 
 
 def _checked_cap(cap: int) -> int:
@@ -162,8 +164,16 @@ def _family_at(
     return family, params.values
 
 
-def _with_numbering(verdict: Verdict, witness: AnyWitness) -> Verdict:
-    if verdict.status == "invalid" and isinstance(witness, Witness) and witness.renumbered:
-        reason = f"{verdict.reason} (the file counts from 1, and this message from 0)"
-        return dataclasses.replace(verdict, reason=reason)
-    return verdict
+def _with_notes(verdict: Verdict, witness: AnyWitness) -> Verdict:
+    """What was read, so that a misreading shows, and what the file claims if that is not so."""
+    if not isinstance(witness, Witness):
+        return verdict
+    value = Fraction(verdict.exact or verdict.value or 0)
+    claims = [
+        f"the file states {key} = {exact.spelt(number, as_decimal=True)[:_MAX_CLAIM_LETTERS]}"
+        for key, number in witness.stated.items()
+        if verdict.ok and number != value
+    ]
+    parts = [*witness.notes, *claims]
+    parts.insert(len(parts) if verdict.ok else 0, verdict.reason)
+    return dataclasses.replace(verdict, reason="; ".join(filter(None, parts)))

@@ -17,8 +17,9 @@ def _table(witness: AnyWitness) -> Array:
 
 def number_rows(witness: AnyWitness) -> list[list[Any]]:
     """Integers and fractions. A float stands for exactly the value that it holds."""
-    if isinstance(witness, Witness) and witness.rows is not None:
-        rows = [[Fraction(entry, witness.denominator) for entry in row] for row in witness.rows]
+    if isinstance(witness, Witness) and witness.exact_row is not None:
+        ratios = map(witness.exact_row, range(len(witness.table)))
+        rows = [[Fraction(*entry) for entry in row] for row in ratios]
     else:
         rows = _table(witness).tolist()
     return [[int(each) if each == int(each) else Fraction(each) for each in row] for row in rows]

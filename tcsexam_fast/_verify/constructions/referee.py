@@ -14,7 +14,7 @@ from tcsexam_fast._native import Undecided
 from . import exact
 from .statement import cell_label
 from .task import Cell, ConstructionTask, Exact, Scoring
-from .witness import AnyWitness
+from .witness import AnyWitness, Witness
 
 if TYPE_CHECKING:
     from tcsexam_fast._families import Family
@@ -166,11 +166,14 @@ class Referee:
     def _confirm(
         self, verdict: Verdict, value: Value, params: Mapping[str, object], witness: AnyWitness
     ) -> Verdict:
-        from .plain import confirms
+        from . import helpers, objects, second_reader
 
         try:
-            agreed = confirms(self.task.family, witness, params, value)
+            agreed = helpers.of(self.task.family).confirms(witness, params, value)
             fault = "does not"
+            if agreed and isinstance(witness, Witness) and witness.source is not None:
+                agreed = second_reader.holds(bytes(witness.source), objects.number_rows(witness))
+                fault = "reads the file otherwise; give the object as plain rows of numbers"
         except (Undecided, MemoryError) as error:
             limit = str(error) or "the memory ran out"
             reason = f"the value {value} is beyond the record, but its second check ended: {limit}"

@@ -1,12 +1,15 @@
 """A witness as the graders take it."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, TypeAlias
 
 from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
+Ratio: TypeAlias = tuple[int, int]
+"""A numerator and a positive denominator, not always in lowest terms."""
 
 
 @dataclass(slots=True)
@@ -16,17 +19,22 @@ class Witness:
     table: Array
     order: int = 0
     """The vertices, wires or qubits, where they are stated."""
-    rows: list[list[int]] | None = None
-    """The exact entries times `denominator`, where the table holds only the nearest doubles."""
-    denominator: int = 1
+    exact_row: Callable[[int], Sequence[Ratio]] | None = None
+    """Gives the true entries of a row, where the table holds only the nearest doubles."""
     bits: int = 0
-    """Of the largest number in `rows`."""
+    """Bounds the true entries as integers over one denominator."""
     wide: bytes | None = None
-    """`rows` over a common factor as 128-bit integers, if they fit."""
+    """The true entries over a common factor as 128-bit integers, if they fit."""
     radius: Fraction | None = None
     rounded_radius: float = 0.0
-    renumbered: bool = False
-    """Whether the file counts from 1, and the table from 0."""
+    counts_from_one: bool = False
+    """The table has no 0 and reaches its last symbol. Only a file is then renumbered."""
+    notes: list[str] = field(default_factory=list)
+    """What was read, and how. The verdict repeats them."""
+    stated: dict[str, Fraction] = field(default_factory=dict)
+    """Values that the file claims, by their keys."""
+    source: memoryview | None = None
+    """The text that it was read from."""
 
 
 AnyWitness: TypeAlias = Witness | Array | bytes

@@ -9,13 +9,13 @@ from tcsexam_fast._base.verdict import Verdict
 from tcsexam_fast._base.writing import callers_file
 from tcsexam_fast._catalogue.find import find_task
 from tcsexam_fast._native import Rejection
-from tcsexam_fast._verify.constructions.checking import Judge
+from tcsexam_fast._verify.constructions import helpers
+from tcsexam_fast._verify.constructions.checking import WitnessChecker
 from tcsexam_fast._verify.constructions.task import ConstructionTask
 
 from .checking import load_problem
 from .claims import Claims
 from .task import in_checkout
-from .witness_terms import TERM_OF_FAMILY
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +37,7 @@ def export_lean(
     found = find_task(task)
     if not isinstance(found, ConstructionTask) or found.scoring is None:
         raise InputError(f"{found.id} is none of upstream's construction tasks")
-    if found.family not in TERM_OF_FAMILY:
+    if not hasattr(family := helpers.of(found.family), "lean_term"):
         raise InputError(
             f"{found.id} is not supported: its statement needs Mathlib, and only the ten tasks "
             "that import nothing can be exported"
@@ -47,14 +47,14 @@ def export_lean(
     if not isinstance(problem, Claims):
         raise InputError(f"{upstream} has no task tasks/construction/{found.id} with a claim")
 
-    judge = Judge.of(found, None)
-    reading = judge.reader.one(witness)
-    (verdict,) = judge.grade([reading], 0, 1.0, 1, None)
+    checker = WitnessChecker.of(found, None)
+    reading = checker.reader.one(witness)
+    (verdict,) = checker.grade([reading], 0, 1.0, 1, None)
     if isinstance(reading, Exception) or not verdict.ok:
         return LeanExport(verdict, None)
     try:
-        params = {**judge.params, **_cell(found, reading, verdict)}
-        term = TERM_OF_FAMILY[found.family](reading, params, verdict.exact or str(verdict.value))
+        params = {**checker.params, **_cell(found, reading, verdict)}
+        term = family.lean_term(reading, params, verdict.exact or str(verdict.value))
         proof = f"exact ⟨{term.text},\n    by native_decide⟩"
         text = problem.submission([*map(str, term.numerals)], term.definitions(), proof)
     except Rejection as error:
@@ -69,7 +69,9 @@ def _cell(task: ConstructionTask, witness: Any, verdict: Verdict) -> dict[str, i
     """A graph of large girth fits several cells. The claim names the one that it is scored in."""
     cells = [cell for cell in (task.scoring.cells if task.scoring else ()) if cell.at_least]
     for cell in cells:
-        (there,) = Judge.of(task, cell.where | cell.at_least).grade([witness], 0, 1.0, 1, None)
+        (there,) = WitnessChecker.of(task, cell.where | cell.at_least).grade(
+            [witness], 0, 1.0, 1, None
+        )
         if there.ok and there.reward == verdict.reward:
             return cell.at_least
     if cells:

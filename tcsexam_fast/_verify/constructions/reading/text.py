@@ -1,195 +1,195 @@
-"""Rows of numbers or letters, as people type them.
-
-Blanks, commas, semicolons, quotes and brackets all separate entries. A comment starts with #, % or
-//. Lines of words above the first row are titles.
-"""
+"""Finds the objects of a text, and reads each by its family's layout."""
 
 import re
-from fractions import Fraction
+from collections.abc import Mapping
+from typing import Any
 
-from tcsexam_fast._native import Rejection
-from tcsexam_fast._verify.constructions.witness import Witness
+import numpy as np
 
-from .tables import (
-    GRAPH_LAYOUTS,
-    Context,
-    Rows,
-    numbered_lines,
-    require_few_rationals,
-    require_few_rows,
-    stated_radius,
-    to_witness,
+from tcsexam_fast._native import Text
+from tcsexam_fast._verify.constructions.witness import Array, Witness
+
+from .graphs import is_labelled
+from .grid import Grid
+from .layouts import LAYOUTS
+from .parts import MAX_PIECES, Part
+from .sheet import AFTER_GAP, KEY, ROWS, SPELT, Sheet
+from .symbols import colouring_of
+
+_VALUE_KEYS = (
+    "value",
+    "size",
+    "count",
+    "L",
+    "cost",
+    "length",
+    "distance",
+    "cosine",
+    "gap",
+    "ratio",
 )
-
-_SEPARATORS = str.maketrans(dict.fromkeys(",;:|()[]\"'\N{ZERO WIDTH NO-BREAK SPACE}", " "))
-_COMMENT = re.compile(r"(?:#|%|//).*")
-_DECIMAL_COMMAS = re.compile(r"^-?\d+,\d+[;\t]-?\d+,\d+(?:[;\t]-?\d+,\d+)*\r?\n", re.MULTILINE)
-_TITLE_WORD = re.compile(r"(?!nan$|inf$|infinity$)[^\W\d].*", re.IGNORECASE)
-_NUMBER = re.compile(r"[-+]?[\d.]+(?:[eE/][-+]?\d+)?")
+_COUNT_KEYS = ("n", "m")
+_EMPTY_OBJECT = re.compile(rb"\A\s*\[\s*\]|^p ", re.MULTILINE)
+_PROBE_BYTES = 4096
+_DECIMAL_COMMA = re.compile(rb"\b0,\d|\d,(?:\d{1,2}|\d{4,})\b")
 
 
-def blocks(string: str, context: Context) -> list[Rows]:
-    """The rows of each object. Only square matrices and colourings come several to a file."""
-    if context.layout in ("circles", "directions") and _DECIMAL_COMMAS.search(string):
-        string = string.replace(",", ".")
-    rows = Rows(context, [])
-    for number, line in numbered_lines(_COMMENT.sub("", string).translate(_SEPARATORS), context):
-        words = line.split()
-        if words and (rows.entries or not _is_title(words, context)):
-            rows.entries.append(words)
-            rows.lines.append(number)
-    if not rows.entries:
-        return []
-    if context.layout == "colouring":
-        return _colourings(rows)
-    return _matrices(rows) if context.layout in GRAPH_LAYOUTS else [rows]
+class TextObjects:
+    """Making one reads the numbers. Each object is made of them when it is asked for."""
 
+    def __init__(self, text: Text, layout: str, params: Mapping[str, Any]) -> None:
+        self._name, self._layout, self._params = layout, LAYOUTS[layout], params
+        self._sheet = self._read_sheet(text)
+        self._starts = self._find_starts()
+        self._lines: tuple[Array, Part] | None = None
+        """For colourings that come one to a row: where each piece's rows end."""
+        if layout == "colouring" and len(self._starts) == 2:
+            self._find_colourings()
 
-def read(rows: Rows, context: Context) -> Witness:
-    if context.layout == "circles":
-        return _circles(rows)
-    if context.layout == "network":
-        return _from_zero(to_witness(_comparators(rows)), context.params.get("inputs"))
-    if context.layout in GRAPH_LAYOUTS:
-        return _graph(rows)
-    if context.layout != "colouring":
-        _drop_size_line(rows)
-    if context.layout == "paulis":
-        rows.entries = [["".join(row)] for row in rows.entries]
-    witness = to_witness(rows)
-    if context.layout == "squares":
-        return _from_zero(witness, witness.table.shape[1])
-    if context.layout == "colouring":
-        return _from_zero(witness, context.params.get("colours", 2))
-    return witness
+    def __len__(self) -> int:
+        return int(self._lines[0][-1]) if self._lines else len(self._starts) - 1
 
+    def read(self, index: int) -> Witness:
+        sheet, layout = self._sheet, self._layout
+        if self._lines:
+            return self._colouring(index, *self._lines)
+        start, stop = int(self._starts[index]), int(self._starts[index + 1])
+        part = self._part(start, stop)
+        if not (part.rows or part.key or _EMPTY_OBJECT.search(sheet.text.head(_PROBE_BYTES))):
+            part.require_only_rows()
+            raise sheet.rejection(None, "found no object")
+        witness = layout.read(part, self._params)
+        counts = (*_COUNT_KEYS, *layout.table_keys)
+        stated = part.stated((*_VALUE_KEYS, *counts))
+        count = witness.table.size if layout.rank == 1 else len(witness.table)
+        witness.stated = {
+            key: each for key, each in stated.items() if key not in counts or each != count
+        }
+        witness.notes += part.notes
+        begin = int(sheet.pieces["end"][start - 1]) if start else 0
+        end = int(sheet.pieces["end"][stop - 1]) if stop < len(sheet.pieces) else None
+        witness.source = sheet.content[begin:end]
+        return witness
 
-def _is_title(words: list[str], context: Context) -> bool:
-    """Not a row of data with one slip in it, which must be reported and not skipped."""
-    first, *others = words
-    if context.layout == "paulis":
-        pauli_letters = sum(letter in "IXYZ_" for letter in first.upper())
-        if 2 * pauli_letters > len(first):
+    def _part(self, start: int, stop: int) -> Part:
+        return Part(self._sheet, start, stop, self._layout.table_keys, self._layout.other_keys)
+
+    def _read_sheet(self, text: Text) -> Sheet:
+        """The first reading shows where another rule of the grammar applies."""
+        sheet = Sheet(text, self._layout.grammar)
+        rows = sheet.pieces[sheet.pieces["kind"] == ROWS]
+        if not len(rows):
+            return sheet
+        dimension = self._params.get("dimension")
+        if (
+            self._layout.is_real
+            and sheet.native.mixes_separators
+            and rows["width"][-1] != dimension
+        ):
+            if not _DECIMAL_COMMA.search(sheet.content):
+                raise sheet.rejection(
+                    None,
+                    "its commas may be decimal points, or group thousands; write numbers such as "
+                    "1.5 and 1500",
+                )
+            return sheet.again(has_decimal_comma=True)
+        if self._name == "words" and self._has_packed_words(sheet, rows):
+            return sheet.again(spelling_depth=-1)
+        widest = rows[rows["width"].argmax()]
+        # One pair of brackets around all rows, as in MATLAB.
+        if (
+            self._layout.rank > 1
+            and widest["depth"] == 1 == widest["rows"]
+            and np.count_nonzero(rows["depth"]) == 1
+        ):
+            inside = bytes(sheet.content[widest["begin"] : widest["end"]])
+            if b";" in inside or (b"\n" in inside and self._name not in ("words", "network")):
+                return sheet.again(lines_end_rows=True)
+        return sheet
+
+    def _has_packed_words(self, sheet: Sheet, rows: Array) -> bool:
+        """Whether runs of digits are integers, whose bits are the word."""
+        length, spelt = self._params.get("length"), rows[rows["flags"] & SPELT != 0]
+        if not length or not len(spelt) or (spelt["width"] == length).all():
             return False
-    if first in ("p", "e") and context.layout in GRAPH_LAYOUTS:
-        return False
-    if first != "c" and others and all(map(_NUMBER.fullmatch, others)):
-        return False
-    return bool(_TITLE_WORD.fullmatch(first)) and 2 * sum(map(str.isdigit, first)) <= len(first)
+        is_counted = len(rows) > 1 and rows["rows"][0] == 1 and (rows["width"][1:] == length).all()
+        return not is_counted and bool(sheet.values[rows["first"][0] :].max() > 1)
 
+    def _find_starts(self) -> Array:
+        """The first piece of each object, and then the number of pieces."""
+        pieces = self._sheet.pieces
+        starts: Any = []
+        if len(pieces) > 1:
+            kind, depth, lowest = pieces["kind"], pieces["depth"], pieces["lowest"]
+            keys, rows = (kind == KEY) & (depth > 0), kind == ROWS
+            rank = self._layout.rank + (self._name == "network")
+            if keys.any():
+                is_outermost = keys & (depth == depth[keys].min()) & (lowest < depth)
+                starts = [] if (rows & (depth == 0)).any() else np.flatnonzero(is_outermost)
+            elif (kind == KEY).any() and depth.any():
+                pass
+            elif rows.any() and rank > 1 and (deepest := int(depth[rows].max())) >= rank:
+                starts = np.flatnonzero((depth > 0) & (lowest <= deepest - rank))
+            elif self._layout.takes_graphs and not depth.any() and len(pieces) <= MAX_PIECES:
+                starts = self._graph_starts()
+        return np.concatenate([[0], starts[1:], [len(pieces)]]).astype(np.int64)
 
-def _slice(rows: Rows, start: int, count: int) -> Rows:
-    end = start + count
-    return Rows(rows.context, rows.entries[start:end], rows.lines[start:end])
+    def _graph_starts(self) -> list[int]:
+        """A further graph follows a blank line or a title, once the one before is complete."""
+        starts, after_rows, num_rows, first = [0], 0, 0, None
+        for at, piece in enumerate(self._sheet.between(0, MAX_PIECES)):
+            if piece.kind != ROWS:
+                continue
+            is_apart = piece.flags & AFTER_GAP or at > after_rows
+            if first and is_apart:
+                if is_labelled(first):
+                    is_complete = self._sheet.values[piece.first] == self._sheet.values[first.first]
+                else:
+                    is_complete = num_rows == first.width > 2
+                if is_complete:
+                    starts.append(after_rows)
+                    first = None
+            if first is None or (
+                num_rows == 1 and piece.width != first.width and not is_labelled(first)
+            ):
+                first, num_rows = piece, 0
+            num_rows, after_rows = num_rows + piece.rows, at + 1
+        return starts
 
+    def _find_colourings(self) -> None:
+        """One to a row, unless the rows hold one colour each or make up the required length."""
+        part = self._part(0, len(self._sheet.pieces))
+        part.require_only_rows()
+        rows, length = part.rows, self._params.get("length")
+        ends = np.cumsum([piece.rows for piece in rows])
+        total = sum(piece.rows * piece.width for piece in rows)
+        if not rows or ends[-1] == 1 or total in (length, ends[-1]):
+            return
+        last = rows[-1]
+        if (
+            last.width == 2
+            and last.rows > self._params.get("colours", 2)
+            and Grid.of(self._sheet, [last]).counts_rows()
+        ):
+            return
+        is_wrapped = (
+            len(rows) == 2 and rows[0].rows > 1 and last.rows == 1 and last.width < rows[0].width
+        )
+        if is_wrapped and length is None and not (last.depth or last.flags & AFTER_GAP):
+            raise self._sheet.rejection(
+                last.line,
+                f"the lines may be one colouring that is wrapped, or {ends[-1]} of them; give the "
+                f"parameter length as {total} for one, or put a blank line before the last",
+            )
+        self._lines = ends, part
 
-def _colourings(rows: Rows) -> list[Rows]:
-    """One to a line, unless the lines hold one colour each or make up the required length."""
-    lengths = [len(row) if len(row) > 1 else len(row[0]) for row in rows.entries]
-    if max(lengths) > 1 and sum(lengths) != rows.context.params.get("length"):
-        return [_slice(rows, start, 1) for start in range(len(lengths))]
-    words = [word for row in rows.entries for word in row]
-    joined = words if len(words) == sum(lengths) else ["".join(words)]
-    return [Rows(rows.context, [joined], rows.lines[:1])]
-
-
-def _matrices(rows: Rows) -> list[Rows]:
-    matrices = []
-    start = 0
-    while start < len(rows.entries):
-        first = rows.entries[start]
-        side = len(first) if len(first) > 1 else len(first[0])
-        end = start + side
-        set_apart = end < len(rows.lines) and rows.lines[end] > rows.lines[end - 1] + 1
-        if side <= 2 or first[0].isalpha() or not (set_apart or end == len(rows.lines)):
-            return [rows]
-        matrices.append(_slice(rows, start, side))
-        start = end
-    return matrices
-
-
-def _drop_size_line(rows: Rows) -> None:
-    """A first line that is unlike the next, and starts with the number of rows that follow."""
-    first, *rest = rows.entries
-    if not rest or len(first) > 2 or first[0] != str(len(rest)):
-        return
-    is_longer_word = len(rest[0][0]) > len(first[0]) and not rest[0][0].strip("012IXYZ")
-    if len(first) < len(rest[0]) or (len(rest[0]) == 1 and is_longer_word):
-        rows.drop_first()
-
-
-def _from_zero(witness: Witness, count: int | None) -> Witness:
-    """Numbers from 1 up to their count become numbers from 0."""
-    table = witness.table
-    if table.size and table.min() == 1 and count in (None, table.max()):
-        witness.table, witness.renumbered = table - 1, True
-    return witness
-
-
-def _graph(rows: Rows) -> Witness:
-    order = 0
-    if rows.entries[0][0] == "p" and len(rows.entries[0]) == 4:
-        order = rows.whole(0, rows.entries[0][2])
-        rows.drop_first()
-        kept = [index for index, row in enumerate(rows.entries) if row[0] != "c"]
-        rows.lines = [rows.lines[index] for index in kept]
-        rows.entries = [rows.entries[index][rows.entries[index][0] == "e" :] for index in kept]
-        witness = to_witness(rows, order=_order(order, rows))
-        witness.table, witness.renumbered = witness.table - 1, True
+    def _colouring(self, index: int, ends: Array, part: Part) -> Witness:
+        number = int(np.searchsorted(ends, index, "right"))
+        piece = part.rows[number]
+        grid = Grid.of(self._sheet, [piece])[index - int(ends[number]) + piece.rows]
+        witness = colouring_of(grid, self._params)
+        witness.notes.append(
+            f"each of the {ends[-1]} rows is read alone, unless the parameter length is their sum"
+        )
+        witness.source = self._sheet.content
         return witness
-    if len(rows.entries) > 1 and len(rows.entries[0]) == 1 and len(rows.entries[1]) == 2:
-        order = _order(rows.whole(0, rows.entries[0][0]), rows)
-        rows.drop_first()
-    _drop_size_line(rows)
-    witness = to_witness(rows, order=order)
-    table = witness.table
-    if witness.rows is not None or table.shape[1] != 2 or len(table) <= 2:
-        return witness
-    (vertices, edges), last = table[0].tolist(), table[1:].max()
-    if edges == len(table) - 1 and vertices >= last and (edges > last + 1 or edges == vertices):
-        witness.table, witness.order = table[1:], _order(vertices, rows)
-    return _from_zero(witness, witness.order or rows.context.params.get("n"))
-
-
-def _order(number: int, rows: Rows) -> int:
-    if number < 1:
-        raise Rejection(f"{rows.context.name}: the graph has no vertices")
-    return number
-
-
-def _comparators(rows: Rows) -> Rows:
-    """A line may hold a whole layer."""
-    require_few_rows(rows.size() // 2, rows.context)
-    pairs = Rows(rows.context, [])
-    for row, words in enumerate(rows.entries):
-        if len(words) % 2:
-            raise rows.rejection(row, f"found {len(words)} wires, but a comparator has two")
-        pairs.entries += [words[start : start + 2] for start in range(0, len(words), 2)]
-        pairs.lines += [rows.lines[row]] * (len(words) // 2)
-    return pairs
-
-
-def _circles(rows: Rows) -> Witness:
-    """Centres, below an optional line with their number and the radius, or with either.
-
-    A "radius" of 2 or more is the side of a square around 0 that holds circles of radius 1.
-    """
-    first = list(rows.entries[0])
-    counted = len(rows.entries) > 1 and first[0] == str(len(rows.entries) - 1)
-    stated = first[counted:] if counted or len(first) == 1 else None
-    if stated is not None and len(stated) <= 1:
-        rows.drop_first()
-    else:
-        stated = []
-    if all(len(row) == 3 for row in rows.entries) and len({row[2] for row in rows.entries}) == 1:
-        stated = stated or [rows.entries[0][2]]
-        rows.entries = [row[:2] for row in rows.entries]
-    radius = stated_radius(rows, stated[0]) if stated else None
-    if counted and radius is not None and radius >= 2:
-        require_few_rationals(rows)
-        rows.entries = [
-            [Fraction(*rows.ratio(row, word)) / radius + Fraction(1, 2) for word in words]
-            for row, words in enumerate(rows.entries)
-        ]
-        radius = 1 / radius
-    return to_witness(rows, radius=radius)

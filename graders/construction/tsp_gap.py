@@ -1,11 +1,6 @@
-"""The second checker for integrality gaps.
-
-It takes a point of the relaxation from the fast solver, as a hint that it does not trust: it tests
-the point against every set of cities, and finds the best tour by the whole textbook recurrence.
-"""
+"""What goes with tsp_gap.pyx. _verify/constructions/helpers.py has the contract."""
 
 import math
-from collections.abc import Mapping
 from fractions import Fraction
 from itertools import combinations, product
 from typing import Any
@@ -13,14 +8,40 @@ from typing import Any
 import numpy as np
 
 from tcsexam_fast._families import TspGap
-
-from .objects import is_edge_list, neighbour_sets, number_rows
-from .witness import AnyWitness
+from tcsexam_fast._verify.constructions.objects import (
+    is_edge_list,
+    neighbour_sets,
+    number_rows,
+)
+from tcsexam_fast._verify.constructions.plain import (
+    Params,
+    Value,
+)
+from tcsexam_fast._verify.constructions.plots import (
+    ALARM,
+    FILL,
+    INK,
+    MARGIN,
+    SIDE,
+    Picture,
+    draw_graph,
+)
+from tcsexam_fast._verify.constructions.recipes import (
+    Recipe,
+    baseline_of,
+    relabelled,
+)
+from tcsexam_fast._verify.constructions.witness import AnyWitness
 
 Matrix = list[list[int]]
 
 
-def confirms(witness: AnyWitness, params: Mapping[str, Any], value: int | Fraction) -> bool:
+def confirms(witness: AnyWitness, params: Params, value: Value) -> bool:
+    """Takes a point of the relaxation from the fast solver, as a hint that it does not trust.
+
+    It tests the point against every set of cities, and finds the best tour by the whole textbook
+    recurrence.
+    """
     costs = _costs(witness, params)
     cities = range(len(costs))
     is_metric = all(
@@ -34,7 +55,7 @@ def confirms(witness: AnyWitness, params: Mapping[str, Any], value: int | Fracti
     return _is_feasible(weights, denominator) and value * total <= best_tour(costs) * denominator
 
 
-def _costs(witness: AnyWitness, params: Mapping[str, Any]) -> Matrix:
+def _costs(witness: AnyWitness, params: Params) -> Matrix:
     rows: list[list[Any]]
     if params["form"] == "rectilinear":
         points = number_rows(witness)
@@ -86,3 +107,25 @@ def best_tour(costs: Matrix) -> int:
             before = paths[:, ending ^ 1 << last]
             paths[last, ending] = (before + matrix[:others, last, None]).min(axis=0)
     return int((paths[:, -1] + matrix[:others, others]).min())
+
+
+def draw(picture: Picture) -> None:
+    form = picture.params["form"]
+    if form != "rectilinear":
+        if not (
+            form == "graph" or isinstance(picture.witness, bytes) or is_edge_list(picture.witness)
+        ):
+            raise ValueError("a matrix of distances has no picture")
+        draw_graph(picture, [])
+        return
+    points = np.array(number_rows(picture.witness), float)
+    points -= points.min(axis=0)
+    points *= (SIDE - 2 * MARGIN) / (points.max() or 1)
+    picture.height = points[:, 1].max() + 2 * MARGIN
+    for city, (x, y) in enumerate(points + MARGIN):
+        fill = ALARM if city in picture.culprit else FILL
+        picture.add("circle", cx=x, cy=picture.height - y, r=12, fill=fill, stroke=INK)
+        picture.label(x, picture.height - y, city, 12)
+
+
+RECIPE = Recipe(baseline_of("tsp-gap"), np.int64, relabelled, copies=2)
