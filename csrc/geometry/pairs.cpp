@@ -4,6 +4,7 @@
 #include <limits>
 #include <utility>
 
+#include "geometry/cells.h"
 #include "geometry/doubles.h"
 
 namespace tcsexam {
@@ -172,6 +173,10 @@ void sort_close_pairs(const Points& points, double limit, double margin, size_t 
   });
 }
 
+bool suits_cells(const Points& points) {
+  return points.dimension == 2 && points.count >= Cells::kLeastPoints;
+}
+
 }  // namespace
 
 double rounding_margin(size_t dimension, double squared_length) {
@@ -182,6 +187,13 @@ void find_close_pairs(const Points& points, double limit, double margin, size_t 
                       Violations& found, std::vector<Pair>& doubtful, Meter& meter) {
   if (found.full()) return;
   if (!(margin < kLargestMargin)) return note_all_pairs(points.count, doubtful, meter);
+  if (suits_cells(points) && first_row == 0) {
+    return Cells(points, limit + margin).scan(meter, [&](Pair pair, double squared) {
+      if (squared < limit - margin) return found.add(pair.first, pair.second);
+      if (squared <= limit + margin) note(pair, doubtful, meter);
+      return false;
+    });
+  }
   const auto sort = points.dimension == 2 ? sort_close_pairs<2> : sort_close_pairs<0>;
   sort(points, limit, margin, first_row, found, doubtful, meter);
 }
@@ -189,6 +201,19 @@ void find_close_pairs(const Points& points, double limit, double margin, size_t 
 void add_closest_pairs(const Points& points, double margin, std::vector<Pair>& pairs,
                        Meter& meter) {
   if (!(margin < kLargestMargin)) return note_all_pairs(points.count, pairs, meter);
+  if (suits_cells(points)) {
+    double least = Cells::squared_distance_reached(points);
+    const Cells cells(points, least + 2 * margin);
+    const size_t num_earlier = pairs.size();
+    cells.scan(meter, [&](Pair pair, double squared) {
+      if (squared > least + 2 * margin) return false;
+      if (squared + 2 * margin < least) pairs.resize(num_earlier);
+      least = std::min(least, squared);
+      note(pair, pairs, meter);
+      return false;
+    });
+    return;
+  }
   const Blocks blocks(points);
   const double limit = least_squared_distance(points, blocks, meter) + 2 * margin;
   scan(points, blocks, limit, 0, meter, [&](Pair pair) {

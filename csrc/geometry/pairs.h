@@ -31,7 +31,8 @@ double rounding_margin(size_t dimension, double squared_length);
 void find_close_pairs(const Points& points, double limit, double margin, size_t first_row,
                       Violations& found, std::vector<Pair>& doubtful, Meter& meter);
 
-// Adds every pair whose squared distance is within twice the margin of the least.
+// Adds every pair whose squared distance is within twice the margin of the least, and perhaps a few
+// more.
 void add_closest_pairs(const Points& points, double margin, std::vector<Pair>& pairs, Meter& meter);
 
 }  // namespace tcsexam

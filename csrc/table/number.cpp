@@ -1,7 +1,7 @@
 #include "table/number.h"
 
 #include <algorithm>
-#include <charconv>
+#include <array>
 #include <cstring>
 #include <utility>
 
@@ -29,6 +29,25 @@ bool append_digits(Int128& number, std::string_view digits) {
     if (__builtin_add_overflow(number, digit - '0', &number)) return false;
   }
   return true;
+}
+
+// With 64 bits or more, the errors of these powers and of one product stay below 2^-57.
+static_assert(std::numeric_limits<long double>::digits >= 64);
+constexpr auto kPowersOfTen = [] {
+  std::array<long double, 80> powers{1};
+  for (size_t power = 1; power < powers.size(); ++power) powers[power] = 10 * powers[power - 1];
+  return powers;
+}();
+
+// Appends digits until the number has 19, and returns how many are left.
+int take_leading(uint64_t& number, std::string_view digits) {
+  for (; digits.size() >= 8 && number < 100'000'000'000; digits.remove_prefix(8)) {
+    number = number * 100'000'000 + value_of_digits(load_digits(digits.data()), 8);
+  }
+  for (; !digits.empty() && number < 1'000'000'000'000'000'000; digits.remove_prefix(1)) {
+    number = 10 * number + (digits.front() - '0');
+  }
+  return digits.size();
 }
 
 bool shift_left(Int128& number, int places) {
@@ -126,12 +145,13 @@ std::optional<double> Number::to_double() const {
     magnitude = static_cast<double>(ratio->top) / static_cast<double>(ratio->bottom);
   } else {
     if (whole.size() + places.size() > kMaxTameDigits) return {};
-    const auto [stop, error] = std::from_chars(whole.data(), end, magnitude);
-    if (error != std::errc() || stop != end) {
-      const std::string plain = concat("0", whole, ".", places, "e", exponent);
-      if (std::from_chars(plain.data(), plain.data() + plain.size(), magnitude).ec != std::errc())
-        return {};
-    }
+    uint64_t leading = 0;
+    const int dropped = take_leading(leading, whole);
+    const int taken = places.size() - take_leading(leading, places);
+    const int power = exponent + dropped - taken;
+    if (leading != 0 && std::abs(power) >= static_cast<int>(kPowersOfTen.size())) return {};
+    const long double scale = leading == 0 ? 1 : kPowersOfTen[std::abs(power)];
+    magnitude = static_cast<double>(power < 0 ? leading / scale : leading * scale);
   }
   if (magnitude != 0 && (magnitude < kLeastTame || magnitude > kLargestTame)) return {};
   return is_negative ? -magnitude : magnitude;

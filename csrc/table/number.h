@@ -16,7 +16,8 @@ constexpr int kMaxExponent = 400;
 struct Number {
   // Empty unless it is whole and fits.
   std::optional<int64_t> to_integer() const;
-  // The nearest double, or empty where that would take big integers or leave the usual range.
+  // A double within 1.1 times the usual rounding error, or empty where that would take big integers
+  // or leave the usual range.
   std::optional<double> to_double() const;
 
   bool is_negative = false;

@@ -57,7 +57,7 @@ struct Sheet {
   std::vector<Piece> pieces;
   // If every number is whole and fits, they are all here.
   IntegerArray integers;
-  // Otherwise these have the nearest double and the place in the text of each.
+  // Otherwise these have a close double and the place in the text of each.
   BigVector<double> reals;
   BigVector<uint32_t> offsets;
 

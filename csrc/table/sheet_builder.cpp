@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "table/plain_rows.h"
+
 namespace tcsexam::table {
 
 // Room that is reserved and never touched costs nothing, whereas growing would copy.
@@ -43,6 +45,26 @@ void SheetBuilder::add_piece(Piece piece) {
   piece.first = num_placed_;
   num_placed_ += piece.width;
   sheet_.pieces.push_back(piece);
+}
+
+size_t SheetBuilder::add_plain_rows(const char*& at, char separator) {
+  constexpr size_t kChunkEntries = 2048;
+  Piece& last = sheet_.pieces.back();
+  const uint32_t flags = separator == ',' ? Piece::kCommas : uint32_t{0};
+  if (keeps_reals_ || last.width < 2 || (last.flags & ~Piece::kAfterGap) != flags) return 0;
+  plain_rows_.resize(std::max<size_t>(kChunkEntries, last.width));
+  const std::string_view text = text_.bytes();
+  size_t total = 0;
+  while (const size_t count =
+             read_plain_rows(at, text.data() + text.size(), last.width, separator, plain_rows_)) {
+    flush();
+    sheet_.integers.append({plain_rows_.data(), count * last.width});
+    total += count;
+  }
+  if (total != 0) last.end = at - 1 - text.data();
+  last.rows += total;
+  num_placed_ += total * last.width;
+  return total;
 }
 
 void SheetBuilder::flush() {

@@ -39,6 +39,9 @@ class SheetBuilder {
     add_piece(row);
   }
   void add_piece(Piece piece);
+  // Extends the last piece, which holds bare rows of integers, by the lines at `at` that are plain.
+  // Returns their number.
+  size_t add_plain_rows(const char*& at, char separator);
   void note_mixed_separators() { sheet_.mixes_separators = true; }
 
   Sheet finish() &&;
@@ -55,6 +58,7 @@ class SheetBuilder {
   Sheet sheet_;
   std::array<int64_t, 1024> buffer_;
   size_t num_buffered_ = 0;
+  BigVector<int64_t> plain_rows_;
   uint32_t num_placed_ = 0;
   int most_above_point_ = 0;
   int most_below_point_ = 0;

@@ -191,10 +191,17 @@ class Tokenizer {
   }
 
   void end_line() {
+    const bool ends_bare_row = depth_ == 0 && row_.width != 0;
     if (in_lines()) end_row();
     follows_gap_ |= std::exchange(line_is_blank_, true) && depth_ == 0;
     ++line_;
     ++at_;
+    if (ends_bare_row && may_join_ && !grammar_.has_paulis && !grammar_.has_decimal_comma) {
+      const char separator = at_[count_digits(load_digits(at_))];
+      if (separator == ' ' || separator == '\t' || kind_at(&separator) == Kind::kComma) {
+        line_ += sheet_.add_plain_rows(at_, separator);
+      }
+    }
   }
 
   void read_comma() {

@@ -28,7 +28,7 @@ struct Table {
   size_t order = 0;  // The vertices, wires or qubits that the witness states, or 0.
   double scale = 0;  // A length that it states, such as a radius, or 0.
 
-  // The entries are only the nearest doubles to the true numbers. Where those fit, `wide` holds
+  // The entries are only the true numbers rounded to doubles. Where those fit, `wide` holds
   // them times a common factor, row by row, as little-endian 128-bit integers.
   bool rounded = false;
   const char* wide = nullptr;

@@ -1,7 +1,9 @@
 """Each spelling gives the same object, and no token of a file is dropped or guessed."""
 
 import re
+from decimal import Decimal
 from fractions import Fraction
+from itertools import product
 from random import Random
 
 import numpy as np
@@ -217,3 +219,33 @@ def test_the_best_object_of_a_file_counts():
     content = b"[[0,0,0,0,0,0,0]]\n[[0,0,0,0,0,0,0],[0,0,0,0,0,0,1]]\n[[0,0,0,0,0,0,3]]\n"
     verdict = check("capset-d7", content)
     assert verdict.value == 2 and re.search("object 2 of 3, of which 2 are valid", verdict.reason)
+
+
+@pytest.mark.parametrize("separator", [" ", ",", ";", "\t"])
+def test_long_tables_read_alike_whichever_line_is_unusual(separator):
+    rng = np.random.default_rng(0)
+    for width, largest in product((2, 3, 9, 40, 3000), (2, 10, 11, 10**9)):
+        table = rng.integers(2, largest + 1, (60 if width < 100 else 4, width)) - 1
+        rows = lines(table.tolist(), separator).splitlines()
+        odd = rng.integers(len(rows))
+        rows[odd] = rng.choice([" {}", "{}\r", "+{}", "0{}", "{} # 1", "{}\n"]).format(rows[odd])
+        content = "\n".join(rows).encode()
+        assert read_witness("kissing", content, dimension=width).table.tolist() == table.tolist()
+        for fault in (b"x", b"/", b" 1 2"):
+            broken = content.replace(b"\n", fault + b"\n", 3).replace(fault + b"\n", b"\n", 2)
+            assert isinstance(read_witness("kissing", broken, dimension=width), Exception)
+
+
+def test_many_centres_in_text_get_the_verdict_of_their_array():
+    """The array's centres lie on a grid of integers, and the text's are dealt into cells."""
+    rng = np.random.default_rng(0)
+    for spread in (0.9, 0.9, 0.01):
+        centres = 0.05 + spread * rng.random((3000, 2))
+        content = lines(centres.tolist(), " ", lambda x: f"{Decimal(x):f}").encode()
+        best = check("circles-in-square", centres)
+        assert check("circles-in-square", content).exact == best.exact
+        options = {"params": {"radius": 20 * best.value}, "count_violations": 10**6}
+        counts = {
+            check("circles-in-square", each, **options).violations for each in (centres, content)
+        }
+        assert len(counts) == 1 and counts != {0}

@@ -185,7 +185,6 @@ WITNESSES = {
     "objects of text": ("vdw", {"k": 3}, lambda: rows(2**24 + 1, "01"), str(2**24)),
     "graph lines": ("girth5", {}, lambda: rows(2**24 + 1, "@"), str(2**24)),
     "big integers": ("kissing", {}, lambda: np.tile([1e-99, 1.0], (1, 2, 2**20)), "budget"),
-    "text": ("capset", {}, lambda: b" " * (256 * MB + 1), str(256 * MB)),
     "TSPLIB": ("tsp-gap", {}, lambda: tsplib([]) + b" " * (4 * MB), str(4 * MB)),
 }
 
@@ -195,6 +194,12 @@ def test_a_witness_past_a_limit_is_undecided(case):
     family, params, make, limit = WITNESSES[case]
     (verdict,) = check_many(family, make(), params=params, threads=1)
     assert verdict.status == "undecided" and limit in verdict.reason, verdict
+
+
+def test_a_text_past_its_limit_is_undecided(tmp_path):
+    with open(tmp_path / "long.txt", "wb") as file:
+        file.truncate(256 * MB + 1)
+    assert str(256 * MB) in check("capset", tmp_path / "long.txt").reason
 
 
 def test_the_limit_on_changes_of_form_holds_for_each_object(monkeypatch):
@@ -282,7 +287,7 @@ _PROBLEM = b"(set-logic LIA) (synth-fun f () Int) (constraint (= f 1)) (check-sy
 
 
 def test_deep_nesting_needs_no_deep_stack(tmp_path):
-    assert "nested too deeply" in check("capset", b"[" * DEEP).reason
+    assert "limit of 64" in check("capset", b"[" * DEEP).reason
     assert "limit of 256" in check("nurse-inrc", sample("nurse-inrc"), b"<a>" * DEEP).reason
     assert examine_synthesis(
         _PROBLEM, b"(define-fun f () Int %s1%s)" % (b"(- " * DEEP, b")" * DEEP)
@@ -301,4 +306,4 @@ def test_deep_nesting_needs_no_deep_stack(tmp_path):
     ids=["digits", "blank lines"],
 )
 def test_a_long_run_takes_no_quadratic_time(family, content):
-    assert "wanted a finite number" in check(family, content).reason
+    assert re.search("a finite number|limit of 4000", check(family, content).reason)

@@ -20,7 +20,7 @@ class Witness:
     order: int = 0
     """The vertices, wires or qubits, where they are stated."""
     exact_row: Callable[[int], Sequence[Ratio]] | None = None
-    """Gives the true entries of a row, where the table holds only the nearest doubles."""
+    """Gives the true entries of a row, where the table holds them rounded."""
     bits: int = 0
     """Bounds the true entries as integers over one denominator."""
     wide: bytes | None = None
