@@ -22,6 +22,7 @@ bool is_padding(char byte) {
 // A comma or point before exactly three digits may as well group thousands, so it makes no number.
 std::optional<Int128> whole_part(std::string_view number) {
   constexpr size_t kGroupBytes = sizeof ",000" - 1;
+  if (number.find_first_of("eE") != number.npos) return parse_whole_real(number);
   const size_t point = number.find_first_of(".,");
   if (point != number.npos && (number.size() - point == kGroupBytes ||
                                number.find_first_not_of('0', point + 1) != number.npos)) {
@@ -52,7 +53,8 @@ NumberTable::NumberTable(const Text& text, size_t num_columns)
 bool NumberTable::has_number() const {
   for (size_t column = 0; column < num_fields_; ++column) {
     const std::string_view content = field(column);
-    if (!content.empty() && content.find_first_not_of("0123456789+-.,") == content.npos)
+    if (!content.empty() &&
+        (whole_part(content) || content.find_first_not_of("0123456789+-.,") == content.npos))
       return true;
   }
   return false;

@@ -47,7 +47,6 @@ std::optional<int> take_digit(std::string_view& text) {
 std::string_view likely_cause(std::string_view token) {
   const auto has = [&](std::string_view part) { return token.find(part) != token.npos; };
   if (starts_with_error_cell(token) || has("###")) return "; that is a spreadsheet's error cell";
-  if (has(std::string_view("\0", 1))) return "; if this is UTF-16 or UTF-32, save it as UTF-8";
   if (token.starts_with('"')) return "; this format has no quotes";
   if (token.starts_with('[') || token.starts_with('(')) return "; this format has no brackets";
   if (has(",") || has(";")) {

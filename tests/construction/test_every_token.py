@@ -162,6 +162,7 @@ def test_what_other_programs_write(family, params, content, value, note):
         ("girth5", {}, "[[0, 1], [1, 2]", "cut short"),
         ("kissing", {}, "3\n1 0\n0 1\n", "nor the size of the 2 rows"),
         ("kissing", {}, "1;0\n#REF!;1\n", "line 2: found '#REF!', which is a spreadsheet's error"),
+        ("kissing", {}, "x,y,z\n1,0,\n0,1,\n", "the header has 3 names, but a row has 2"),
         ("kissing", {}, "1,,0\n0,,1\n", "an empty cell"),
         ("kissing", {}, "[[1 0]\n ...\n [0 1]]", "shortened when it was printed"),
         ("kissing", {}, "1,578;2\n2;1,000\n", "may be decimal points, or group thousands"),

@@ -23,6 +23,7 @@ from tcsexam_fast import (
     load_instance,
     tasks,
 )
+from tests.solver.kit import own_format_verdict
 
 TASK = "bpp-bpplib"
 INSTANCE = b"2\n9\n5\n4\n"
@@ -90,7 +91,7 @@ def test_integers_are_read_as_python_reads_them(token):
         number = int(token)
     except ValueError:
         number = 0
-    verdict = check(TASK, INSTANCE, f"{token} 1 1".encode())
+    verdict = own_format_verdict(TASK, INSTANCE, f"{token} 1 1".encode())
     assert verdict.value == (number if 1 <= number < 2**63 else None)
     assert verdict.exact == (str(number) if 2**53 < number < 2**63 else None)
 

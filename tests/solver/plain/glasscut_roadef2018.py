@@ -96,6 +96,7 @@ def value(batch, defects, parameters, answer):
                 require(leaf.type == WASTE)
                 total += leaf.width * leaf.height
             for x, y, across, up in flaws[root.plate]:
+                across, up = min(across, width - x), min(up, height - y)
                 if -across < x - leaf.x < leaf.width and -up < y - leaf.y < leaf.height:
                     require(leaf.type < 0 and 0 <= x - leaf.x <= leaf.width - across)
                     require(0 <= y - leaf.y <= leaf.height - up)

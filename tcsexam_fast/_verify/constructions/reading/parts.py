@@ -11,7 +11,7 @@ from fractions import Fraction
 from tcsexam_fast._native import Rejection, Undecided
 from tcsexam_fast._verify.constructions import exact
 
-from .sheet import KEY, ROWS, WORDS, Piece, Sheet, quoted
+from .sheet import COMMAS, KEY, ROWS, WORDS, Piece, Sheet, quoted
 
 MAX_PIECES = 1 << 20
 """Of one object. Rows that are alike make one piece."""
@@ -93,6 +93,13 @@ class Part:
         for piece in self.titles:
             if self._may_be_data(tokens_of(self.sheet.spelling(piece)), width):
                 raise self._no_number(piece, "; if the line is a title, put # before it")
+        if self.titles and self.rows and self.rows[0].flags & COMMAS:
+            header = self.sheet.spelling(self.titles[-1])
+            if " " not in header and len(tokens_of(header)) > max(1, width):
+                fault = (
+                    f"the header has {len(tokens_of(header))} names, but a row has {width} entries"
+                )
+                raise self.sheet.rejection(self.titles[-1].line, fault)
 
     def _sort(self, pieces: list[Piece], table_keys: Sequence[str]) -> list[Piece]:
         """Fills `fields`, and returns the pieces that belong to no key."""
