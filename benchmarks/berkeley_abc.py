@@ -21,7 +21,7 @@ class Timing(NamedTuple):
     mode: str
 
 
-def _allowance_s(best, limit_s):
+def _budget_s(best, limit_s):
     if best is None:
         return limit_s
     return best.seconds if best.seconds >= SHORT_RUN_S else HOPELESS * best.seconds + JITTER_S
@@ -46,7 +46,7 @@ class Abc:
             if mode == SIMULATION_MODE and num_inputs > MAX_SIMULATED_INPUTS:
                 continue
             for _ in range(SHORT_RUN_REPEATS):
-                timing = self._time(mode, a, b, _allowance_s(best, limit_s))
+                timing = self._time(mode, a, b, _budget_s(best, limit_s))
                 if timing is None:
                     break
                 best = min(best or timing, timing)
@@ -54,8 +54,8 @@ class Abc:
                     break
         return best
 
-    def _time(self, mode, a, b, allowance_s):
-        seconds, output = self._run(f'{mode} "{a}" "{b}"', allowance_s + self.start_up_s)
+    def _time(self, mode, a, b, budget_s):
+        seconds, output = self._run(f'{mode} "{a}" "{b}"', budget_s + self.start_up_s)
         if "Networks are equivalent" not in output:
             return None
         return Timing(max(0.0, seconds - self.start_up_s), mode)

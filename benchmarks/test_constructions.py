@@ -20,10 +20,10 @@ from tests.construction.kit import RECIPES, read_matrix, read_rows
 PEER_SECONDS = 0.3
 
 
-def least_cpu_seconds(function, allowance_s=PEER_SECONDS):
-    """The shortest of as many calls as fit into the allowance, but at least two; and the result."""
+def least_cpu_seconds(function, budget_s=PEER_SECONDS):
+    """The shortest of as many calls as fit into the budget, but at least two; and the result."""
     times = []
-    while sum(times) < allowance_s or len(times) < 2:
+    while sum(times) < budget_s or len(times) < 2:
         start = time.thread_time()
         result = function()
         times.append(time.thread_time() - start)

@@ -17,7 +17,7 @@ from tests.sandbox.kit import CONFINING, LIMITS, protection_for
 
 PROGRAM = "/bin/true"
 ROUNDS = 300
-MOST_SHARE_OF_BWRAP = 0.5
+MAX_SHARE_OF_BWRAP = 0.5
 
 
 @pytest.fixture
@@ -80,4 +80,4 @@ def test_launch(benchmark, need_program, save_ratio, capsys, tmp_path, core, mod
             f"\n{case}: {ours_ms:.2f} ms, {ours_ms / bwrap_ms:.2f} of "
             f"bwrap's {bwrap_ms:.2f} ms (bare spawn {bare_ms:.2f} ms)"
         )
-    assert ours_ms <= MOST_SHARE_OF_BWRAP * bwrap_ms
+    assert ours_ms <= MAX_SHARE_OF_BWRAP * bwrap_ms

@@ -19,10 +19,10 @@ from tcsexam_fast import check, load_instance, tasks
 
 CALLS = 1000
 CALL_ROUNDS = 30
-MOST_MICROSECONDS = 20
-MOST_TIMES_DUMPS = 10
+MAX_MICROSECONDS = 20
+MAX_TIMES_DUMPS = 10
 COLD_ROUNDS = 11
-MOST_TIMES_NUMPY = 1.5
+MAX_TIMES_NUMPY = 1.5
 
 PACKING = b"3 10  6 4 7"
 SMALL_CHECKS = {
@@ -60,7 +60,7 @@ def test_warm_call(benchmark, capsys, case):
     benchmark.extra_info.update(ours_us=ours_us, dumps_us=dumps_us, ratio=ours_us / dumps_us)
     with capsys.disabled():
         print(f"\n{case}: {ours_us:.1f} µs, {ours_us / dumps_us:.1f} times json.dumps")
-    assert ours_us <= max(MOST_MICROSECONDS, MOST_TIMES_DUMPS * dumps_us)
+    assert ours_us <= max(MAX_MICROSECONDS, MAX_TIMES_DUMPS * dumps_us)
 
 
 @pytest.fixture(scope="module")
@@ -91,4 +91,4 @@ def test_cold_command(benchmark, capsys, run_python, task):
     benchmark.extra_info.update(numpy_s=numpy_s, ratio=ours_s / numpy_s)
     with capsys.disabled():
         print(f"\n{task}: {ours_s * 1000:.0f} ms, {ours_s / numpy_s:.2f} times importing NumPy")
-    assert ours_s <= MOST_TIMES_NUMPY * numpy_s
+    assert ours_s <= MAX_TIMES_NUMPY * numpy_s

@@ -21,7 +21,7 @@ TASKS = [
     "golomb-ruler-10",
 ]
 ROUNDS = 7
-MOST_TIMES_LEAN = 4
+MAX_TIMES_LEAN = 4
 BATCH_SIZE = 12
 BATCH_ROUNDS = 3
 LEAST_GAIN = 1.6
@@ -54,7 +54,7 @@ def test_warm_verdict(benchmark, need_program, save_ratio, capsys, task):
     save_ratio("Lean proofs", "lean merely compiling the file", task, *[lean_s / ours_s] * 2)
     with capsys.disabled():
         print(f"\n{task}: {ours_s:.2f} s, {ours_s / lean_s:.2f} times lean's {lean_s:.2f} s")
-    assert ours_s <= MOST_TIMES_LEAN * lean_s
+    assert ours_s <= MAX_TIMES_LEAN * lean_s
 
 
 def test_batch_on_two_cores(benchmark, need_program, capsys):

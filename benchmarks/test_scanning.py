@@ -154,7 +154,7 @@ def test_batch_on_two_cores(benchmark, tables, tmp_path, name, size, num_instanc
         assert [process.wait() for process in processes] == [0, 0]
         apart_times.append(time.perf_counter() - start)
 
-    one_core_s = min(best_seconds(lambda: run_on(1), allowance_s=0.1)[0] for _ in range(2))
+    one_core_s = min(best_seconds(lambda: run_on(1), budget_s=0.1)[0] for _ in range(2))
     benchmark.pedantic(lambda: run_on(2), setup=run_apart, rounds=2)
     expected = check(task, instance, answer).value
     for num_cores in (1, 2):

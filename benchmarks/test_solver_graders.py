@@ -22,10 +22,10 @@ def write_large(task, folder, size=None):
     return write_solved(find_solver_task(task), folder, size)
 
 
-def best_seconds(function, allowance_s=PEER_SECONDS, clock=time.perf_counter):
-    """The shortest of as many calls as fit into the allowance, and the function's result."""
+def best_seconds(function, budget_s=PEER_SECONDS, clock=time.perf_counter):
+    """The shortest of as many calls as fit into the budget, and the function's result."""
     times = []
-    while sum(times) < allowance_s:
+    while sum(times) < budget_s:
         start = clock()
         result = function()
         times.append(clock() - start)

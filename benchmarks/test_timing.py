@@ -31,11 +31,11 @@ CHARGE = "Burden | Judge's ms an instance | Charged wall ms | Charged CPU ms | P
 # About a tenth of a second each.
 FIXED_WORK = {"arithmetic": 20_000_000, "memory": 400_000}
 TURNS, RUNS_A_TURN = 4, 8
-MOST_SLOWDOWN = 1.25
+MAX_SLOWDOWN = 1.25
 LIMIT_S, KILLS = 0.25, 15
-MOST_LATE_MS = 100
+MAX_LATE_MS = 100
 BURDENED_RUNS = 9
-MOST_CHARGED_MS = 5
+MAX_CHARGED_MS = 5
 
 GRADER = """
 import time
@@ -108,7 +108,7 @@ def test_spread_of_fixed_work(benchmark, tables, tmp_path, solver, cores, work):
         deviation = f"{statistics.stdev(times) / statistics.mean(times):.1%}"
         row = (work, len(cores), runner, median * 1e3, deviation, max(times) / median)
         tables[SPREAD].append(row)
-    assert medians["grade"] < MOST_SLOWDOWN * medians["no judge"]
+    assert medians["grade"] < MAX_SLOWDOWN * medians["no judge"]
 
 
 @pytest.mark.parametrize("processes", [1, 16])
@@ -139,7 +139,7 @@ def test_lateness_of_the_kill(benchmark, tables, tmp_path, solver, cores, proces
         benchmark.pedantic(machine.each, (outstay, range(KILLS * len(cores)), len(cores)))
     figures = [pick(each) for each in (alive_ms, over_ms) for pick in (statistics.median, max)]
     tables[KILL].append((processes, len(cores), *figures))
-    assert min(over_ms) >= 0 and max(alive_ms) < MOST_LATE_MS
+    assert min(over_ms) >= 0 and max(alive_ms) < MAX_LATE_MS
 
 
 @pytest.mark.parametrize(
@@ -163,4 +163,4 @@ def test_the_judges_work_is_not_charged(benchmark, tables, tmp_path, solver, bur
     cpu_ms = statistics.median(each.cpu_s - float(each.stderr) for each in records) * 1e3
     peak_mb = max(record.peak_mb for record in records)
     tables[CHARGE].append((burden, judge_ms, wall_ms, cpu_ms, peak_mb))
-    assert max(wall_ms, cpu_ms) < MOST_CHARGED_MS and peak_mb < 10
+    assert max(wall_ms, cpu_ms) < MAX_CHARGED_MS and peak_mb < 10

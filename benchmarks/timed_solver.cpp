@@ -27,10 +27,10 @@ uint64_t walk(long steps, size_t table_bytes) {
 // Until it is killed, each process keeps the time in its own word of standard output. That is a
 // file, so writing it does not wake the launcher.
 void outstay(long processes) {
-  constexpr double kMostSeconds = 10, kBeatSeconds = 20e-6;
+  constexpr double kMaxSeconds = 10, kBeatSeconds = 20e-6;
   long number = 0;
   while (number + 1 < processes && fork() != 0) ++number;
-  for (double now = 0; now < kMostSeconds; now = elapsed_s()) {
+  for (double now = 0; now < kMaxSeconds; now = elapsed_s()) {
     if (pwrite(STDOUT_FILENO, &now, sizeof now, number * sizeof now) < 0) return;
     while (elapsed_s() < now + kBeatSeconds) continue;
   }

@@ -17,9 +17,9 @@ constexpr std::chrono::milliseconds kSignalInterval{20};
 Control::Control(ControlOptions options) : options_(std::move(options)) {}
 
 uint64_t Control::scaled(uint64_t work) const {
-  constexpr uint64_t kMost = std::numeric_limits<int64_t>::max();
+  constexpr uint64_t kMax = std::numeric_limits<int64_t>::max();
   const double product = static_cast<double>(work) * options_.budget;
-  return product >= static_cast<double>(kMost) ? kMost : static_cast<uint64_t>(product);
+  return product >= static_cast<double>(kMax) ? kMax : static_cast<uint64_t>(product);
 }
 
 void Control::poll() const {

@@ -22,7 +22,7 @@ class Cancellation {
 };
 
 struct ControlOptions {
-  double budget = 1.0;  // Scales every allowance of work.
+  double budget = 1.0;  // Scales every limit on work.
   unsigned threads = 1;
   std::optional<double> timeout_s;
   std::shared_ptr<const Cancellation> cancellation;
@@ -37,7 +37,7 @@ class Control {
 
   unsigned threads() const { return options_.threads; }
   double budget() const { return options_.budget; }
-  // An allowance of work under this budget; saturates instead of overflowing.
+  // A limit on work under this budget; saturates instead of overflowing.
   uint64_t scaled(uint64_t work) const;
 
   // Throws Cancelled, Undecided (time limit) or whatever `check_signals` throws. Long loops call

@@ -50,7 +50,7 @@ template <typename... Parts>
   throw Rejection(concat(parts...));
 }
 
-// A stranger's bytes made fit for a message: in quotes, shortened, printable ASCII only.
+// Untrusted bytes made fit for a message: in quotes, shortened, printable ASCII only.
 std::string quote(std::string_view bytes);
 
 }  // namespace tcsexam

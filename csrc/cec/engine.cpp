@@ -61,7 +61,7 @@ class Engine {
     context.check_memory(kBytesPerNode * ((used_ ? used_->size() : a_.num_inputs) + num_gates));
     Network miter =
         used_ ? plain_miter(used_->narrowed(a_), used_->narrowed(b_)) : plain_miter(a_, b_);
-    if (options_.proof_sink) context.certificate = &certificate_.emplace(miter, kNumLanes);
+    if (options_.proof_sink) context.certificate = &certificate_.emplace(miter, kNumWorkers);
     Rewriter rewriter(miter, context.certificate);
     for (uint32_t node = miter.first_gate(); node < miter.num_nodes(); ++node) {
       if (node % kNodesBetweenPolls == 0) context.poll();

@@ -113,9 +113,9 @@ size_t fill_patterns(std::span<Block> inputs, std::span<const Pattern> patterns,
 }
 
 void PatternPool::add(std::span<const Block> inputs, Block columns) {
-  constexpr uint32_t kMostAtOnce = 16;
+  constexpr uint32_t kMaxAtOnce = 16;
   inputs_.resize(inputs.size());
-  for (uint32_t count = 0; count < kMostAtOnce && columns.any(); ++count) {
+  for (uint32_t count = 0; count < kMaxAtOnce && columns.any(); ++count) {
     const uint32_t column = columns.first();
     columns.set(column, false);
     // Until the pool is full, a pattern also stands in the places not yet taken.

@@ -9,7 +9,7 @@ constexpr uint64_t kTicksPerLoadedCell = 40;
 constexpr size_t kCellsBetweenPolls = 4096;
 constexpr uint64_t kTicksPerOpenedCell = 2;
 // The solver starts afresh when it holds so many variables beyond twice its largest window.
-constexpr size_t kMostStaleVariables = 20'000;
+constexpr size_t kMaxStaleVariables = 20'000;
 
 // A window grows faster while its spurious models come easily.
 constexpr size_t kFirstWindowCells = 64;
@@ -46,7 +46,7 @@ Comparison SatProver::compare(Literal x, Literal y, uint64_t work) {
 
 void SatProver::start(Literal x, Literal y) {
   largest_window_ = std::max(largest_window_, num_opened_);
-  if (nodes_.size() > kMostStaleVariables + 2 * largest_window_) restart_solver();
+  if (nodes_.size() > kMaxStaleVariables + 2 * largest_window_) restart_solver();
   variables_.resize(graph_.num_nodes(), kNotLoaded);
   solver_->deactivate_all();
   near_.clear();

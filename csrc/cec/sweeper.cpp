@@ -11,7 +11,7 @@ constexpr uint32_t kNone = Classes::kNone;
 // In a class of more members, simulation says little about which are equal.
 constexpr uint32_t kCrowdedSize = 8;
 constexpr uint32_t kPairSize = 2;
-constexpr uint32_t kMostPartnersConsidered = 256;
+constexpr uint32_t kMaxPartnersConsidered = 256;
 // A constant is preferred to any partner that is so many levels away.
 constexpr int64_t kConstantDistance = 10;
 
@@ -24,10 +24,10 @@ Sweeper::Sweeper(const Network& source, SweepLimits limits, Context& context)
       rewriter_(source_, context.certificate),
       classes_(source_, context.keys),
       agenda_(source_),
-      allowance_(source_, limits),
+      budget_(source_, limits),
       refiner_(source_, classes_, context),
       windows_(rewriter_.target(), source_.num_nodes()),
-      lanes_(source_, rewriter_.target(), context),
+      workers_(source_, rewriter_.target(), context),
       is_built_(source_.num_nodes()) {
   if (context.certificate) deriver_.emplace(context.certificate->log(0));
   for (const OutputPair& pair : source_.outputs) {
@@ -76,7 +76,7 @@ void Sweeper::visit(uint32_t node) {
     const auto [left, right] = source_.gates[node];
     if (agenda_.wait_for(node_of(right), node) || agenda_.wait_for(node_of(left), node)) return;
     rewriter_.translate(node);
-    allowance_.inherit(node);
+    budget_.inherit(node);
     is_built_[node] = true;
   }
   const uint32_t owner = rewriter_.owner(node_of(image_of(node)));
@@ -84,7 +84,7 @@ void Sweeper::visit(uint32_t node) {
     attempt(node);
   } else if (!agenda_.wait_for(owner, node)) {
     rewriter_.follow_owner(node);
-    allowance_.join(node, owner);
+    budget_.join(node, owner);
     classes_.remove(node);
     agenda_.settle(node);
   }
@@ -99,7 +99,7 @@ void Sweeper::attempt(uint32_t node) {
   if (partner != kNone) return merge_in_window(node, partner);
   partner = output_partner(node);
   if (partner == kNone) {
-    if (is_crowded && !allowance_.has_credit()) return keep(node);
+    if (is_crowded && !budget_.has_credit()) return keep(node);
     partner = nearest_partner(node);
   }
   if (partner != leader && merge_by_window(node, partner)) return;
@@ -146,7 +146,7 @@ uint32_t Sweeper::nearest_partner(uint32_t node) const {
   uint32_t best = classes_.leader(node);
   int64_t best_distance = best == 0 ? kConstantDistance : INT64_MAX;
   uint32_t member = classes_.latest(node);
-  for (uint32_t count = 0; member != kNone && count < kMostPartnersConsidered; ++count) {
+  for (uint32_t count = 0; member != kNone && count < kMaxPartnersConsidered; ++count) {
     const int64_t distance = std::abs(level_of(member) - level_of(node));
     if (source_.sides[member] != source_.sides[node] && distance < best_distance) {
       best = member;
@@ -161,7 +161,7 @@ uint64_t Sweeper::work_for(uint32_t node, uint32_t partner) const {
   const uint64_t work_left = limits_.work - std::min(limits_.work, context_.statistics.work);
   const bool is_crowded = classes_.size(node) > kCrowdedSize;
   return std::min(work_left,
-                  allowance_.work_for(node, partner, is_paired_output(node, partner), is_crowded));
+                  budget_.work_for(node, partner, is_paired_output(node, partner), is_crowded));
 }
 
 void Sweeper::start_query(uint32_t node, uint32_t partner) {
@@ -170,22 +170,22 @@ void Sweeper::start_query(uint32_t node, uint32_t partner) {
   const uint64_t work = work_for(node, partner);
   if (work == 0) return keep(node);
   Query query{node, partner, image_of(node), candidate(node, partner), std::min(work, kQuickWork)};
-  lanes_.solve_quickly(query);
+  workers_.solve_quickly(query);
   if (query.result.finding != Finding::kUnknown || work <= kQuickWork) return apply(query, false);
-  hard_[lanes_.lane_of(node)].emplace(node, std::move(query));
+  hard_[workers_.worker_of(node)].emplace(node, std::move(query));
 }
 
 void Sweeper::apply(Query& query, bool was_hard) {
   Statistics& statistics = context_.statistics;
-  allowance_.record(query.node, query.result.finding, query.work,
-                    is_paired_output(query.node, query.partner));
+  budget_.record(query.node, query.result.finding, query.work,
+                 is_paired_output(query.node, query.partner));
   switch (query.result.finding) {
     case Finding::kEqual:
       ++(query.result.enumerated ? statistics.exhaustive_proofs : statistics.sat_merges);
       return merge(query.node, query.partner, query.result.link);
     case Finding::kUnequal:
       ++statistics.sat_refutations;
-      if (!was_hard && !allowance_.has_credit()) {
+      if (!was_hard && !budget_.has_credit()) {
         refiner_.add(std::move(query.result.pattern), 0);
         return keep(query.node);
       }
@@ -204,14 +204,14 @@ void Sweeper::keep(uint32_t node) {
 
 void Sweeper::merge(uint32_t node, uint32_t partner, Link link) {
   rewriter_.merge(node, candidate(node, partner), link);
-  allowance_.join(node, partner);
-  allowance_.record_merge();
+  budget_.join(node, partner);
+  budget_.record_merge();
   classes_.remove(node);
   agenda_.settle(node);
 }
 
 void Sweeper::use_counterexamples() {
-  allowance_.record_simulation(refiner_.flush());
+  budget_.record_simulation(refiner_.flush());
   for (const auto& [node, partner] : refuted_) {
     if (classes_.together(node, partner)) {
       keep(node);  // Their values collided in a hash.
@@ -222,10 +222,10 @@ void Sweeper::use_counterexamples() {
   refuted_.clear();
 }
 
-// Takes the lowest query of each lane. False if there was none.
+// Takes the lowest query of each worker. False if there was none.
 bool Sweeper::solve_hard_queries() {
   if (std::ranges::all_of(hard_, [](const auto& queries) { return queries.empty(); })) return false;
-  refiner_.search(allowance_.wasted_work());
+  refiner_.search(budget_.wasted_work());
   std::vector<Query> wave;
   for (std::map<uint32_t, Query>& queries : hard_) {
     if (queries.empty()) continue;
@@ -240,7 +240,7 @@ bool Sweeper::solve_hard_queries() {
       apply(query, false);
     }
   }
-  lanes_.solve_together(wave);
+  workers_.solve_together(wave);
   for (Query& query : wave) apply(query, true);
   return true;
 }

@@ -13,13 +13,13 @@
 #include <vector>
 
 #include "cec/agenda.h"
-#include "cec/allowance.h"
 #include "cec/classes.h"
 #include "cec/context.h"
-#include "cec/lanes.h"
 #include "cec/refiner.h"
 #include "cec/rewriter.h"
+#include "cec/sweep_budget.h"
 #include "cec/window.h"
+#include "cec/workers.h"
 
 namespace tcsexam::cec {
 
@@ -65,15 +65,15 @@ class Sweeper {
   Rewriter rewriter_;
   Classes classes_;
   Agenda agenda_;
-  Allowance allowance_;
+  SweepBudget budget_;
   Refiner refiner_;
   WindowProver windows_;
   std::optional<sat::Deriver> deriver_;  // For the windows, if certifying.
-  Lanes lanes_;
+  Workers workers_;
   std::vector<uint8_t> is_built_;
-  std::unordered_map<uint32_t, uint32_t> other_outputs_;   // Each node of a pair to the other.
-  std::array<std::map<uint32_t, Query>, kNumLanes> hard_;  // By lane and node.
-  std::vector<std::pair<uint32_t, uint32_t>> refuted_;     // Node and partner.
+  std::unordered_map<uint32_t, uint32_t> other_outputs_;     // Each node of a pair to the other.
+  std::array<std::map<uint32_t, Query>, kNumWorkers> hard_;  // By worker and node.
+  std::vector<std::pair<uint32_t, uint32_t>> refuted_;       // Node and partner.
 };
 
 }  // namespace tcsexam::cec

@@ -117,8 +117,8 @@ void FileMeter::sample(const std::vector<Member>& members, double deadline_s) {
 
 void FileMeter::check_room() {
   last_free_bytes_ = free_bytes(setup_.output);
-  crowds_disk_ |= output_bytes_ + temporary_bytes_ >
-                  std::max(job_.limits.disk_allowance_bytes, last_free_bytes_);
+  crowds_disk_ |=
+      output_bytes_ + temporary_bytes_ > std::max(job_.limits.disk_quota_bytes, last_free_bytes_);
 }
 
 void FileMeter::pause_after_work(double start_cpu_s) {

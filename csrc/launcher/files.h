@@ -30,7 +30,7 @@ class FileMeter {
 
   // The output folder, standard output and the growth of a kept app.
   bool output_is_too_large() const { return output_is_too_large_; }
-  // The program has held more than its allowance, and more than was still free. Stopping it then
+  // The program has held more than its quota, and more than was still free. Stopping it then
   // leaves room for its neighbours.
   bool crowds_disk() const { return crowds_disk_; }
   // Files on disk that are thrown away after the run; they count as memory.

@@ -37,7 +37,7 @@
 namespace tcsexam {
 namespace {
 
-constexpr int kMostUrgentNiceness = -20;
+constexpr int kLowestNiceness = -20;
 constexpr mode_t kCreationMask = 022;
 
 void pin_to(const std::vector<int>& cores) {
@@ -71,7 +71,7 @@ void serve(const Setup& setup) {
   reset_signals();
   umask(kCreationMask);
   // Where it is permitted, this keeps the limits punctual beside hundreds of busy threads.
-  setpriority(PRIO_PROCESS, 0, kMostUrgentNiceness);
+  setpriority(PRIO_PROCESS, 0, kLowestNiceness);
   raise_own_limits();
   if (setup.mode == Mode::kNamespaces) {
     enter_namespaces();

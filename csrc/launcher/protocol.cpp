@@ -64,7 +64,7 @@ void set_limit(Limits& limits, const std::string& key, const std::string& value)
   if (key == "term_s") limits.term_s = std::stod(value);
   if (key == "memory_bytes") limits.memory_bytes = std::stoll(value);
   if (key == "output_bytes") limits.output_bytes = std::stoll(value);
-  if (key == "disk_allowance_bytes") limits.disk_allowance_bytes = std::stoll(value);
+  if (key == "disk_quota_bytes") limits.disk_quota_bytes = std::stoll(value);
   if (key == "processes") limits.processes = std::stoll(value);
 }
 

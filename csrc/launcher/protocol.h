@@ -52,7 +52,7 @@ struct Limits {
   double term_s = 0;  // Infinite if there is none.
   int64_t memory_bytes = 0;
   int64_t output_bytes = 0;
-  int64_t disk_allowance_bytes = 0;  // So much may lie on disk, however little is free.
+  int64_t disk_quota_bytes = 0;  // So much may lie on disk, however little is free.
   int64_t processes = 0;
 };
 

@@ -21,11 +21,11 @@ constexpr long kTraceOptions = PTRACE_O_EXITKILL | PTRACE_O_TRACEFORK | PTRACE_O
                                PTRACE_O_TRACEVFORKDONE | PTRACE_O_TRACECLONE | PTRACE_O_TRACEEXEC |
                                PTRACE_O_TRACEEXIT | PTRACE_O_TRACESECCOMP | PTRACE_O_TRACESYSGOOD;
 constexpr int kCallReturnSignal = SIGTRAP | 0x80;
-constexpr double kSetupAllowanceS = 30;
-constexpr double kAnnouncementAllowanceS = 0.5;  // The maker may be killed before it reports.
+constexpr double kSetupTimeoutS = 30;
+constexpr double kAnnouncementTimeoutS = 0.5;  // The maker may be killed before it reports.
 constexpr int kEventShift = 8;
 constexpr int kSignalMask = 0xff;
-constexpr size_t kMostEventsAtOnce = 256;  // Then the limits get their turn.
+constexpr size_t kMaxEventsAtOnce = 256;  // Then the limits get their turn.
 
 double process_cpu_s(int process) {
   clockid_t clock;
@@ -93,7 +93,7 @@ ProcessTree::ProcessTree(int first, bool traced, int64_t most_tasks, Broker& bro
       broker_(broker),
       memory_(memory),
       contention_(contention),
-      start_s_(monotonic_s() + (traced ? kSetupAllowanceS : 0)) {
+      start_s_(monotonic_s() + (traced ? kSetupTimeoutS : 0)) {
   tasks_[first].process = first;
 }
 
@@ -103,7 +103,7 @@ ProcessTree::Events ProcessTree::handle_events() {
   std::optional<siginfo_t> event;
   size_t count = 0;
   for (; (event = peek_event(P_ALL, 0, WNOHANG)) && event->si_pid != 0; ++count) {
-    if (count == kMostEventsAtOnce) {
+    if (count == kMaxEventsAtOnce) {
       kill(getpid(), SIGCHLD);
       break;
     }
@@ -126,7 +126,7 @@ ProcessTree::Task& ProcessTree::admit(int id) {
     place->second.process =
         leads ? id
               : static_cast<int>(number_after(read_text(process_path(id, "status")), "\nTgid:"));
-    place->second.counts_from_s = monotonic_s() + kAnnouncementAllowanceS;
+    place->second.counts_from_s = monotonic_s() + kAnnouncementTimeoutS;
     zombies_.erase(id);
     check_task_count();
   }

@@ -59,7 +59,7 @@ class ProcessTree {
   std::vector<Member> address_spaces() const;
 
   // Time counts from the moment at which the program was executed. Until then that moment is put
-  // in the future, so that setting up has an allowance of its own.
+  // in the future, so that setting up has a time limit of its own.
   double start_s() const { return start_s_; }
   // Of the processes that are gone.
   double cpu_s() const { return std::max(buried_cpu_s_, 0.0); }

@@ -20,14 +20,14 @@ class Meter {
 
   bool avx2() const { return avx2_; }
 
-  // Throws Undecided once the allowance is gone, and whatever Control::poll throws.
+  // Throws Undecided once the budget is gone, and whatever Control::poll throws.
   void spend(uint64_t steps) {
     spent_ += steps;
     if (spent_ > next_stop_) [[unlikely]]
       stop();
   }
   bool can_afford(double steps) const { return spent_ + steps <= allowed_; }
-  // Throws Undecided now if `steps` more would pass the allowance.
+  // Throws Undecided now if `steps` more would pass the budget.
   void afford(double steps) const;
   void poll() const { control_.poll(); }
   // Throws Undecided if `count` passes `limit` times the budget. For things that take memory.

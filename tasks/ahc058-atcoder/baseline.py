@@ -3,7 +3,7 @@
 import sys
 from math import comb
 
-MOST_APPLES = 2**63 - 1  # More would wrap around.
+MAX_APPLES = 2**63 - 1  # More would wrap around.
 
 
 def harvest(counts: list[int], powers: list[int], turns: int) -> int:
@@ -22,7 +22,7 @@ def main() -> None:
     powers = [[0] * num_levels for _ in yields]
     for turns_left in range(num_turns, 0, -1):
         plain = [harvest(c, p, turns_left) for c, p in zip(counts, powers, strict=True)]
-        room = MOST_APPLES - apples - sum(y * made for y, made in zip(yields, plain, strict=True))
+        room = MAX_APPLES - apples - sum(y * made for y, made in zip(yields, plain, strict=True))
         offers = []
         for kind, (count, power) in enumerate(zip(counts, powers, strict=True)):
             for level in range(num_levels):

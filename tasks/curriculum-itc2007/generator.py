@@ -10,7 +10,7 @@ from tcsexam_fast import Generated
 WEEKS = ((5, 5), (5, 6), (6, 6))
 SPARE_ROOM_SHARE = 0.15
 DEPARTMENT_SIZE = 40
-MOST_ABSENCES = 12
+MAX_ABSENCES = 12
 
 
 def compatible(courses: list[int], periods: list[set[int]], most: int) -> list[int]:
@@ -68,7 +68,7 @@ def generate(rng: np.random.Generator, size: int, index: int) -> Generated:
         teacher = f"t{teacher_numbers[teachers[course]]:03}"
         least_days = min(num_days, len(own) - rng.integers(2))
         courses.append(line(name, teacher, len(own), least_days, rng.integers(10, 200)))
-        absent = set(rng.integers(num_days * num_slots, size=rng.integers(MOST_ABSENCES)).tolist())
+        absent = set(rng.integers(num_days * num_slots, size=rng.integers(MAX_ABSENCES)).tolist())
         absences += [line(name, *divmod(period, num_slots)) for period in sorted(absent - own)]
         for period in sorted(own):
             answer.append(line(name, f"r{rooms_taken[period]}", *divmod(period, num_slots)))

@@ -10,7 +10,7 @@ import re
 import sys
 from itertools import takewhile
 
-MOST_EXCHANGES = 2_000_000
+MAX_EXCHANGES = 2_000_000
 
 
 def section(text: str, title: str, width: int) -> list[list[float]]:
@@ -43,7 +43,7 @@ class Fleet:
         chance = random.Random(0)
         count = len(self.routes)
         excess = sum(map(self.overload, range(count)))
-        for _ in range(MOST_EXCHANGES):
+        for _ in range(MAX_EXCHANGES):
             if excess == 0:
                 return
             a, b = chance.sample(range(count), 2)

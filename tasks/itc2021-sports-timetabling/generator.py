@@ -15,13 +15,13 @@ from tcsexam_fast import Generated
 Numbers = NDArray[np.int64]
 Attributes = dict[str, object]
 
-MOST_TEAMS = 20
+MAX_TEAMS = 20
 GROUPS = {"CA": "Capacity", "GA": "Game", "BR": "Break", "FA": "Fairness", "SE": "Separation"}
 HARD_CLASSES = ("CA1", "CA2", "CA4", "GA1", "BR1")
 SOFT_CLASSES = ("CA1", "CA2", "CA2", "CA3", "CA4", "GA1", "BR1")
 SEASON_WIDE_CLASSES = ("BR2", "FA2", "SE1")
 HARD_SHARE = 0.2
-MOST_HARD_PER_TEAM = 2
+MAX_HARD_PER_TEAM = 2
 
 
 def joined(numbers: Numbers) -> str:
@@ -102,7 +102,7 @@ class Season:
 
 
 def constraints(rng: np.random.Generator, season: Season, count: int, is_planted: bool) -> str:
-    num_hard = min(math.ceil(HARD_SHARE * count), MOST_HARD_PER_TEAM * season.num_teams)
+    num_hard = min(math.ceil(HARD_SHARE * count), MAX_HARD_PER_TEAM * season.num_teams)
     num_soft = count - num_hard - len(SEASON_WIDE_CLASSES)
     names = [*rng.choice(HARD_CLASSES, num_hard), *rng.choice(SOFT_CLASSES, num_soft)]
     elements = defaultdict(list)
@@ -122,7 +122,7 @@ def constraints(rng: np.random.Generator, season: Season, count: int, is_planted
 def generate(rng: np.random.Generator, size: int, index: int) -> Generated:
     is_planted = index % 2 == 0
     is_phased = index % 3 != 2
-    season = Season(rng, min(MOST_TEAMS, 2 * (2 + math.isqrt(size // 5))), is_phased)
+    season = Season(rng, min(MAX_TEAMS, 2 * (2 + math.isqrt(size // 5))), is_phased)
     rules = (
         leaf("numberRoundRobin", 2),
         leaf("compactness", "C"),

@@ -8,12 +8,12 @@ from tcsexam_fast._tasks.generating.text import line, rows
 
 from tcsexam_fast import Generated
 
-MOST_MACHINES = 20
+MAX_MACHINES = 20
 LONGEST_DURATION = 99
 
 
 def generate(rng: np.random.Generator, size: int, index: int) -> Generated:
-    num_machines = min(MOST_MACHINES, size // 2 + 1)
+    num_machines = min(MAX_MACHINES, size // 2 + 1)
     ranks = rng.random((size, num_machines))
     ranks[:, num_machines // 2 :] += index % 2
     routes = ranks.argsort(axis=1)

@@ -224,7 +224,7 @@ std::vector<bool> preferred_values(const Formula& formula) {
 
 // Returns the cost that is reached.
 Weight descend(const Formula& formula, std::vector<bool>& values) {
-  constexpr int kMostRounds = 20;
+  constexpr int kMaxRounds = 20;
   std::vector<std::vector<int>> containing(2 * formula.num_variables);
   std::vector<int> num_true(formula.clauses.size());
   Weight cost = 0;
@@ -235,7 +235,7 @@ Weight descend(const Formula& formula, std::vector<bool>& values) {
     }
     if (num_true[index] == 0) cost += formula.weights[index];
   }
-  for (int round = 0; round < kMostRounds; ++round) {
+  for (int round = 0; round < kMaxRounds; ++round) {
     for (int variable = 0; variable < formula.num_variables; ++variable) {
       const int literal = 2 * variable + !values[variable];
       Weight gain = 0, loss = 0;

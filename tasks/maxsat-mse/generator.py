@@ -11,7 +11,7 @@ from tcsexam_fast._tasks.generating.text import line, rows
 from tcsexam_fast import Generated
 
 HARD_PER_VARIABLE = 3
-MOST_WEIGHT = 1000
+MAX_WEIGHT = 1000
 
 
 def generate(rng: np.random.Generator, size: int, index: int) -> Generated:
@@ -28,7 +28,7 @@ def generate(rng: np.random.Generator, size: int, index: int) -> Generated:
     hard = clauses(HARD_PER_VARIABLE * size * 4 // 3, 3)
     hard = hard[satisfied(hard) & satisfied(-hard)]
     soft = [clauses(size, 1), clauses(size, 2)]
-    weights = rng.integers(1, 2 if index % 2 else MOST_WEIGHT, (len(soft), size))
+    weights = rng.integers(1, 2 if index % 2 else MAX_WEIGHT, (len(soft), size))
     top = int(weights.sum()) + 1
     cost = int(weights[~np.stack([satisfied(table) for table in soft])].sum())
 

@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 
 OFFERS = 4
-MOST_PROCESSES = 10_000
+MAX_PROCESSES = 10_000
 
 
 class Centre:
@@ -80,7 +80,7 @@ def main() -> None:
     for machine, neighbourhood in enumerate(centre.neighbourhoods):
         nearby[neighbourhood].append(machine)
     chance = random.Random(0)
-    for process, machine in enumerate(centre.placed[:MOST_PROCESSES]):
+    for process, machine in enumerate(centre.placed[:MAX_PROCESSES]):
         for offer in chance.choices(nearby[centre.neighbourhoods[machine]], k=OFFERS):
             if centre.try_move(process, offer):
                 break

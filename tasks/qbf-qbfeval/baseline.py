@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import TextIO
 
 TIME_SHARE = 0.8
-MOST_STEPS = 2_000_000
+MAX_STEPS = 2_000_000
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -65,7 +65,7 @@ class Search:
         return None
 
     def solve(self, pending: list[Step]) -> Step:
-        if time.monotonic() > self.deadline or self.num_steps > MOST_STEPS:
+        if time.monotonic() > self.deadline or self.num_steps > MAX_STEPS:
             raise TimeoutError
         trail: list[tuple[int, Step]] = []
         result = self.propagate(pending, trail) or self.branch()

@@ -14,7 +14,7 @@ from tcsexam_fast import Generated
 BLOCK_ENDS = (0.2, 0.3, 0.5, 0.6)
 """Where the first four blocks end, as shares of the variables. Odd blocks are universal."""
 CLAUSES_PER_VARIABLE = 4
-MOST_WATCHED = 5
+MAX_WATCHED = 5
 
 Clause = list[int]
 
@@ -64,7 +64,7 @@ class Builder:
 
     def make_true(self, num_clauses: int) -> None:
         universal = self.blocks[1] + self.blocks[3]
-        watched = self.random.sample(universal, min(MOST_WATCHED, len(universal)))
+        watched = self.random.sample(universal, min(MAX_WATCHED, len(universal)))
         watched.sort(key=self.levels.__getitem__)
         tables = self.strategy(watched)
         everywhere = (1 << 2 ** len(watched)) - 1

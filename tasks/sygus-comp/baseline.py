@@ -21,8 +21,8 @@ Values = dict[str, Any]
 Case = tuple[Term, Values]
 
 TIME_SHARE = 0.5  # Freeing millions of terms takes long too.
-MOST_TERMS = 3_000_000
-MOST_SAMPLES = 2000
+MAX_TERMS = 3_000_000
+MAX_SAMPLES = 2000
 SMALL_INTEGERS = range(-4, 5)
 
 OPERATORS: dict[str, Callable[..., Any]] = {
@@ -107,10 +107,10 @@ class Synthesis:
         )
         self.rules = {rule[0]: rule[2] for rule in grammar[-1]} if grammar else self.free_rules()
         variables = {c[1]: domain(c[2]) for c in commands if c[0] == "declare-var"}
-        if math.prod(map(len, variables.values())) <= MOST_SAMPLES:
+        if math.prod(map(len, variables.values())) <= MAX_SAMPLES:
             samples = list(itertools.product(*variables.values()))
         else:
-            samples = [tuple(map(random.choice, variables.values())) for _ in range(MOST_SAMPLES)]
+            samples = [tuple(map(random.choice, variables.values())) for _ in range(MAX_SAMPLES)]
         constraints = [c[1] for c in commands if c[0] == "constraint"]
         self.cases = [
             (c, dict(zip(variables, s, strict=True))) for s in samples for c in constraints
@@ -192,7 +192,7 @@ class Enumeration:
             yield from self.of_nonterminal(next(iter(self.problem.rules)), size)
 
     def check_limits(self) -> None:
-        if time.monotonic() > self.problem.deadline or len(self.seen) > MOST_TERMS:
+        if time.monotonic() > self.problem.deadline or len(self.seen) > MAX_TERMS:
             raise TimeoutError
 
     def of_nonterminal(self, name: str, size: int) -> Iterator[tuple[tuple[Any, ...], Term]]:

@@ -9,7 +9,7 @@ from pathlib import Path
 Distance = Callable[[int, int], float]
 Point = tuple[float, ...]
 
-MOST_FOR_NEAREST_NEIGHBOUR = 1_200
+MAX_FOR_NEAREST_NEIGHBOUR = 1_200
 LONGEST_REVERSAL = 10
 
 
@@ -88,7 +88,7 @@ def solve(text: str) -> list[int]:
         return math.dist(places[a], places[b])
 
     distance = straight if points else matrix_distance(text, size)
-    large = len(points) > MOST_FOR_NEAREST_NEIGHBOUR
+    large = len(points) > MAX_FOR_NEAREST_NEIGHBOUR
     tour = strips(points) if large else nearest_neighbour(size, distance)
     uncross(tour, distance)
     return tour

@@ -1,8 +1,8 @@
-"""How the terminal and the report spell lists, numbers and a stranger's text."""
+"""How the terminal and the report spell lists, numbers and untrusted text."""
 
 from collections.abc import Sequence
 
-_MOST_NAMED = 5
+_MAX_NAMED = 5
 
 
 def printable(text: object) -> str:
@@ -17,8 +17,8 @@ def printable(text: object) -> str:
 
 
 def some(items: Sequence[str]) -> str:
-    more = f" and {len(items) - _MOST_NAMED} more" if len(items) > _MOST_NAMED else ""
-    return "; ".join(items[:_MOST_NAMED]) + more
+    more = f" and {len(items) - _MAX_NAMED} more" if len(items) > _MAX_NAMED else ""
+    return "; ".join(items[:_MAX_NAMED]) + more
 
 
 def number(value: float | None) -> str:

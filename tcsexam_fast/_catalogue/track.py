@@ -68,7 +68,7 @@ class Attempt(Protocol):
     def steps(self) -> int:
         """How many steps of progress are left."""
 
-    def most_seconds(self) -> float:
+    def max_seconds(self) -> float:
         """The most that they can take, without the time for checking answers."""
 
     def complete(self, progress: Progress) -> Summary: ...

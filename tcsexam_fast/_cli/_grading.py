@@ -9,7 +9,7 @@ from tcsexam_fast._solver.results import Grading
 from ._output import Exit, print_json, print_table, printable
 
 # Of a longer table, only the failures are shown.
-_MOST_ROWS = 100
+_MAX_ROWS = 100
 _SCORES = ("baseline_score", "reward", "reward_clipped", "relative_score")
 
 
@@ -24,7 +24,7 @@ def show_grading(grading: Grading, as_json: bool) -> Exit:
 
 def _print_records(records: tuple[Record, ...]) -> None:
     failures = [record for record in records if record.status != "ok"]
-    shown = records if len(records) <= _MOST_ROWS else failures[:_MOST_ROWS]
+    shown = records if len(records) <= _MAX_ROWS else failures[:_MAX_ROWS]
     if shown:
         header = ("instance", "status", "A", "B", "K", "score", "time s", "MB", "reason")
         print_table(header, map(_row, shown), "<<>>>>>><")
@@ -55,7 +55,7 @@ def _print_summary(grading: Grading) -> None:
             print(f"{name}: {score:.6f}{' (provisional)' if grading.provisional else ''}")
     if grading.baseline_score is None:
         print("no score: the judge failed on an instance or on its baseline")
-    for flag in grading.flags[:_MOST_ROWS]:
+    for flag in grading.flags[:_MAX_ROWS]:
         print(f"flag: {flag.kind} on {printable(flag.instance)}: {flag.evidence}")
     for warning in grading.warnings:
         print(f"warning: {printable(warning)}")

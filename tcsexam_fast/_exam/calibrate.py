@@ -21,7 +21,7 @@ from tcsexam_fast._verify.answers.task import ScoringRules, SolverTask, find_sol
 FIXED_REFERENCE_FILE = "fixed-reference.json"
 # As in upstream's references.
 _SIGMA_FLOORS = {"sigma_floor_relative": 0.02, "sigma_floor_absolute": 1e-9}
-_LEAST_VALUES = 2
+_MIN_VALUES = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +59,7 @@ def calibrate(runs: Iterable[PathLike], *, out: PathLike, name: str = "calibrate
     entries = {task_id: _reference_entry(outcomes) for task_id, outcomes in sorted(tasks.items())}
     if empty := [task_id for task_id, entry in entries.items() if not entry["reference_values"]]:
         raise InputError(
-            f"no instance of {empty[0]} has {_LEAST_VALUES} valid values; add runs of more solvers"
+            f"no instance of {empty[0]} has {_MIN_VALUES} valid values; add runs of more solvers"
         )
     origin = digests.of_values(entries)
     reference_id = f"{name}-{origin[:12]}"
@@ -126,7 +126,7 @@ def _reference_entry(outcomes: _TaskOutcomes) -> dict[str, Any]:
         elif rules.kind == "solve":
             scored = [value or 0 for value in scored]
         values[key] = sorted(value for value in scored if value is not None)
-    enough = {key: each for key, each in values.items() if len(each) >= _LEAST_VALUES}
+    enough = {key: each for key, each in values.items() if len(each) >= _MIN_VALUES}
     return {
         "direction": rules.direction,
         "kind": rules.kind,

@@ -91,9 +91,9 @@ def exam(
 
 def _complete(work: list[Attempt], executor: Executor, run: Run, shown: bool) -> None:
     """Gradings go side by side, the longest first, so that one's tail overlaps the next one."""
-    work.sort(key=lambda attempt: attempt.most_seconds(), reverse=True)
+    work.sort(key=lambda attempt: attempt.max_seconds(), reverse=True)
     if shown:
-        most = timedelta(seconds=round(sum(attempt.most_seconds() for attempt in work)))
+        most = timedelta(seconds=round(sum(attempt.max_seconds() for attempt in work)))
         print(
             f"{len(work)} attempt(s), stored in {run.folder}\n"
             f"at most {most}, and the time for checking, if every limit is used up",

@@ -13,7 +13,7 @@ from tcsexam_fast._base.files import PathLike, read_string
 from tcsexam_fast._base.printable import printable
 
 _DELIMITERS = ",;\t|"
-_MOST_ROWS_ABOVE_HEADER = 50
+_MAX_ROWS_ABOVE_HEADER = 50
 # Where a semicolon is the usual separator, a spreadsheet starts a new cell after each one.
 _CELL_START = r"(?:^|(?<=;))"
 # Text that already has an apostrophe gets one more, so that reading can always take one away.
@@ -76,7 +76,7 @@ def _rows(content: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
 def _find_header(
     path: PathLike, content: str, required: Collection[str]
 ) -> tuple[str, int, list[str]]:
-    top = "\n".join(content.split("\n", _MOST_ROWS_ABOVE_HEADER)[:_MOST_ROWS_ABOVE_HEADER])
+    top = "\n".join(content.split("\n", _MAX_ROWS_ABOVE_HEADER)[:_MAX_ROWS_ABOVE_HEADER])
     fewest_missing = list(required)
     for delimiter in _DELIMITERS:
         try:

@@ -150,7 +150,7 @@ class Executor(abc.ABC):
         cores = self.cores_for(num_cores)
         return min(wanted_mb, max(node.memory_mb for node in self.nodes if node.cores >= cores))
 
-    def most_at_once(self, cores: int, memory_mb: int) -> int:
+    def max_parallel(self, cores: int, memory_mb: int) -> int:
         """How many jobs of this size fit side by side."""
         counts = (min(n.cores // cores, n.memory_mb // max(memory_mb, 1)) for n in self.nodes)
         return max(sum(counts), 1)

@@ -89,7 +89,7 @@ class LocalExecutor(Executor):
 
         remaining = iter(jobs)
         for first in remaining:
-            fitting = self.most_at_once(min(first.cores, self._num_cores), first.memory_mb)
+            fitting = self.max_parallel(min(first.cores, self._num_cores), first.memory_mb)
             threads = min(self.jobs or fitting, fitting)
             yield from self._on_threads(run_here, chain([first], remaining), threads)
 

@@ -52,13 +52,13 @@ class SolverAttempt:
     def steps(self) -> int:
         return len(self._pending)
 
-    def most_seconds(self) -> float:
+    def max_seconds(self) -> float:
         """Runs that are repeated, for a disturbance or a slow baseline, come on top."""
         if not self._pending:
             return 0.0
         task, executor, conditions = self._task, self.plan.executor, self.plan.conditions
         one_s = sum(deadlines(task, conditions.limit_s * p.scale)[1] for p in task.time.passes)
-        fitting = executor.most_at_once(conditions.cores, conditions.memory_mb)
+        fitting = executor.max_parallel(conditions.cores, conditions.memory_mb)
         at_once = min(executor.jobs or fitting, fitting)
 
         def in_parallel_s(count: int) -> float:

@@ -2,9 +2,9 @@
 
 import re
 
-_MOST_ERRORS = 8
-_MOST_LINE_LETTERS = 300
-_MOST_QUOTED_LINES = 3
+_MAX_ERRORS = 8
+_MAX_LINE_LETTERS = 300
+_MAX_QUOTED_LINES = 3
 _LAST_LETTERS = 2000
 _ERROR = re.compile(r"(?:^|: )(?:fatal )?error: |: (?:undefined reference|multiple definition)")
 # Where, in the author's own code, an error inside a template began.
@@ -18,15 +18,15 @@ def first_errors(log: str) -> str:
     origin: list[str] = []
     errors = quotable = 0
     for whole in log.splitlines():
-        line = whole if len(whole) <= _MOST_LINE_LETTERS else whole[:_MOST_LINE_LETTERS] + "…"
+        line = whole if len(whole) <= _MAX_LINE_LETTERS else whole[:_MAX_LINE_LETTERS] + "…"
         if _QUOTED.match(whole):
             kept += [line] if quotable > 0 else []
             quotable -= 1
         elif _ERROR.search(whole):
-            if errors == _MOST_ERRORS:
+            if errors == _MAX_ERRORS:
                 break
             kept += [*origin, line]
-            origin, errors, quotable = [], errors + 1, _MOST_QUOTED_LINES
+            origin, errors, quotable = [], errors + 1, _MAX_QUOTED_LINES
         else:
             origin = [line] if _ORIGIN.match(whole) else [] if ": warning: " in whole else origin
             quotable = 0

@@ -8,7 +8,7 @@ from tcsexam_fast._runs.entries import Record
 
 from .compiler_errors import first_errors
 
-MOST_LETTERS = 4000
+MAX_LETTERS = 4000
 _REASON_LETTERS = 400
 _STDERR_LETTERS = 500
 _CUT = " […]"
@@ -25,14 +25,14 @@ def grading_feedback(
 
 
 def build_feedback(reason: str, log: str) -> str:
-    return _bounded(f"Build failed: {_line(reason)}.\n{first_errors(log)}", MOST_LETTERS)
+    return _bounded(f"Build failed: {_line(reason)}.\n{first_errors(log)}", MAX_LETTERS)
 
 
 def verdict_feedback(verdict: Verdict, stderr: str = "") -> str:
     """On one answer or witness. `stderr` is that of the program that printed it."""
     value = "" if verdict.value is None else f"value {number(verdict.value)}"
     text = f"{verdict.status}: {'; '.join(filter(None, (value, verdict.reason)))}"
-    return _bounded(text.removesuffix(": ") + ("" if verdict.ok else _end_of(stderr)), MOST_LETTERS)
+    return _bounded(text.removesuffix(": ") + ("" if verdict.ok else _end_of(stderr)), MAX_LETTERS)
 
 
 def _run_feedback(public: Sequence[Record]) -> str:
@@ -46,7 +46,7 @@ def _run_feedback(public: Sequence[Record]) -> str:
         if record.status != "ok":
             alike.setdefault((record.status, record.reason, record.stderr), []).append(record)
     lines += [*map(_failure, alike.values()), *map(_success, accepted)]
-    return _bounded("\n".join(lines), MOST_LETTERS)
+    return _bounded("\n".join(lines), MAX_LETTERS)
 
 
 def _failure(alike: Sequence[Record]) -> str:

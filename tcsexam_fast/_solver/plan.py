@@ -125,7 +125,7 @@ def make_plan(
             solvers_view(promised_paths(task)).require_hidden(role, path)
 
     conditions = Conditions.of(task, options, executor)
-    fitting = executor.most_at_once(conditions.cores, conditions.memory_mb)
+    fitting = executor.max_parallel(conditions.cores, conditions.memory_mb)
     warnings = list(instances.warnings)
     if options.jobs and options.jobs > fitting:
         warnings.append(

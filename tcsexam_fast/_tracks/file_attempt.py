@@ -21,7 +21,7 @@ from tcsexam_fast._runs.answers import Damaged, Packed, pack
 from tcsexam_fast._runs.entries import Flag, Label, Record, Setup, Summary, path_text
 from tcsexam_fast._runs.store import SUBMISSION_INPUT, Run, StoredGrading
 from tcsexam_fast._verify.check import BAD_REQUEST
-from tcsexam_fast._verify.lean.limits import most_seconds
+from tcsexam_fast._verify.lean.limits import max_seconds
 from tcsexam_fast._verify.lean.task import NUM_CORES, is_lean_name
 
 MAX_FILES = 100
@@ -134,9 +134,9 @@ class FileAttempt:
         summary = self._grading.stored.summary
         return int(summary is None or summary.score is None)
 
-    def most_seconds(self) -> float:
+    def max_seconds(self) -> float:
         num_proofs = sum(is_lean_name(file.name) for file in self._hashes)
-        return self.steps() * num_proofs * most_seconds(None)
+        return self.steps() * num_proofs * max_seconds(None)
 
     def complete(self, progress: Progress) -> Summary:
         grading = self._grading

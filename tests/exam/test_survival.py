@@ -106,7 +106,7 @@ def test_a_build_on_a_full_disk_costs_no_zero(toy, need_program):
     assert stopped.returncode == 3 and "No space left" in stopped.stderr
 
 
-def test_a_run_that_could_not_be_stored_is_carried_on(toy, command):
+def test_a_run_that_could_not_be_stored_is_resumed(toy, command):
     def limit_files():
         resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, resource.RLIM_INFINITY))
 

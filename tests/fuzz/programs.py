@@ -93,7 +93,7 @@ def _job_seeds():
     fields = [(key, "/a") for key in ("app", "stdin", "stdout", "cgroup", "argument", "argument")]
     fields += [(key, "/b") for key in ("show", "hide", "list", "link", "target")]
     fields += [("variable", "A=b"), ("wall_s", 1.5), ("term_s", "inf"), ("processes", 64)]
-    fields += [("memory_bytes", 1 << 50), ("output_bytes", 0), ("disk_allowance_bytes", 9)]
+    fields += [("memory_bytes", 1 << 50), ("output_bytes", 0), ("disk_quota_bytes", 9)]
     for use in ("overlay", "copy", "keep"):
         yield (encode([("app_use", use), *fields]),)
 

@@ -129,7 +129,7 @@ def test_a_build_limit_spares_the_baseline(toy):
     )
 
 
-def test_stored_runs_outlive_the_call_and_are_carried_on(generating):
+def test_stored_runs_outlive_the_call_and_are_resumed(generating):
     def call(seed):
         return grade_many(generating.task, [ECHO], seed=seed, count=1, out=generating.root / "out")
 

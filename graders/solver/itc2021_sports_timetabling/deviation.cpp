@@ -34,9 +34,10 @@ int64_t sum_over_pairs(TeamSet teams, Term term) {
   });
 }
 
-class Judge {
+class DeviationCounter {
  public:
-  Judge(const Constraint& constraint, const Season& season) : rule_(constraint), season_(season) {}
+  DeviationCounter(const Constraint& constraint, const Season& season)
+      : rule_(constraint), season_(season) {}
 
   int64_t deviation() const {
     const TeamSet teams = rule_.teams;
@@ -146,7 +147,7 @@ class Judge {
 }  // namespace
 
 int64_t deviation(const Constraint& constraint, const Season& season) {
-  return Judge(constraint, season).deviation();
+  return DeviationCounter(constraint, season).deviation();
 }
 
 }  // namespace tcsexam::sports

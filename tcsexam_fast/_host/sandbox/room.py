@@ -1,13 +1,13 @@
 """Keeps one submission from filling the disk that all share.
 
-Above a small allowance, a submission may hold no more than is still free. So however many grow at
+Above a small quota, a submission may hold no more than is still free. So however many grow at
 once, as much stays free as each of them holds. The launcher (csrc/launcher/files.h) applies this
 rule to what a program writes, and `Copier` to the copies that the judge makes of its folder.
 """
 
 import os
 
-ALLOWANCE_BYTES = 16 << 20
+QUOTA_BYTES = 16 << 20
 _ENTRY_BYTES = 4096
 _CHUNK_BYTES = 1 << 16
 
@@ -35,7 +35,7 @@ class Copier:
 
     def _count(self, num_bytes: int) -> None:
         self._held_bytes += num_bytes
-        if self._held_bytes > ALLOWANCE_BYTES and self._held_bytes > free_bytes(self._folder):
+        if self._held_bytes > QUOTA_BYTES and self._held_bytes > free_bytes(self._folder):
             raise NoRoom
 
 

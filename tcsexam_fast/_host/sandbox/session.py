@@ -21,7 +21,7 @@ from .copy import WorkingCopy
 from .disturbance import OUT_OF_MEMORY, OomCounter, lost_time
 from .files import SANDBOX_PREFIX, empty_folder, remove_tree
 from .model import Ending, Inside, Job, Limits, Protection, SandboxError, Usage
-from .room import ALLOWANCE_BYTES, NoRoom
+from .room import QUOTA_BYTES, NoRoom
 from .view import View, lies_within
 
 _NAMESPACE_PATHS = Inside(Path("/app"), Path("/sandbox/in"), Path("/sandbox/out"), Path("/tmp"))
@@ -253,7 +253,7 @@ def _limit_fields(limits: Limits) -> list[tuple[str, object]]:
         ("term_s", float(limits.term_s or math.inf)),
         ("memory_bytes", _memory_bytes(limits)),
         ("output_bytes", int(min(limits.output_bytes, _LARGEST_BYTES))),
-        ("disk_allowance_bytes", ALLOWANCE_BYTES),
+        ("disk_quota_bytes", QUOTA_BYTES),
         ("processes", limits.processes),
     ]
 

@@ -48,7 +48,7 @@ _INSTALL_PATTERNS = (
     "lib*/python3*/*-packages/",
     "local/lib*/python3*/*-packages/",
 )
-_MOST_LINKS = 40
+_MAX_LINKS = 40
 
 Step = tuple[str, str]
 
@@ -186,7 +186,7 @@ def _links_on_the_way(path: str) -> list[str]:
     links: list[str] = []
     place = "/"
     parts = path.split("/")
-    while parts and len(links) < _MOST_LINKS:
+    while parts and len(links) < _MAX_LINKS:
         step = os.path.normpath(os.path.join(place, parts.pop(0)))
         if os.path.islink(step):
             links.append(step)

@@ -14,7 +14,7 @@ from tcsexam_fast._tracks.harbor import (
     shell,
 )
 from tcsexam_fast._verify.lean.checking import load_problem
-from tcsexam_fast._verify.lean.limits import most_seconds
+from tcsexam_fast._verify.lean.limits import max_seconds
 from tcsexam_fast._verify.lean.task import LeanTask
 from tcsexam_fast._verify.lean.toolchain import library_imports
 
@@ -46,7 +46,7 @@ def export(task: LeanTask, folder: Path, options: ExportOptions) -> Brief:
     return Brief(
         task.statement(),
         _paragraphs(task, lean_project),
-        most_seconds(options.time_limit),
+        max_seconds(options.time_limit),
         has_network=task.track != "theorem",
         image="tcsexam-fast-lean",
         dockerfile_lines=_DOCKERFILE_LINES,

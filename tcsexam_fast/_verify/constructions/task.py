@@ -21,8 +21,8 @@ Exact = int | str
 
 # Within these, a reward is a finite double.
 _LARGEST = 1e300
-_LEAST_GAP = 1e-50
-_MOST_DECIMALS = 30
+_MIN_GAP = 1e-50
+_MAX_DECIMALS = 30
 _LONG_EXPONENT = re.compile(r"[eE][-+]?[\d_]{4}")
 
 
@@ -47,7 +47,7 @@ class Anchors(Section, frozen=True, kw_only=True):
         for name in ("baseline", "record", "bound"):
             _require_number(name, getattr(self, name))
         if self.baseline is not None and (
-            self.record is None or abs(Fraction(self.record) - Fraction(self.baseline)) < _LEAST_GAP
+            self.record is None or abs(Fraction(self.record) - Fraction(self.baseline)) < _MIN_GAP
         ):
             raise ValueError("a baseline needs a record that differs from it")
 
@@ -72,8 +72,8 @@ class Scoring(Anchors, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         super().__post_init__()
         _require_number("record_margin", self.record_margin)
-        if self.decimals is not None and not 0 <= self.decimals <= _MOST_DECIMALS:
-            raise ValueError(f"`decimals` is {self.decimals}, wanted 0 to {_MOST_DECIMALS}")
+        if self.decimals is not None and not 0 <= self.decimals <= _MAX_DECIMALS:
+            raise ValueError(f"`decimals` is {self.decimals}, wanted 0 to {_MAX_DECIMALS}")
         for each in (self, *self.cells) if self.arithmetic == "doubles" else ():
             ends = {float(Fraction(end or 0)) for end in (each.baseline, each.record)}
             if each.baseline is not None and len(ends) == 1:

@@ -41,7 +41,7 @@ def checking_seconds(time_limit: float, budget: float) -> float:
     return max(time_limit, _SHORTEST_CHECK_S) * budget
 
 
-def most_seconds(time_limit: float | None) -> float:
+def max_seconds(time_limit: float | None) -> float:
     """A bound on the duration of one check at a budget of 1, with nothing in the cache."""
     compiling_s = time_limit or LONGEST_TASK_S
     return _PREPARATIONS * PREPARATION_S + compiling_s + 2 * checking_seconds(compiling_s, 1)

@@ -23,9 +23,9 @@ struct SweepLimits {
 // A query first gets this much. If it may take more, it is hard, and waits for its turn.
 constexpr uint64_t kQuickWork = 50'000;
 
-class Allowance {
+class SweepBudget {
  public:
-  Allowance(const Network& network, SweepLimits limits);
+  SweepBudget(const Network& network, SweepLimits limits);
 
   // Call when a gate is built, and again if it becomes one with `partner`.
   void inherit(uint32_t node);

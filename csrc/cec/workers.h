@@ -1,8 +1,8 @@
 // The provers of a sweep, and the threads that run them.
 //
 // Queries on one stretch of differing logic need each other's lemmas, so they all go, in turn, to
-// the solver of one lane. Stretches that touch only through shared logic get different lanes, and
-// lanes run side by side on the frozen graph. The number of lanes is fixed: threads decide only
+// the solver of one worker. Stretches that touch only through shared logic get different workers, and
+// workers run side by side on the frozen graph. The number of workers is fixed: threads decide only
 // which of them run at the same moment, and never what one of them finds.
 #pragma once
 
@@ -17,8 +17,8 @@
 
 namespace tcsexam::cec {
 
-constexpr uint32_t kNumLanes = 8;
-static_assert(kNumLanes <= sat::Proof::kMaxLogs);
+constexpr uint32_t kNumWorkers = 8;
+static_assert(kNumWorkers <= sat::Proof::kMaxLogs);
 
 struct Query {
   uint32_t node;  // These two are nodes of the source...
@@ -29,15 +29,15 @@ struct Query {
   Comparison result{};
 };
 
-class Lanes {
+class Workers {
  public:
-  Lanes(const Network& source, const Graph& graph, Context& context);
+  Workers(const Network& source, const Graph& graph, Context& context);
 
-  uint32_t lane_of(uint32_t node);
+  uint32_t worker_of(uint32_t node);
 
   // By SAT alone, on this thread.
   void solve_quickly(Query& query);
-  // By SAT or by enumeration. No two of the queries share a lane.
+  // By SAT or by enumeration. No two of the queries share a worker.
   void solve_together(std::span<Query> queries);
 
  private:
@@ -51,7 +51,7 @@ class Lanes {
   Context& context_;
   std::deque<SatProver> provers_;
   std::vector<uint32_t> parents_;  // A forest over the source, with a tree for each stretch.
-  std::vector<uint8_t> lanes_;     // By the root of a stretch.
+  std::vector<uint8_t> workers_;     // By the root of a stretch.
   uint32_t num_stretches_ = 0;
   uint64_t accounted_conflicts_ = 0;
 };

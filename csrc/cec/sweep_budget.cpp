@@ -1,4 +1,4 @@
-#include "cec/allowance.h"
+#include "cec/sweep_budget.h"
 
 #include <algorithm>
 
@@ -11,7 +11,7 @@ constexpr uint32_t kHalvingsPerDoubt = 1;
 constexpr uint32_t kHalvingsWithinSide = 5;
 constexpr uint32_t kHalvingsInCrowd = 3;
 constexpr uint32_t kHalvingsIfShared = 1;
-constexpr uint32_t kMostHalvings = 16;
+constexpr uint32_t kMaxHalvings = 16;
 // Up to here, a wrong pick from a crowd costs less than the further sweep that a miss would.
 constexpr uint64_t kSmallQueryWork = 300'000;
 
@@ -26,33 +26,33 @@ constexpr uint64_t kLeastWork = 1500;
 
 constexpr int64_t kCreditPerMerge = 200;
 constexpr int64_t kCreditPerSuccess = 2;
-constexpr int64_t kMostCredit = int64_t{1} << 60;
+constexpr int64_t kMaxCredit = int64_t{1} << 60;
 
 int64_t credit_of(uint64_t count, uint64_t work) {
-  return work > kMostCredit / count ? kMostCredit : static_cast<int64_t>(count * work);
+  return work > kMaxCredit / count ? kMaxCredit : static_cast<int64_t>(count * work);
 }
 
 }  // namespace
 
-Allowance::Allowance(const Network& network, SweepLimits limits)
+SweepBudget::SweepBudget(const Network& network, SweepLimits limits)
     : network_(network),
       limits_(limits),
       doubts_(network.num_nodes()),
       first_credit_(credit_of(limits.patience, limits.query_work)),
       credit_(first_credit_) {}
 
-void Allowance::inherit(uint32_t node) {
+void SweepBudget::inherit(uint32_t node) {
   for (const Literal fanin : {network_.gates[node].left, network_.gates[node].right}) {
     if (network_.sides[node_of(fanin)] != network_.sides[node]) continue;
     doubts_[node] = std::max(doubts_[node], doubts_[node_of(fanin)]);
   }
 }
 
-void Allowance::join(uint32_t node, uint32_t partner) {
+void SweepBudget::join(uint32_t node, uint32_t partner) {
   if (network_.sides[partner] != network_.sides[node]) doubts_[node] = 0;
 }
 
-uint64_t Allowance::work_for(uint32_t node, uint32_t partner, bool is_output,
+uint64_t SweepBudget::work_for(uint32_t node, uint32_t partner, bool is_output,
                              bool is_crowded) const {
   if (is_output && has_credit_for_outputs_) {
     return limits_.query_work * (doubts_[node] <= kOutputDoubts ? kOutputFactor : 1);
@@ -69,7 +69,7 @@ uint64_t Allowance::work_for(uint32_t node, uint32_t partner, bool is_output,
   } else if (other_sides == kBothSides) {
     halvings += kHalvingsIfShared;
   }
-  uint64_t work = limits_.query_work >> std::min(halvings, kMostHalvings);
+  uint64_t work = limits_.query_work >> std::min(halvings, kMaxHalvings);
   if (doubts_[node] < kFewDoubts && !within_side) work = std::max(work, kLocalWork);
   if (!has_credit()) {
     const bool involves_b = sides == kSideB || other_sides == kSideB;
@@ -79,16 +79,16 @@ uint64_t Allowance::work_for(uint32_t node, uint32_t partner, bool is_output,
   return work < kLeastWork ? 0 : work;
 }
 
-void Allowance::record_merge() {
+void SweepBudget::record_merge() {
   credit_ += kCreditPerMerge;
 }
 
-void Allowance::record(uint32_t node, Finding finding, uint64_t work, bool is_output) {
+void SweepBudget::record(uint32_t node, Finding finding, uint64_t work, bool is_output) {
   if (is_output && finding == Finding::kUnknown) has_credit_for_outputs_ = false;
   const auto amount = static_cast<int64_t>(work);
   if (finding != Finding::kEqual && has_credit()) wasted_work_ += work;
   credit_ += finding == Finding::kEqual ? kCreditPerSuccess * amount : -amount;
-  if (finding == Finding::kUnknown && doubts_[node] < kMostHalvings) ++doubts_[node];
+  if (finding == Finding::kUnknown && doubts_[node] < kMaxHalvings) ++doubts_[node];
 }
 
 }  // namespace tcsexam::cec

@@ -1,4 +1,4 @@
-#include "cec/lanes.h"
+#include "cec/workers.h"
 
 #include <algorithm>
 #include <numeric>
@@ -14,24 +14,24 @@ constexpr uint64_t kWorkBeforeEnumeration = 400'000;
 
 }  // namespace
 
-Lanes::Lanes(const Network& source, const Graph& graph, Context& context)
+Workers::Workers(const Network& source, const Graph& graph, Context& context)
     : source_(source), graph_(graph), context_(context) {
-  for (uint32_t lane = 0; lane < kNumLanes; ++lane) {
-    sat::ProofLog* log = context.certificate ? &context.certificate->log(lane) : nullptr;
+  for (uint32_t worker = 0; worker < kNumWorkers; ++worker) {
+    sat::ProofLog* log = context.certificate ? &context.certificate->log(worker) : nullptr;
     provers_.emplace_back(graph, log, context.poll);
   }
 }
 
-uint32_t Lanes::lane_of(uint32_t node) {
+uint32_t Workers::worker_of(uint32_t node) {
   if (source_.sides[node] == kBothSides) return 0;
   if (parents_.empty()) find_stretches();
-  uint8_t& lane = lanes_[stretch_of(node)];
-  if (lane == kNoLane) lane = num_stretches_++ % kNumLanes;
-  return lane;
+  uint8_t& worker = workers_[stretch_of(node)];
+  if (worker == kNoLane) worker = num_stretches_++ % kNumWorkers;
+  return worker;
 }
 
-void Lanes::find_stretches() {
-  lanes_.assign(source_.num_nodes(), kNoLane);
+void Workers::find_stretches() {
+  workers_.assign(source_.num_nodes(), kNoLane);
   parents_.resize(source_.num_nodes());
   std::iota(parents_.begin(), parents_.end(), 0);
   const auto connect = [&](uint32_t one, uint32_t other) {
@@ -47,24 +47,24 @@ void Lanes::find_stretches() {
   for (const OutputPair& pair : source_.outputs) connect(node_of(pair.a), node_of(pair.b));
 }
 
-uint32_t Lanes::stretch_of(uint32_t node) {
+uint32_t Workers::stretch_of(uint32_t node) {
   while (parents_[node] != node) node = parents_[node] = parents_[parents_[node]];
   return node;
 }
 
-void Lanes::solve_quickly(Query& query) {
+void Workers::solve_quickly(Query& query) {
   const Stopwatch stopwatch(context_, &Statistics::sat_s);
-  SatProver& prover = provers_[lane_of(query.node)];
+  SatProver& prover = provers_[worker_of(query.node)];
   const uint64_t ticks_before = prover.effort().ticks;
   query.result = prover.compare(query.x, query.y, query.work);
   query.work = prover.effort().ticks - ticks_before;
   account(query.work);
 }
 
-void Lanes::solve_together(std::span<Query> queries) {
+void Workers::solve_together(std::span<Query> queries) {
   const Stopwatch stopwatch(context_, &Statistics::sat_s);
   std::vector<SatProver*> provers;
-  for (const Query& query : queries) provers.push_back(&provers_[lane_of(query.node)]);
+  for (const Query& query : queries) provers.push_back(&provers_[worker_of(query.node)]);
   parallel_for(context_.control, queries.size(),
                [&](size_t index, unsigned) { solve_hard(queries[index], *provers[index]); });
   uint64_t work = 0;
@@ -72,7 +72,7 @@ void Lanes::solve_together(std::span<Query> queries) {
   account(work);
 }
 
-void Lanes::solve_hard(Query& query, SatProver& prover) const {
+void Workers::solve_hard(Query& query, SatProver& prover) const {
   const uint64_t allowed = query.work;
   const uint64_t ticks_before = prover.effort().ticks;
   uint64_t enumeration_work = 0;
@@ -88,7 +88,7 @@ void Lanes::solve_hard(Query& query, SatProver& prover) const {
 }
 
 // Brings the statistics up to date, and checks the memory.
-void Lanes::account(uint64_t work) {
+void Workers::account(uint64_t work) {
   uint64_t conflicts = 0;
   uint64_t bytes = kBytesPerNode * source_.num_nodes();
   for (const SatProver& prover : provers_) {
