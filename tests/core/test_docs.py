@@ -4,12 +4,14 @@ import json
 import re
 import shlex
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 from tcsexam_fast import cec, check
 from tcsexam_fast._cli import commands, main, parser_of
 from tests import manual
-from tests.cli import ROOT, run_command
+from tests.cli import COMMAND, ROOT, environment, run_command
 from tests.core.calls import INSTANCE, RIGHT, TASK
 
 README = (ROOT / "README.md").read_text()
@@ -139,3 +141,27 @@ def test_the_python_examples():
     for example in manual.blocks(manual.page("python"), "python"):
         exec(example, names)
     assert names["grading"].records
+
+
+def lasting_words(output):
+    """Without what depends on the machine: its description, paths, and a record's time and memory."""
+    output = re.sub(r"^(unofficial|sandbox|run|report):.*", "", output, flags=re.MULTILINE)
+    return re.sub(r"^(g\d+\S*(?: +\S+){5}) +\S+ +\S+", r"\1", output, flags=re.MULTILINE).split()
+
+
+def test_the_tutorial_shows_what_its_commands_print(tmp_path):
+    page = manual.page("tutorial")
+    for name, content in NAMED_BLOCK.findall(page):
+        (tmp_path / name).write_text(content)
+    programs = f'tcsexam() {{ {shlex.join(map(str, COMMAND))} "$@"; }}; python() {{ {sys.executable} "$@"; }}; '
+    steps = re.findall(
+        r"^\$ (.*)\n((?:(?!\$).*\n)*)", "".join(manual.blocks(page, "console")), re.M
+    )
+    assert len(steps) > 5
+    for command, shown in steps:
+        line = programs + command.replace("tcsexam-fast", "tcsexam")
+        done = subprocess.run(
+            line, shell=True, cwd=tmp_path, env=environment(), capture_output=True, text=True
+        )
+        assert lasting_words(done.stdout) == lasting_words(shown), (command, done.stderr)
+    assert "overfull.py" in (tmp_path / "report.html").read_text()
