@@ -144,7 +144,7 @@ def test_the_python_examples():
 
 
 def lasting_words(output):
-    """Without what depends on the machine: its description, paths, and a record's time and memory."""
+    """Without what depends on the machine: its description, paths, times and memory."""
     output = re.sub(r"^(unofficial|sandbox|run|report):.*", "", output, flags=re.MULTILINE)
     return re.sub(r"^(g\d+\S*(?: +\S+){5}) +\S+ +\S+", r"\1", output, flags=re.MULTILINE).split()
 
@@ -153,7 +153,8 @@ def test_the_tutorial_shows_what_its_commands_print(tmp_path):
     page = manual.page("tutorial")
     for name, content in NAMED_BLOCK.findall(page):
         (tmp_path / name).write_text(content)
-    programs = f'tcsexam() {{ {shlex.join(map(str, COMMAND))} "$@"; }}; python() {{ {sys.executable} "$@"; }}; '
+    ours = shlex.join(COMMAND)
+    programs = f'tcsexam() {{ {ours} "$@"; }}; python() {{ {sys.executable} "$@"; }}; '
     steps = re.findall(
         r"^\$ (.*)\n((?:(?!\$).*\n)*)", "".join(manual.blocks(page, "console")), re.M
     )
