@@ -94,6 +94,12 @@ def decode(text: Text, max_bytes: int) -> Text:
     return text
 
 
+def read_bytes(path: PathLike) -> bytes:
+    """As they are. Without a buffer this takes half the system calls."""
+    with open(path, "rb", buffering=0) as file:
+        return file.readall()
+
+
 def read_string(source: Source, role: str, max_bytes: int = MAX_FILE_BYTES) -> str:
     """A caller's own text file, such as JSON or TOML. Every fault raises InputError."""
     try:

@@ -110,7 +110,7 @@ class BuildJob:
                 empty_folder(app)
             path.write_bytes(pickle.dumps(made))
 
-        return _unpickled(cache.made_once(host.shared / self.group / "build", make, host.stop))
+        return _unpickled(cache.made_once(host.shared / f"{self.group}/build", make, host.stop))
 
 
 @functools.lru_cache(maxsize=64)

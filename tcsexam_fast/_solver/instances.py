@@ -8,7 +8,7 @@ from typing import Any
 
 from tcsexam_fast._base import digests
 from tcsexam_fast._base.errors import InputError, JudgeError
-from tcsexam_fast._base.files import PathLike
+from tcsexam_fast._base.files import PathLike, read_bytes
 from tcsexam_fast._native import Text
 from tcsexam_fast._verify.answers import checking, names
 from tcsexam_fast._verify.answers.task import InstanceRules, SolverTask
@@ -78,7 +78,7 @@ def instance_digest(paths: list[Path]) -> str:
 def read_member(member: Member, paths: Sequence[Path]) -> list[Text]:
     """Raises JudgeError unless the very bytes that are returned are those of the instance."""
     try:
-        contents = [path.read_bytes() for path in paths]
+        contents = list(map(read_bytes, paths))
     except OSError as error:
         raise JudgeError(f"cannot read {error.filename}: {error.strerror}") from None
     if digests.of_values(*map(digests.of_bytes, contents)) != member.digest:

@@ -120,7 +120,7 @@ class RunJob:
         call = invocation(task, member.name, one_pass, limit_s, inside.input, inside.output)
         outputs = [sandbox.output_dir / name for name in call.answer_files]
         for path in outputs if rules.answer_exists else ():
-            path.touch()
+            os.close(os.open(path, os.O_WRONLY | os.O_CREAT, 0o666))
         term_s, kill_s = deadlines(task, limit_s)
         usage = sandbox.run(
             Job(

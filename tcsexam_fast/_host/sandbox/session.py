@@ -56,6 +56,7 @@ class Sandbox:
         self._copy = WorkingCopy(self._on_host.app)
         self._may_overlay = self._has_namespaces
         self._views: dict[tuple[PathLike, ...], tuple[bytes, dict[str, str]]] = {}
+        self._last_app: tuple[object, str] = (None, "")
         self._oom_kills = OomCounter()
         self._channel: Channel | None = None
         self._cancelled = False
@@ -183,8 +184,10 @@ class Sandbox:
         return self._views[readable]
 
     def _app_fields(self, job: Job) -> list[tuple[str, object]]:
-        app = os.path.realpath(job.app)
-        status = os.stat(app)
+        status = os.stat(job.app)
+        if self._last_app[0] != (key := (job.app, status.st_dev, status.st_ino)):
+            self._last_app = key, os.path.realpath(job.app)
+        app = self._last_app[1]
         if not stat.S_ISDIR(status.st_mode):
             raise SandboxError(f"{app} is not a folder")
         if lies_within(str(self._folder), app):

@@ -27,14 +27,14 @@ def invocation(
     """The folders are given as the solver sees them."""
     rules = task.run
     outputs = answer_files(task, name, one_pass.label)
-    files = [input_folder / pattern.format(name=name) for pattern in task.instance.files]
+    files = [f"{input_folder}/{pattern.format(name=name)}" for pattern in task.instance.files]
     values = {
         "name": name,
         "label": one_pass.label,
         "instance": files[0],
         "files": files,
         "input": input_folder,
-        "answer": output_folder / outputs[0],
+        "answer": f"{output_folder}/{outputs[0]}",
         "output": output_folder,
         "limit": f"{limit_s:.3f}",
         "whole_limit": max(1, int(limit_s)),
