@@ -23,6 +23,8 @@ def add_grading(run, label, track, score, records=(), *, identity=(), setup=(), 
     if track == "solver":
         fields |= {"direction": "min", "kind": "objective", "num_instances": len(records)}
         fields |= {"limit_s": 10.0, "cores": 1, "memory_mb": 1000}
+    else:
+        records = records or [Record("answer.txt", "ok")]
     stored = run.begin(
         label, dict(identity), Setup(protection=Protection("none"), **(fields | dict(setup)))
     )
