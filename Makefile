@@ -44,14 +44,14 @@ fuzz: $(call installed,test) $(call installed,fuzz)
 
 # The equivalence engine on eight threads, under ThreadSanitizer. Address randomisation is switched
 # off, since the sanitizer cannot start with as much of it as recent kernels use.
-TSAN_SOURCES = tests/cec/race_check.cpp $(wildcard csrc/cec/*.cpp csrc/sat/*.cpp) \
+TSAN_SOURCES = tests/cec/race_check.cpp $(wildcard csrc/cec/*.cpp csrc/cec/*/*.cpp csrc/sat/*.cpp) \
 	$(patsubst %,csrc/base/%.cpp,big_vector control cpu error threads) \
 	$(patsubst %,csrc/circuit/%.cpp,evaluate exhaustive exhaustive_plan simulation_kernels)
 
 tsan: build/race_check
 	setarch -R build/race_check
 
-build/race_check: $(TSAN_SOURCES) $(wildcard csrc/*/*.h)
+build/race_check: $(TSAN_SOURCES) $(wildcard csrc/*/*.h csrc/cec/*/*.h)
 	mkdir -p build
 	$(CXX) -std=c++20 -O1 -g -fsanitize=thread -pthread -Icsrc $(TSAN_SOURCES) -o $@
 

@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "cec/certificate.h"
 #include "cec/classes.h"
+#include "cec/lineage.h"
 #include "cec/options.h"
 #include "cec/patterns.h"
 #include "cec/prover.h"
@@ -35,16 +36,16 @@ struct Context {
   const std::function<void()> poll = [this] { control.poll(); };
   // Throws Undecided if a stage that holds so much, beside the certificate, passes the limit.
   const std::function<void(uint64_t)> check_memory = [this](uint64_t bytes) {
-    if (certificate) bytes += certificate->memory_bytes();
-    const std::optional<uint64_t>& limit = options.memory_limit_bytes;
-    if (limit && bytes > *limit) {
-      throw Undecided(concat("the memory limit of ", *limit >> 20, " MB was reached"));
-    }
+    if (has_room_for(bytes)) return;
+    const uint64_t megabytes = *options.memory_limit_bytes >> 20;
+    throw Undecided(concat("the memory limit of ", megabytes, " MB was reached"));
   };
   Certificate* certificate = nullptr;
   Statistics statistics;
   uint64_t work_limit = 0;  // A turn has to end once the statistics show so much work.
   std::vector<uint32_t> open_outputs;
+
+  std::optional<Lineage> lineage;
 
   // What simulation has shown about the present network.
   ClassKeys keys;
@@ -52,6 +53,12 @@ struct Context {
 
   double Statistics::* account = nullptr;
   std::chrono::steady_clock::time_point account_start;
+
+  // For a prover that the others can do without.
+  bool has_room_for(uint64_t bytes) const {
+    if (certificate) bytes += certificate->memory_bytes();
+    return bytes <= options.memory_limit_bytes.value_or(UINT64_MAX);
+  }
 
   const ProverContext& for_provers() {
     if (!for_provers_) {

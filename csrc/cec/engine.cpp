@@ -67,7 +67,9 @@ class Engine {
       if (node % kNodesBetweenPolls == 0) context.poll();
       rewriter.translate(node);
     }
-    return std::move(rewriter).finish().network;
+    Reduction hashed = std::move(rewriter).finish();
+    if (!hashed.network.outputs.empty()) context.lineage.emplace(std::move(miter)).follow(hashed);
+    return std::move(hashed.network);
   }
 
   void write_certificate() {

@@ -10,7 +10,7 @@ namespace tcsexam::cec {
 namespace {
 
 constexpr size_t kMaxSupport = 44;
-constexpr double kWordsPerTick = 40;
+constexpr double kWordsPerTick = 100;
 constexpr uint64_t kWorkPerPiece = 1 << 19;
 constexpr uint64_t kMaxPieces = 1 << 12;
 

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "circuit/aig.h"
@@ -53,6 +54,8 @@ struct Network {
 struct Reduction {
   Network network;                // Without the pairs that became one literal.
   std::vector<uint32_t> origins;  // For each of its nodes, a former node of the same function.
+  // Former nodes, each with the former literal that took its place.
+  std::vector<std::pair<uint32_t, Literal>> merges;
 };
 
 // The two circuits side by side, gate for gate. They have equal numbers of inputs and of outputs.

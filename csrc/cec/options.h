@@ -35,7 +35,8 @@ struct Methods {
 struct Options {
   Tuning tuning;
   Methods methods;
-  std::set<std::string> disabled;  // Provers, by name.
+  std::set<std::string> disabled;    // Provers, by name.
+  uint64_t work_limit = UINT64_MAX;  // For each prover, whatever the budget is.
   std::optional<uint64_t> memory_limit_bytes;
   OutsideSolver outside_solver;  // For what sweeping leaves. May be empty.
   // If set, only methods that leave a proof may merge, and an equivalence is written to both.

@@ -2,8 +2,11 @@
 
 #include <type_traits>
 
+#include "cec/algebra_prover.h"
+#include "cec/diagram_prover.h"
 #include "cec/exhaustive_prover.h"
 #include "cec/outside_prover.h"
+#include "cec/ripple_prover.h"
 #include "cec/sweep_prover.h"
 
 namespace tcsexam::cec {
@@ -25,6 +28,9 @@ std::vector<ProverKind> prover_kinds(const Tuning& tuning) {
   const SchedulerOptions& budgets = tuning.scheduler;
   return {
       {"sweep", make<SweepProver>, budgets.sweep, true},
+      {"algebra", make<AlgebraProver>, budgets.algebra, false},
+      {"diagrams", make<DiagramProver>, budgets.diagrams, false},
+      {"ripple", make<RippleProver>, budgets.ripple, false},
       {"exhaustive", make<ExhaustiveProver>, budgets.exhaustive, false, ExhaustiveProver::work},
       {"outside", make<OutsideProver>, budgets.outside, false},
   };

@@ -105,7 +105,13 @@ Reduction Rewriter::finish() && {
   }
   std::vector<uint32_t> origins = drop_unused_gates(target_);
   for (uint32_t& origin : origins) origin = owners_[origin];
-  return {std::move(target_), std::move(origins)};
+  Reduction reduction{std::move(target_), std::move(origins), {}};
+  if (reduction.network.outputs.empty()) return reduction;
+  for (uint32_t node = source_.first_gate(); node < source_.num_nodes(); ++node) {
+    const Literal kept = literal_of(owners_[node_of(images_[node])], is_negated(images_[node]));
+    if (node_of(kept) != node) reduction.merges.emplace_back(node, kept);
+  }
+  return reduction;
 }
 
 // Most gates are the first or second on their later fan-in, and those slots lie close in memory.

@@ -41,6 +41,7 @@ class Rewriter {
   // Moves a source gate's image along with that of its owner, once that one is final.
   void follow_owner(uint32_t node);
 
+  // Every source gate must have its image.
   Reduction finish() &&;
 
  private:

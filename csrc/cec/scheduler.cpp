@@ -63,7 +63,8 @@ std::optional<Scheduler::Turn> Scheduler::choose_turn() {
 std::optional<Scheduler::Turn> Scheduler::turn_of(Entry& entry) {
   const ProverBudget& allowed = entry.kind.budget;
   const ProverStatistics& used = statistics_of(entry);
-  const uint64_t max_work = context_.control.scaled(allowed.max_work);
+  const uint64_t max_work =
+      std::min(context_.control.scaled(allowed.max_work), context_.options.work_limit);
   if (entry.is_final || used.work >= max_work) return std::nullopt;
   if (entry.kind.work_to_finish) {
     const std::optional<uint64_t> work = entry.kind.work_to_finish(network_, context_);
@@ -130,6 +131,7 @@ void Scheduler::adopt(Reduction reduction) {
     for (const uint32_t origin : reduction.origins) keys.push_back(context_.keys[origin]);
     context_.keys = std::move(keys);
   }
+  context_.lineage->follow(reduction);
   network_ = std::move(reduction.network);
   note_network();
 }

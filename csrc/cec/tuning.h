@@ -21,6 +21,10 @@ struct SchedulerOptions {
   ProverBudget exhaustive{.max_work = 10'000'000'000};
   ProverBudget algebra{
       .share = 4, .first_work = 1'000'000, .work_per_gate = 200, .max_work = 3'000'000'000};
+  ProverBudget diagrams{
+      .share = 2, .first_work = 2'000'000, .work_per_gate = 200, .max_work = 200'000'000};
+  ProverBudget ripple{
+      .share = 2, .first_work = 4'000'000, .work_per_gate = 600, .max_work = 500'000'000};
   ProverBudget outside{
       .share = 0.5, .first_work = 20'000'000, .work_per_gate = 20'000, .max_work = 4'000'000'000};
   // A turn's discount is this multiple of the fraction of gates that it removed, up to a maximum.
@@ -32,8 +36,25 @@ struct SchedulerOptions {
   uint64_t min_work_per_gate = 20;
 };
 
+struct AlgebraOptions {
+  uint32_t max_adder_bits = 512;
+  uint32_t max_adder_steps = 4096;     // Columns tried from one start.
+  uint32_t max_guesses = 64;           // Tried for one carry.
+  uint32_t min_swept_adder_bits = 16;  // With narrower ones, the ripple prover does not sweep.
+  uint64_t max_diagram_nodes = 2'000'000;
+  uint64_t max_nodes_per_diagram = 20'000;  // In a window, new ones for one cell.
+  uint32_t max_window_depth = 3;            // In cells, below those that the circuits do not share.
+  // A word is given up when its polynomial has grown faster, or further, than these allow.
+  uint64_t first_terms = 1000;
+  uint64_t terms_per_step = 8;
+  uint64_t max_terms = 2'000'000;
+  uint32_t max_dropped_bits = 2;   // A word that fails is tried again without its top bit.
+  uint32_t max_failed_words = 40;  // In one view of the circuits.
+};
+
 struct Tuning {
   SchedulerOptions scheduler;
+  AlgebraOptions algebra;
 };
 
 }  // namespace tcsexam::cec
