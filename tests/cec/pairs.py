@@ -7,6 +7,9 @@ from tcsexam_fast._tasks.generating.circuit import Builder
 from tcsexam_fast import _native
 from tests.circuits.plain import Plain, binary, miter_clauses, parse_binary, read, simulate
 
+# The provers that read adders, and so decide what tests would leave to the others.
+ON_CELLS = ("algebra", "diagrams", "ripple")
+
 
 class Copy:
     """Builds a circuit gate by gate, with no hashing."""
@@ -118,6 +121,14 @@ def multipliers(width, swapped, *, copies=1, masked=False):
 
 def commuted(width, **options):
     return [multipliers(width, swapped, **options) for swapped in (False, True)]
+
+
+def high_halves(width):
+    """Commuted products without their low bits but the first. No prover decides a wide pair."""
+    pair = commuted(width)
+    for circuit in pair:
+        circuit.outputs[1:width] = [0] * (width - 1)
+    return pair
 
 
 def differ_by_sat(a, b):

@@ -64,7 +64,15 @@ struct Case {
   uint32_t copies;
   cec::Status expected;
   bool certified = false;
+  bool uses_algebra = false;
 };
+
+// Algebra would decide the products before any thread starts.
+cec::Options without_algebra() {
+  cec::Options options;
+  options.disabled = {"algebra"};
+  return options;
+}
 
 constexpr unsigned kThreads = 8;
 constexpr std::chrono::milliseconds kTimeToCancel{500};
@@ -73,7 +81,7 @@ bool passes(const Case& test) {
   Multipliers a(test.width, test.copies, false);
   Multipliers b(test.width, test.copies, true);
   if (test.expected == cec::Status::kDifferent) b.add_fault();
-  cec::Options options;
+  cec::Options options = test.uses_algebra ? cec::Options() : without_algebra();
   if (test.certified) options.formula_sink = options.proof_sink = [](std::string_view) {};
   ControlOptions limits;
   limits.threads = kThreads;
@@ -93,7 +101,7 @@ bool can_be_cancelled() {
   try {
     const Multipliers a(24, 2, false);
     const Multipliers b(24, 2, true);
-    cec::check_equivalence(a.aig, b.aig, {}, Control(limits));
+    cec::check_equivalence(a.aig, b.aig, without_algebra(), Control(limits));
   } catch (const Cancelled&) {
     return true;
   }
@@ -105,9 +113,10 @@ bool can_be_cancelled() {
 int main() {
   const Case cases[] = {{"enumeration", 10, 1, cec::Status::kEquivalent},
                         {"enumeration with a fault", 10, 1, cec::Status::kDifferent},
-                        {"lanes and attempts", 6, 4, cec::Status::kEquivalent},
-                        {"lanes and attempts with a fault", 6, 4, cec::Status::kDifferent},
+                        {"workers", 6, 4, cec::Status::kEquivalent},
+                        {"workers with a fault", 6, 4, cec::Status::kDifferent},
                         {"certificate", 5, 4, cec::Status::kEquivalent, true},
+                        {"algebra", 24, 2, cec::Status::kEquivalent, false, true},
                         {"time limit", 24, 2, cec::Status::kUndecided}};
   bool all_passed = true;
   const auto report = [&](const char* name, bool passed) {

@@ -7,7 +7,7 @@ import pytest
 
 from tcsexam_fast import InputError, cec, check
 from tcsexam_fast._cli import main
-from tests.cec.pairs import commuted
+from tests.cec.pairs import commuted, high_halves
 from tests.circuits.plain import binary
 
 # x and not y; the same with the inputs listed in the other order; x or y.
@@ -97,7 +97,7 @@ def test_the_command_reports_a_difference(command):
 
 
 def test_the_command_reports_no_verdict_and_bad_input(command):
-    status, out, _ = command(*map(binary, commuted(28)), "--timeout=0.05", "--json")
+    status, out, _ = command(*map(binary, high_halves(28)), "--timeout=0.05", "--json")
     assert (status, json.loads(out)["status"]) == (3, "undecided")
     status, out, err = command(AND_NOT, b"aig")
     assert (status, out) == (2, "")

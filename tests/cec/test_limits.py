@@ -13,7 +13,14 @@ import pytest
 from tcsexam_fast import Cancellation, Cancelled, cec, check
 from tcsexam_fast._native import Control, Undecided
 from tcsexam_fast._verify.circuits.outside import solve_in_child
-from tests.cec.pairs import commuted, compare, with_buried_fault, with_rare_fault
+from tests.cec.pairs import (
+    ON_CELLS,
+    commuted,
+    compare,
+    high_halves,
+    with_buried_fault,
+    with_rare_fault,
+)
 from tests.circuits.plain import binary, miter_clauses
 
 GIGABYTE = 1 << 30
@@ -23,8 +30,7 @@ PROMPT_S = 10
 
 @pytest.fixture(scope="module")
 def hopeless():
-    """Too wide to enumerate, and too unlike to sweep."""
-    return [binary(circuit) for circuit in commuted(28)]
+    return [binary(circuit) for circuit in high_halves(28)]
 
 
 def formula(a, b):
@@ -43,6 +49,7 @@ def test_verdicts_are_the_same_on_any_number_of_threads():
     a, b = commuted(6, copies=4)
     cases = [(a, b, budget) for budget in (0.0001, 0.001, 0.004, 1)]
     cases += [(a, with_buried_fault(Random(seed), b, 40), 1) for seed in range(3)]
+    cases += [(*high_halves(20), 0.001)]
     a, b = commuted(10)
     cases += [(a, with_rare_fault(Random(0), b, 18), 1)]
     statuses = set()
@@ -118,7 +125,7 @@ def test_python_sat_decides_what_is_left():
         return solve_in_child(clauses, conflicts, control=Control(), memory_bytes=GIGABYTE)
 
     a, b = commuted(4)
-    without = ["simulation", "windows", "sat", "exhaustive"]
+    without = ["simulation", "windows", "sat", "exhaustive", *ON_CELLS]
     assert compare(a, b, without=without, outside=outside)["status"] == "equivalent"
     faulty = with_rare_fault(Random(0), b, 8)
     assert compare(a, faulty, without=without, outside=outside)["status"] == "different"
@@ -132,7 +139,12 @@ def test_python_sat_out_of_conflicts_is_no_proof():
 def test_a_false_model_is_not_believed():
     a, b = commuted(3)
     with pytest.raises(RuntimeError, match="replay"):
-        compare(a, b, without=["windows", "sat", "exhaustive"], outside=lambda *_: (True, [2, 3]))
+        compare(
+            a,
+            b,
+            without=["windows", "sat", "exhaustive", *ON_CELLS],
+            outside=lambda *_: (True, [2, 3]),
+        )
 
 
 def test_python_sat_is_stopped_with_its_caller():
@@ -147,6 +159,6 @@ def test_python_sat_out_of_memory_is_undecided():
     def outside(clauses, conflicts):
         return solve_in_child(clauses, conflicts, control=Control(), memory_bytes=1 << 20)
 
-    found = compare(*commuted(16), without=["sat", "exhaustive"], outside=outside)
+    found = compare(*commuted(16), without=["sat", "exhaustive", *ON_CELLS], outside=outside)
     assert found["status"] == "undecided"
     assert "memory limit of 1 MB" in found["reason"]

@@ -14,6 +14,7 @@ from tests.cec.pairs import (
 from tests.circuits.plain import binary, parse_binary
 
 SLOW_RECORDS = {"div", "log2", "mem_ctrl", "multiplier", "sin", "sqrt", "voter"}
+SLOW_VARIED = {"depth-square", "optimised16", "yosys-booth16"}
 
 
 @pytest.fixture(scope="module")
@@ -31,6 +32,14 @@ def test_published_pairs_are_equivalent(folder):
     assert len(paths) == 32
     for path in paths:
         assert cec(folder / "original" / path.name, path, threads=1).equivalent, path
+
+
+def test_pairs_of_unlike_structure_are_decided(folder):
+    names = {path.name.removesuffix("-a.aig") for path in folder.glob("varied/*-a.aig")}
+    assert len(names) == 17
+    for name in sorted(names - SLOW_VARIED):
+        result = cec(*(folder / f"varied/{name}-{side}.aig" for side in "ab"), budget=0.1)
+        assert result.status == ("different" if name == "faulty32" else "equivalent"), name
 
 
 def test_the_grader_counts_the_gates_of_a_proved_answer(folder):

@@ -9,6 +9,7 @@ from pysat.solvers import Cadical195
 
 from tcsexam_fast import cec, verify_proof
 from tests.cec.pairs import (
+    ON_CELLS,
     Copy,
     commuted,
     compare,
@@ -26,7 +27,7 @@ from tests.circuits.plain import (
     with_changed_literal,
 )
 
-METHODS = {"simulation", "windows", "sat", "exhaustive"}
+METHODS = {"simulation", "windows", "sat", "exhaustive", *ON_CELLS}
 
 
 def solve_here(clauses, conflicts):
@@ -85,6 +86,8 @@ def tally(pairs, **options):
         (("sat",), "sat_merges", False),
         (("simulation", "sat"), "sat_merges", True),
         (("exhaustive",), "exhaustive_proofs", True),
+        (("algebra",), "algebra", False),
+        (("diagrams",), "diagrams", False),
         (METHODS, "equivalent", True),
     ],
     ids=lambda value: "+".join(sorted(value)) if isinstance(value, tuple | set) else "",
@@ -161,7 +164,7 @@ def test_a_chain_a_million_gates_deep():
 @pytest.mark.parametrize("masked", [False, True])
 def test_narrow_cones_of_a_wide_circuit_are_enumerated(kernel, masked):
     a, b = commuted(9, copies=3, masked=masked)
-    found = compare(a, b, budget=0.1)
+    found = compare(a, b, without=ON_CELLS, budget=0.1)
     assert found["status"] == "equivalent"
     assert found["statistics"]["exhaustive_proofs"] > 1
 
@@ -169,7 +172,9 @@ def test_narrow_cones_of_a_wide_circuit_are_enumerated(kernel, masked):
 def test_enumeration_finds_a_single_wrong_pattern(kernel):
     a, b = commuted(10)
     for seed in range(3):
-        found = compare(a, with_rare_fault(Random(seed), b, 20), without=["sat"], threads=2)
+        found = compare(
+            a, with_rare_fault(Random(seed), b, 20), without=["sat", *ON_CELLS], threads=2
+        )
         assert found["status"] == "different"
 
 
@@ -182,4 +187,5 @@ def test_a_rare_product_is_not_lost_on_a_cut(masked):
     trigger = copy.all_of(bit ^ (~product >> place & 1) for place, bit in enumerate(b.outputs[:18]))
     outputs = list(b.outputs)
     outputs[12] = copy.xor(outputs[12], trigger)
-    assert compare(a, copy.plain(outputs), budget=0.1)["status"] == "different"
+    for without in ((), ON_CELLS):
+        assert compare(a, copy.plain(outputs), without=without, budget=0.1)["status"] == "different"
