@@ -111,7 +111,9 @@ void Scheduler::take(const Turn& turn) {
   const uint32_t num_removed = gates_before - network_.num_gates();
   statistics.gates_removed += num_removed;
   const double discount = options.discount_rate * num_removed / std::max(gates_before, 1u);
-  entry.charged += static_cast<double>(work) * (1 - std::min(discount, options.max_discount));
+  const double rate = discount < options.min_discount ? entry.kind.budget.surcharge
+                                                      : 1 - std::min(discount, options.max_discount);
+  entry.charged += static_cast<double>(work) * rate;
 }
 
 // A network that has not shrunk is dropped, so that the provers keep what they have learned.
