@@ -14,18 +14,27 @@ struct ProverBudget {
   uint64_t first_work = 0;     // Its first turn gets this much,
   uint64_t work_per_gate = 0;  // and this much more for each gate.
   uint64_t max_work = 0;       // For all its turns, at a budget of 1.
-  double surcharge = 1;        // What a turn that achieves next to nothing is charged, as a multiple.
+  double surcharge = 1;  // What a turn that achieves next to nothing is charged, as a multiple.
 };
 
 struct SchedulerOptions {
   ProverBudget sweep{.max_work = 6'000'000'000};
   ProverBudget exhaustive{.max_work = 10'000'000'000};
-  ProverBudget algebra{
-      .share = 4, .first_work = 1'000'000, .work_per_gate = 200, .max_work = 3'000'000'000, .surcharge = 12};
-  ProverBudget diagrams{
-      .share = 2, .first_work = 2'000'000, .work_per_gate = 200, .max_work = 200'000'000, .surcharge = 24};
-  ProverBudget ripple{
-      .share = 2, .first_work = 4'000'000, .work_per_gate = 600, .max_work = 500'000'000, .surcharge = 12};
+  ProverBudget algebra{.share = 4,
+                       .first_work = 1'000'000,
+                       .work_per_gate = 200,
+                       .max_work = 3'000'000'000,
+                       .surcharge = 12};
+  ProverBudget diagrams{.share = 2,
+                        .first_work = 2'000'000,
+                        .work_per_gate = 200,
+                        .max_work = 200'000'000,
+                        .surcharge = 24};
+  ProverBudget ripple{.share = 2,
+                      .first_work = 4'000'000,
+                      .work_per_gate = 600,
+                      .max_work = 500'000'000,
+                      .surcharge = 12};
   ProverBudget outside{
       .share = 0.5, .first_work = 20'000'000, .work_per_gate = 20'000, .max_work = 4'000'000'000};
   // A turn's discount is this multiple of the fraction of gates that it removed, up to a maximum.
@@ -41,7 +50,7 @@ struct SchedulerOptions {
 
 struct AlgebraOptions {
   uint32_t max_adder_bits = 512;
-  uint32_t max_adder_steps = 4096;     // Columns tried from one start.
+  uint32_t max_adder_steps = 4096;     // Columns proved from one start.
   uint32_t max_guesses = 64;           // Tried for one carry.
   uint32_t min_swept_adder_bits = 16;  // With narrower ones, the ripple prover does not sweep.
   uint64_t max_diagram_nodes = 2'000'000;

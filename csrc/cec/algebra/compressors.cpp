@@ -10,6 +10,7 @@ namespace {
 
 constexpr size_t kMaxBits = 5;
 constexpr uint32_t kMaxCellsDeep = 5;
+constexpr size_t kNodesTried = 8;
 constexpr uint64_t kTicksPerTree = 10;
 
 using Nodes = std::vector<uint32_t>;
@@ -30,10 +31,10 @@ class CompressorFinder {
       carries_.emplace(node_of(graph[carry].leaves().back()), carry);
     }
     for (uint32_t node = graph.first_cell(); node < graph.num_nodes(); ++node) {
-      if (!graph[node].is_carry()) continue;
-      const Block values = signatures_.of(literal_of(node));
-      if (!Signatures::is_constant(values)) nodes_.emplace(Signatures::key(values), node);
+      if (graph[node].is_carry())
+        nodes_.emplace_back(Signatures::key(signatures_.of(literal_of(node))), node);
     }
+    std::ranges::sort(nodes_);
   }
 
   std::unordered_map<uint32_t, Replacement> find() && {
@@ -94,9 +95,13 @@ class CompressorFinder {
       cell.literals[0] ^= signs & 1;
       cell.literals[1] ^= signs / 2;
       const uint64_t key = Signatures::key(evaluate(first, cell, values));
-      for (auto [entry, end] = nodes_.equal_range(key); entry != end; ++entry) {
+      // A rare carry looks like many nodes, of which only those near the sum are tried.
+      const size_t middle = std::ranges::lower_bound(nodes_, std::pair(key, sum)) - nodes_.begin();
+      const size_t end = std::min(middle + kNodesTried, nodes_.size());
+      for (size_t index = middle - std::min(middle, kNodesTried); index < end; ++index) {
+        if (nodes_[index].first != key) continue;
         meter_.spend(kTicksPerTree);
-        has_carry |= replaces(entry->second, cell);
+        has_carry |= replaces(nodes_[index].second, cell);
       }
     }
     return has_carry && replaces(sum, second);
@@ -131,7 +136,7 @@ class CompressorFinder {
   Meter& meter_;
   const Signatures signatures_;
   std::unordered_multimap<uint32_t, uint32_t> carries_;  // The lone ones, by their last leaf.
-  std::unordered_multimap<uint64_t, uint32_t> nodes_;    // By signature.
+  std::vector<std::pair<uint64_t, uint32_t>> nodes_;     // All carries, sorted by signature.
   std::unordered_map<uint32_t, Replacement> replacements_;
 };
 

@@ -105,12 +105,27 @@ class ChainFinder {
     for (uint32_t step = first; step != kNoStep; step = chain.steps.back().next) {
       chain.steps.push_back(std::move(steps_[step]));
     }
+    while (chain.steps.size() > 1 && ripples_on(chain.steps.end()[-2], chain.steps.back())) {
+      chain.steps.pop_back();
+    }
     const bool leaks = would_break_adders(chain);
     if (leaks) return {};
     for (const Step& step : chain.steps) {
       for (const Literal literal : step.sums) is_covered_[node_of(literal)] = true;
     }
     return chain;
+  }
+
+  // Whether the graph's own cells already make a step of a carry that the one before has proved.
+  bool ripples_on(const Step& before, const Step& step) const {
+    return std::ranges::any_of(before.carries, [&](Literal carry) {
+      const auto is_own = [&](Literal sum) { return is_own_sum(node_of(sum), step.column, carry); };
+      const auto is_beside_sum = [&](Literal out) {
+        return graph_.group_of(node_of(out)) == graph_.group_of(node_of(step.sums[0]));
+      };
+      return std::ranges::all_of(step.sums, is_own) &&
+             std::ranges::all_of(step.carries, is_beside_sum);
+    });
   }
 
   // Rows of half adders in a tree also add up a few columns. A chain must not take their sums away
@@ -155,7 +170,7 @@ class ChainFinder {
       if (length == options_.max_adder_bits) break;
       meter_.spend(kTicksPerLookUp);
       Carry out = carry_out(variant, step.column, carry);
-      const std::vector<Guess> found = guesses_for(out, step, carry.literal == kNoLiteral);
+      const std::vector<Guess> found = guesses_for(out, step);
       if (found.empty()) continue;
       std::span guesses = found;
       const Bdd odd = bdds_.differ(function_of(x), function_of(y));
@@ -186,26 +201,37 @@ class ChainFinder {
     return static_cast<uint32_t>(steps_.size() - 1);
   }
 
-  // Ordered by column. A rare carry has very many, and only a fast adder is worth a look at those
-  // that stand near its last sum.
-  std::vector<Guess> guesses_for(const Carry& carry, const Step& last, bool is_fast) const {
+  // Ordered by column. A rare carry has very many. Then only those are taken that stand near the
+  // carry and read it, or, if it is no node, near the last sum.
+  std::vector<Guess> guesses_for(const Carry& carry, const Step& last) const {
     std::span guesses = index_.with_carry(carry.values);
-    if (const size_t size = options_.max_guesses; guesses.size() > size) {
-      if (!is_fast) return {};
-      const auto near =
-          std::ranges::lower_bound(guesses, node_of(last.sums.back()), {}, &Guess::node);
+    const size_t size = options_.max_guesses;
+    const bool is_rare = guesses.size() > size;
+    const bool is_node = carry.literal != kNoLiteral;
+    if (is_rare) {
+      if (!is_node && last.sums.empty()) return {};
+      const uint32_t anchor = node_of(is_node ? carry.literal : last.sums.back());
+      const auto near = std::ranges::lower_bound(guesses, anchor, {}, &Guess::node);
       const size_t middle = std::max<size_t>(near - guesses.begin(), size / 2);
       guesses = guesses.subspan(std::min(middle - size / 2, guesses.size() - size), size);
     }
     std::vector<Guess> sorted(guesses.begin(), guesses.end());
+    if (is_rare && is_node) {
+      std::erase_if(sorted, [&](const Guess& guess) { return !reads(guess.node, carry.literal); });
+    }
     std::ranges::sort(sorted, {},
                       [](const Guess& guess) { return std::pair(guess.column, guess.node); });
     return sorted;
   }
 
+  bool reads(uint32_t node, Literal literal) const {
+    return std::ranges::any_of(graph_[node].leaves(),
+                               [&](Literal leaf) { return node_of(leaf) == node_of(literal); });
+  }
+
   uint32_t enter(std::span<const Guess> guesses, const Carry& carry, uint32_t length) {
     if (steps_left_ == 0 || num_variables_ + 2 > Bdds::kMaxVariables) return kNoStep;
-    --steps_left_;
+    meter_.spend(kTicksPerLookUp);
     const size_t num_known = known_.size();
     const uint32_t num_variables = num_variables_;
     Step step{guesses[0].column};
@@ -219,6 +245,7 @@ class ChainFinder {
     // Columns that repeat one bit, as in a sign extension, could lead back to the same sum.
     if (!step.sums.empty() && !is_on_path_[node_of(step.sums[0])]) {
       const uint32_t sum = node_of(step.sums[0]);
+      --steps_left_;
       is_on_path_[sum] = true;
       place = extend(std::move(step), carry, length);
       is_on_path_[sum] = false;

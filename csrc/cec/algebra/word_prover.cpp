@@ -11,7 +11,7 @@ namespace {
 constexpr uint64_t kTicksPerTerm = 4;
 // The top column of a word has no use for carries, so its sum is a small tree of exclusive-ors.
 constexpr uint32_t kTopSumDepth = 2;
-constexpr size_t kMaxLookalikes = 16;
+constexpr size_t kMaxLookalikes = 8;  // For each circuit.
 
 // A multiple of a product of up to three literals.
 struct Product {
@@ -92,7 +92,8 @@ WordProver::WordProver(const CellGraph& graph, const AlgebraOptions& options, si
   }
   for (auto& [key, nodes] : lookalikes_) {
     std::ranges::stable_sort(nodes, std::greater(), [&](uint32_t node) { return levels_[node]; });
-    nodes.resize(std::min(nodes.size(), kMaxLookalikes));
+    std::array<size_t, kBothSides + 1> counts{};
+    std::erase_if(nodes, [&](uint32_t node) { return ++counts[sides_[node]] > kMaxLookalikes; });
   }
 }
 
