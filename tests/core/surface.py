@@ -1,4 +1,5 @@
-"""Finds everything that is public. `python -m tests.core.surface` adds it to surface.txt.
+"""Finds everything that is public. `python -m tests.core.surface` adds what the manual shows of it
+to surface.txt.
 
 What needs an extra is read as source, so the result is the same wherever the package runs.
 """
@@ -43,10 +44,23 @@ def present():
     return {(owner, item) for part in parts for owner, items in part() for item in items}
 
 
+def shown(pairs, manual=None):
+    """Those whose name the manual has. A default counts with its keyword."""
+    pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+    words = set(re.findall(r"[\w-]+", manual or "".join(map(Path.read_text, pages))))
+    words |= {word.lstrip("-").replace("-", "_") for word in words}  # A flag is also a keyword.
+
+    def is_shown(item):
+        """A position is promised with its function or command, whatever it is called."""
+        return re.match(r"\d+\.", item) or re.search(r"[\w-]+", item)[0] in words
+
+    return {(owner, item) for owner, item in pairs if is_shown(item)}
+
+
 def record():
     """Never removes anything."""
     items = defaultdict(list)
-    for owner, item in sorted(recorded() | present()):
+    for owner, item in sorted(recorded() | shown(present())):
         items[owner].append(item)
     RECORD.write_text("".join(f"{owner}: {' '.join(each)}\n" for owner, each in items.items()))
 

@@ -1,4 +1,4 @@
-"""What is public is kept for good. surface.txt is the record of it."""
+"""What the manual shows is kept for good. surface.txt is the record of it."""
 
 import inspect
 
@@ -26,10 +26,13 @@ def test_nothing_public_has_gone(present):
     assert not gone, f"users rely on these, so bring them back:{listed(gone)}"
 
 
-def test_everything_public_is_recorded(present):
+def test_everything_that_the_manual_shows_is_recorded(present):
     """A new task needs no entry in any list."""
-    new = {pair for pair in present - surface.recorded() if pair[0] not in ("tasks", "families")}
-    advice = "make these private, or keep them for good with `python -m tests.core.surface`"
+    unrecorded = surface.shown(present) - surface.recorded()
+    new = {pair for pair in unrecorded if pair[0] not in ("tasks", "families")}
+    advice = (
+        "take these out of the manual, or keep them for good with `python -m tests.core.surface`"
+    )
     assert not new, f"{advice}:{listed(new)}"
 
 
