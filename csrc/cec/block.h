@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <functional>
 
+#include "circuit/word_table.h"
+
 namespace tcsexam::cec {
 
 struct alignas(16) Block {
@@ -17,6 +19,17 @@ struct alignas(16) Block {
   static Block filled(bool value) {
     Block block;
     block.words.fill(uint64_t{0} - value);
+    return block;
+  }
+
+  // The truth table of one of eight variables.
+  static Block of_variable(uint32_t variable) {
+    Block block;
+    for (uint32_t word = 0; word < kWords; ++word) {
+      block.words[word] = variable < kNumWordInputs
+                              ? kWordInputs[variable]
+                              : constant_table(word >> (variable - kNumWordInputs) & 1);
+    }
     return block;
   }
 

@@ -54,6 +54,7 @@ struct AlgebraOptions {
   uint32_t max_guesses = 64;           // Tried for one carry.
   uint32_t min_swept_adder_bits = 16;  // With narrower ones, the ripple prover does not sweep.
   uint64_t max_diagram_nodes = 2'000'000;
+  uint64_t max_window_nodes = 250'000;
   uint64_t max_nodes_per_diagram = 20'000;  // In a window, new ones for one cell.
   uint32_t max_window_depth = 3;            // In cells, below those that the circuits do not share.
   // A word is given up when its polynomial has grown faster, or further, than these allow.

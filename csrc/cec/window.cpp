@@ -22,22 +22,12 @@ constexpr uint8_t kFirstRoot = 1;
 constexpr uint8_t kSecondRoot = 2;
 constexpr uint8_t kBothRoots = 3;
 
-Block variable_table(uint32_t variable) {
-  Block block;
-  for (uint32_t word = 0; word < Block::kWords; ++word) {
-    block.words[word] = variable < kNumWordInputs
-                            ? kWordInputs[variable]
-                            : constant_table(word >> (variable - kNumWordInputs) & 1);
-  }
-  return block;
-}
-
 }  // namespace
 
 WindowProver::WindowProver(const Graph& graph, uint32_t max_nodes)
     : graph_(graph), places_(max_nodes), tables_(kMaxMembers) {
   for (uint32_t variable = 0; variable < kBlockVariables; ++variable) {
-    variable_tables_.push_back(variable_table(variable));
+    variable_tables_.push_back(Block::of_variable(variable));
   }
 }
 

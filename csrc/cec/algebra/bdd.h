@@ -15,6 +15,7 @@ namespace tcsexam::cec {
 
 // Twice a node, plus one if it is complemented. kFalse and kTrue are the constants.
 using Bdd = uint32_t;
+constexpr Bdd kNoBdd = UINT32_MAX;
 
 struct TooManyNodes : OutOfWork {};
 

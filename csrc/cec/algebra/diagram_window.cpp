@@ -10,7 +10,6 @@
 namespace tcsexam::cec {
 namespace {
 
-constexpr Bdd kNoBdd = UINT32_MAX;
 constexpr uint64_t kTicksPerCell = 4;
 
 class DiagramWindow {
@@ -51,7 +50,7 @@ class DiagramWindow {
     uint32_t num_variables = 0;
     for (const uint32_t node : in_order()) {
       bdds.limit_nodes(
-          std::min(bdds.num_nodes() + options.max_nodes_per_diagram, options.max_diagram_nodes));
+          std::min(bdds.num_nodes() + options.max_nodes_per_diagram, options.max_window_nodes));
       if (is_inside_[node]) {
         functions[node] = bdds.of(graph_[node].mapped(
             [&](Literal leaf) { return functions[node_of(leaf)] ^ is_negated(leaf); }));
@@ -132,6 +131,7 @@ void join_by_diagrams(const CellGraph& graph, EqualLiterals& classes, const Alge
     try {
       window.join_equal_nodes(classes, options, meter);
     } catch (const TooManyNodes&) {
+      return;
     }
     window.deepen(depth + 1);
   }

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include "circuit/word_table.h"
-
 namespace tcsexam::cec {
 namespace {
 
@@ -13,15 +11,6 @@ constexpr size_t kMaxLeaves = 8;  // A block holds their truth table.
 constexpr size_t kMaxWindowCells = 16;
 constexpr uint64_t kTicksPerPair = 4;
 constexpr uint64_t kTicksPerWindow = 150;
-
-Block table_of_leaf(uint32_t leaf) {
-  Block table;
-  for (uint32_t word = 0; word < Block::kWords; ++word) {
-    table.words[word] = leaf < kNumWordInputs ? kWordInputs[leaf]
-                                              : constant_table(word >> (leaf - kNumWordInputs) & 1);
-  }
-  return table;
-}
 
 }  // namespace
 
@@ -73,7 +62,8 @@ bool Exclusion::holds_in_window(Literal x, Literal y) {
   const auto table_of = [&](Literal literal) {
     return tables.at(node_of(literal)).negated_if(is_negated(literal));
   };
-  for (uint32_t leaf = 0; leaf < leaves.size(); ++leaf) tables[leaves[leaf]] = table_of_leaf(leaf);
+  for (uint32_t leaf = 0; leaf < leaves.size(); ++leaf)
+    tables[leaves[leaf]] = Block::of_variable(leaf);
   std::ranges::sort(cells);
   for (const uint32_t node : cells) tables[node] = graph_[node].evaluate(table_of);
   return !(table_of(x) & table_of(y)).any();
