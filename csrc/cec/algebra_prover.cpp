@@ -33,7 +33,6 @@ Answer AlgebraProver::prove(std::span<const Candidate>, uint64_t budget) {
   } catch (const OutOfWork&) {
   }
   answer.equalities = equalities();
-  answer.is_final &= answer.equalities.empty();
   answer.work = meter.work();
   return answer;
 }

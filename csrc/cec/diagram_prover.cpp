@@ -27,7 +27,6 @@ Answer DiagramProver::prove(std::span<const Candidate>, uint64_t budget) {
         [&](uint32_t node) { return view->class_of(node, classes); },
         [&](Literal x, Literal y) { answer.equalities.push_back({x, y, {}}); });
   }
-  answer.is_final &= answer.equalities.empty();
   answer.work = meter.work();
   return answer;
 }

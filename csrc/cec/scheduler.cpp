@@ -102,7 +102,11 @@ void Scheduler::take(const Turn& turn) {
   const uint32_t gates_before = network_.num_gates();
   if (!answer.reduction && !answer.equalities.empty()) {
     const Stopwatch stopwatch(context_, &Statistics::hashing_s);
-    answer.reduction = merge_equalities(network_, answer.equalities, context_);
+    Reduction merged = merge_equalities(network_, answer.equalities, context_);
+    if (is_worth_adopting(merged.network)) {
+      answer.reduction = std::move(merged);
+      answer.is_final = false;
+    }
   }
   if (answer.reduction) adopt(std::move(*answer.reduction));
   entry.is_final = answer.is_final;
@@ -111,9 +115,18 @@ void Scheduler::take(const Turn& turn) {
   const uint32_t num_removed = gates_before - network_.num_gates();
   statistics.gates_removed += num_removed;
   const double discount = options.discount_rate * num_removed / std::max(gates_before, 1u);
-  const double rate = discount < options.min_discount ? entry.kind.budget.surcharge
-                                                      : 1 - std::min(discount, options.max_discount);
+  const double rate = discount < options.min_discount
+                          ? entry.kind.budget.surcharge
+                          : 1 - std::min(discount, options.max_discount);
   entry.charged += static_cast<double>(work) * rate;
+}
+
+// A few stray merges are left to sweeping: they gain nothing, and were seen to throw it off.
+bool Scheduler::is_worth_adopting(const Network& reduced) const {
+  const SchedulerOptions& options = context_.options.tuning.scheduler;
+  const uint32_t num_removed = network_.num_gates() - reduced.num_gates();
+  return reduced.outputs.size() < network_.outputs.size() || num_removed >= options.useful_gates ||
+         num_removed > options.useful_fraction * network_.num_gates();
 }
 
 // A network that has not shrunk is dropped, so that the provers keep what they have learned.

@@ -6,7 +6,7 @@
 // all its earlier ones, which bounds what it loses by starting again. A prover that knows what it
 // needs to finish runs only once, when the others have used a fraction of that.
 //
-// Whatever is proved is merged at once, and all provers are made anew for the smaller network.
+// What is proved is merged at once, and all provers are made anew for the smaller network.
 // Turns depend on counted work alone, so they are the same on any number of threads.
 #pragma once
 
@@ -50,6 +50,7 @@ class Scheduler {
   std::optional<Turn> choose_turn();
   std::optional<Turn> turn_of(Entry& entry);
   void take(const Turn& turn);
+  bool is_worth_adopting(const Network& reduced) const;
   void adopt(Reduction reduction);
   void note_network();
 

@@ -42,6 +42,9 @@ struct SchedulerOptions {
   double discount_rate = 5;
   double min_discount = 0.05;
   double max_discount = 0.75;
+  // Equalities are merged if they close an output, or remove so many gates, or such a fraction.
+  uint32_t useful_gates = 100;
+  double useful_fraction = 0.005;
   // A prover that is sure to finish starts once its work is at most this multiple of all so far.
   uint64_t finishing_ratio = 4;
   // Even the shortest turn takes so much for each gate.
