@@ -36,7 +36,7 @@ def of_grading(label: Label, setup: Setup, summary: Summary | None, num_records:
             return f"the rules or limits of {label} are missing or out of range"
         if summary and num_records != setup.num_instances:
             return f"{label} is finished, and has {num_records} of {setup.num_instances} records"
-    if summary and not num_records:
+    elif summary and not num_records:
         return f"{label} is finished, and has no record"
     if summary and not (
         are_within(0, _LARGEST, summary.score)
