@@ -53,7 +53,7 @@ void SweepBudget::join(uint32_t node, uint32_t partner) {
 }
 
 uint64_t SweepBudget::work_for(uint32_t node, uint32_t partner, bool is_output,
-                             bool is_crowded) const {
+                               bool is_crowded) const {
   if (is_output && has_credit_for_outputs_) {
     return limits_.query_work * (doubts_[node] <= kOutputDoubts ? kOutputFactor : 1);
   }

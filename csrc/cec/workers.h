@@ -1,9 +1,9 @@
 // The provers of a sweep, and the threads that run them.
 //
 // Queries on one stretch of differing logic need each other's lemmas, so they all go, in turn, to
-// the solver of one worker. Stretches that touch only through shared logic get different workers, and
-// workers run side by side on the frozen graph. The number of workers is fixed: threads decide only
-// which of them run at the same moment, and never what one of them finds.
+// the solver of one worker. Stretches that touch only through shared logic get different workers,
+// and workers run side by side on the frozen graph. The number of workers is fixed: threads decide
+// only which of them run at the same moment, and never what one of them finds.
 #pragma once
 
 #include <cstdint>
@@ -51,7 +51,7 @@ class Workers {
   Context& context_;
   std::deque<SatProver> provers_;
   std::vector<uint32_t> parents_;  // A forest over the source, with a tree for each stretch.
-  std::vector<uint8_t> workers_;     // By the root of a stretch.
+  std::vector<uint8_t> workers_;   // By the root of a stretch.
   uint32_t num_stretches_ = 0;
   uint64_t accounted_conflicts_ = 0;
 };
