@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from ._bench.results import Bench as Bench
     from ._catalogue.find import TaskInfo as TaskInfo
     from ._catalogue.find import tasks as tasks
+    from ._exam.audit import Audit as Audit
+    from ._exam.audit import audit as audit
     from ._exam.calibrate import Calibration as Calibration
     from ._exam.calibrate import calibrate as calibrate
     from ._exam.exam import exam as exam
@@ -27,6 +29,8 @@ if TYPE_CHECKING:
     from ._exam.index import ModelScore as ModelScore
     from ._exam.recheck import recheck as recheck
     from ._exam.results import Exam as Exam
+    from ._exam.review import Review as Review
+    from ._exam.review import review as review
     from ._exam.score import IndexScore as IndexScore
     from ._exam.score import score as score
     from ._exam.solver_score import SolverScore as SolverScore
@@ -44,6 +48,8 @@ if TYPE_CHECKING:
     from ._solver.generated import Generated as Generated
     from ._solver.grade import grade as grade
     from ._solver.grade_many import grade_many as grade_many
+    from ._solver.import_data import Imported as Imported
+    from ._solver.import_data import import_data as import_data
     from ._solver.results import Grading as Grading
     from ._verify.answers.checking import Instance as Instance
     from ._verify.batch import check_batch as check_batch
@@ -61,6 +67,7 @@ __version__ = "0.1.0"
 
 _HOMES = {
     "Attempt": "_exam.index",
+    "Audit": "_exam.audit",
     "Bench": "_bench.results",
     "Calibration": "_exam.calibrate",
     "Cancellation": "_native",
@@ -73,6 +80,7 @@ _HOMES = {
     "Generated": "_solver.generated",
     "Grading": "_solver.results",
     "HarborReward": "_adapters.harbor.reward",
+    "Imported": "_solver.import_data",
     "IndexScore": "_exam.score",
     "InputError": "_base.errors",
     "Instance": "_verify.answers.checking",
@@ -81,9 +89,11 @@ _HOMES = {
     "ModelScore": "_exam.index",
     "Record": "_runs.entries",
     "Report": "_report.results",
+    "Review": "_exam.review",
     "SolverScore": "_exam.solver_score",
     "TaskInfo": "_catalogue.find",
     "Verdict": "_base.verdict",
+    "audit": "_exam.audit",
     "bench": "_bench.bench",
     "calibrate": "_exam.calibrate",
     "cec": "_verify.circuits.check",
@@ -98,9 +108,11 @@ _HOMES = {
     "grade": "_solver.grade",
     "grade_many": "_solver.grade_many",
     "harbor_reward": "_adapters.harbor.reward",
+    "import_data": "_solver.import_data",
     "load_instance": "_verify.check",
     "recheck": "_exam.recheck",
     "report": "_report.report",
+    "review": "_exam.review",
     "score": "_exam.score",
     "serve": "_server.serve",
     "solver_score": "_exam.solver_score",

@@ -30,8 +30,8 @@ struct Setup {
 // One step in laying out what the program sees of the host's files. Parents come first.
 struct ViewStep {
   enum class Kind {
-    kShow,  // The tree at `path` can be read.
-    kHide,  // Namespaces: it is covered by an empty folder.
+    kShow,  // The tree at `path` can be read. Namespaces: it is the host's `target`, if set.
+    kHide,  // Namespaces: it is covered by an empty folder or file.
     kLink,  // `path` is a link to `target`.
     kList,  // Landlock: its folders can be listed.
   };

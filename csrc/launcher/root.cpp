@@ -78,13 +78,15 @@ void apply_step(const std::string& root, const ViewStep& step) {
     }
     return;
   }
+  const std::string& source = step.target.empty() ? step.path : step.target;
+  const bool hides = step.kind == ViewStep::Kind::kHide;
   struct stat status;
-  require(stat(step.path.c_str(), &status), "find", step.path);
+  require(stat((hides ? place : source).c_str(), &status), "find", step.path);
   make_place(root, step.path, S_ISDIR(status.st_mode));
-  if (step.kind == ViewStep::Kind::kHide) {
+  if (hides && S_ISDIR(status.st_mode)) {
     mount_tmpfs(place, "mode=755");
   } else {
-    bind_tree(step.path, place);
+    bind_tree(hides ? "/dev/null" : source, place);
   }
 }
 

@@ -6,7 +6,7 @@ fields, and the code behind them takes the whole object, which is validated when
 
 import functools
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Annotated, Any, NamedTuple, TypedDict, TypeVar, get_args
 
 import msgspec
@@ -27,6 +27,7 @@ class Help(NamedTuple):
 
 
 Budget = Annotated[float, Help("X", "scale the work allowed for checking (default: 1)")]
+Upstream = Annotated[PathLike | None, Help("DIR", "a checkout of TCSExam")]
 NoSandbox = Annotated[bool, Help(None, "keep the limits, but trust the submission")]
 
 
@@ -42,7 +43,7 @@ class CheckOptions(Options, frozen=True, kw_only=True):
     count_violations: Annotated[
         int | None, Help("CAP", "count what is wrong with a construction, up to CAP")
     ] = None
-    upstream: Annotated[PathLike | None, Help("DIR", "a checkout of TCSExam")] = None
+    upstream: Upstream = None
     lean_project: Annotated[PathLike | None, Help("DIR", "a built Lake project with Mathlib")] = (
         None
     )
@@ -57,7 +58,20 @@ class RunOptions(Options, frozen=True, kw_only=True):
     anchors: Annotated[PathLike | None, Help("FILE", "B and K (default: DIR/reference.json)")] = (
         None
     )
-    reference: Annotated[PathLike | None, Help("FILE", "the fixed reference of the Index")] = None
+    reference: Annotated[
+        PathLike | None, Help("FILE", "the fixed reference of the Index; or lite or full")
+    ] = None
+    upstream: Upstream = None
+    image: Annotated[
+        PathLike | None, Help("PATH", "build and run in this saved image or root folder")
+    ] = None
+    images: Annotated[
+        PathLike | None, Help("DIR", "saved images, of which a task gets its own")
+    ] = None
+    mount: Annotated[
+        Sequence[PathLike],
+        Help("HOST[:INSIDE]", "show this folder too, read-only; may be repeated"),
+    ] = ()
     time_limit: Annotated[float | None, Help("S", "seconds an instance")] = None
     build_limit: Annotated[float | None, Help("S", "seconds a build")] = None
     jobs: Annotated[int | None, Help("N", "solvers at once (default: as many as fit)")] = None
@@ -94,6 +108,10 @@ class RunKeywords(TypedDict, total=False):
     instances: PathLike | None
     anchors: PathLike | None
     reference: PathLike | None
+    upstream: PathLike | None
+    image: PathLike | None
+    images: PathLike | None
+    mount: Sequence[PathLike]
     time_limit: float | None
     build_limit: float | None
     jobs: int | None

@@ -5,6 +5,7 @@ An untrusted tree's links stay links and are never followed. Whatever about it w
 submission its score and stops nothing else.
 """
 
+import errno
 import os
 import stat
 from collections.abc import Callable, Iterable, Iterator
@@ -18,6 +19,7 @@ MAX_BYTES = 8 << 30
 MAX_ENTRIES = 1_000_000
 MAX_DEPTH = 100
 MAX_PATH_BYTES = 2048
+_MAX_LINKS = 40
 
 Entry = tuple[str, os.stat_result]
 """A path below the root, which is ".", and what lies there."""
@@ -100,6 +102,35 @@ def trusted_files(root: Path, is_skipped: Callable[[Path], bool] = lambda _: Fal
 def digest_of_files(root: Path, paths: Iterable[Path]) -> str:
     """Of their names below the root, and their contents."""
     return digests.of_each((str(path.relative_to(root)), digests.of_file(path)) for path in paths)
+
+
+def resolved(path: str, target_of: Callable[[str], str | None]) -> str:
+    """Follow links as the kernel does. `target_of` reads one, and gives None for anything else."""
+    place, parts, num_links = "/", path.split("/"), 0
+    while parts:
+        step = os.path.normpath(os.path.join(place, parts.pop(0)))
+        if (target := target_of(step)) is None:
+            place = step
+        elif (num_links := num_links + 1) > _MAX_LINKS:
+            raise OSError(errno.ELOOP, os.strerror(errno.ELOOP), path)
+        else:
+            place = "/" if target.startswith("/") else place
+            parts[:0] = target.split("/")
+    return place
+
+
+def link_target(path: PathLike) -> str | None:
+    return os.readlink(path) if os.path.islink(path) else None
+
+
+def resolved_in(root: Path, path: str) -> str:
+    """With `root` as "/", so that no link leads out of it."""
+    return resolved(path, lambda step: link_target(f"{root}{step}"))
+
+
+def within(root: Path, path: str) -> Path:
+    """Where on the host that is."""
+    return root / resolved_in(root, path).lstrip("/")
 
 
 def _walk(

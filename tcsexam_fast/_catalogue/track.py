@@ -7,10 +7,11 @@ the names of their folders, in each of which `track.py` defines `TRACK`.
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
 
 from tcsexam_fast._base.files import PathLike
 from tcsexam_fast._base.options import CheckOptions, RunOptions
@@ -22,7 +23,7 @@ from .task import Task
 if TYPE_CHECKING:  # A single check has no time to import these.
     from tcsexam_fast._base.progress import Progress
     from tcsexam_fast._host.executor import Executor, Job
-    from tcsexam_fast._runs.entries import Label, Summary
+    from tcsexam_fast._runs.entries import Flag, Label, Summary
     from tcsexam_fast._runs.place import Place
     from tcsexam_fast._runs.store import Run, StoredGrading
 
@@ -51,6 +52,15 @@ class ExamContext(NamedTuple):
     place: Place
 
 
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """What a trial showed of this host's fitness for a task."""
+
+    subject: str
+    text: str
+    outcome: Literal["ok", "skipped", "doubtful", "failed"] = "ok"
+
+
 class Attempt(Protocol):
     """A submission that was admitted, and is yet to be graded."""
 
@@ -71,12 +81,26 @@ class Attempt(Protocol):
     def max_seconds(self) -> float:
         """The most that they can take, without the time for checking answers."""
 
-    def complete(self, progress: Progress) -> Summary: ...
+    def preflight(self, upstream: PathLike | None) -> Finding | None:
+        """A short trial of this host, which holds for all attempts at the task."""
+
+    def complete(self, progress: Progress, doubts: Sequence[str] = ()) -> Summary:
+        """`doubts` are what a preflight found."""
 
 
 class Recheck(Protocol):
     def complete(self) -> list[str]:
         """Replace the verdicts and scores. Return why some verdicts had to stay as they were."""
+
+
+class Auditor(Protocol):
+    """Of one finished grading."""
+
+    def flags(self, num_relabelled: int) -> Iterable[Flag]:
+        """What a program can see to be suspect. It may run the submission on so many instances."""
+
+    def copy_submission(self, folder: Path) -> None:
+        """Into a new folder. Raises InputError if it is no longer what was graded."""
 
 
 class Track(Protocol):
@@ -128,6 +152,11 @@ class Track(Protocol):
 
     def recheck(self, run: Run, stored: StoredGrading, exam: ExamContext) -> Recheck:
         """Refuses data that is not the run's, before anything changes."""
+
+    def diagnose(self, task: Any, exam: ExamContext) -> list[Finding]:
+        """Whether this host has what the task needs."""
+
+    def auditor(self, run: Run, stored: StoredGrading, exam: ExamContext) -> Auditor: ...
 
     def scorer(self, address: PathLike, task: Any, options: Mapping[str, Any]) -> Scorer:
         """For the adapters. Refuses a wrong option at once."""

@@ -1,6 +1,7 @@
 """Prints an exam's result."""
 
 from tcsexam_fast._base.printable import fixed, some
+from tcsexam_fast._exam.disagreements import Disagreement
 from tcsexam_fast._exam.index import VALID, WEIGHTS, ModelScore
 from tcsexam_fast._exam.results import Exam
 
@@ -14,7 +15,7 @@ def show_exam(exam: Exam, as_json: bool) -> Exit:
         ranked = sorted(exam.models, key=lambda model: (model.index is None, -(model.index or 0)))
         print_table(("model", "Index", *WEIGHTS, "status"), map(_row, ranked), "<>>>>><")
         print(printable("\n".join(["", *_remarks(exam), f"run: {exam.run}"])))
-    all_judged = all(attempt.status == VALID for attempt in exam.attempts)
+    all_judged = all(attempt.status == VALID for attempt in exam.attempts if attempt.is_adopted)
     return Exit.ACCEPTED if all_judged else Exit.NO_VERDICT
 
 
@@ -37,7 +38,15 @@ def _remarks(exam: Exam) -> list[str]:
             for label, flags in exam.flags.items()
         ),
         *(
+            f"differs from the trial's verifier: {label}: {some([_described(d) for d in found])}"
+            for label, found in exam.disagreements.items()
+        ),
+        *(
             f"unofficial: {reason}" + (f" ({some(tasks)})" if tasks else "")
             for reason, tasks in exam.unofficial.items()
         ),
     ]
+
+
+def _described(each: Disagreement) -> str:
+    return f"{each.instance or 'the reward'} is {each.ours} here and {each.upstream} there"

@@ -16,12 +16,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--seed", type=int, default=0, metavar="N", help="of the bootstrap (default: 0)"
     )
+    parser.add_argument(
+        "--upstream", metavar="DIR", help="a checkout with published results (default: the exam's)"
+    )
 
 
 def run(arguments: argparse.Namespace) -> int:
     from tcsexam_fast._report.report import report
 
-    result = report(arguments.runs, out=arguments.out, seed=arguments.seed)
+    result = report(
+        arguments.runs, out=arguments.out, seed=arguments.seed, upstream=arguments.upstream
+    )
     if arguments.json:
         print_json(result)
     else:
@@ -32,6 +37,10 @@ def run(arguments: argparse.Namespace) -> int:
 def _print_report(result: Report) -> None:
     for leaderboard in result.leaderboards:
         _print_leaderboard(leaderboard)
+    for row in (row for each in result.publications for row in each.rows):
+        verdict = "comparable" if row.is_comparable else "not comparable"
+        causes = f": {some(row.reasons)}" if row.reasons else ""
+        _print_line(f"{row.name} is {verdict} with the published models{causes}")
     for each in result.comparisons:
         _print_line(
             f"{each.first} and {each.second} agree on {each.agreeing_pairs} of {each.pairs} "

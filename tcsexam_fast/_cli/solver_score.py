@@ -9,7 +9,12 @@ from ._scorers import add_out, show_score
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--task", required=True, metavar="ID")
-    parser.add_argument("--records", required=True, metavar="FILE")
+    parser.add_argument(
+        "--records",
+        required=True,
+        metavar="FILE",
+        help="a list, or metric_detail.json or submissions.json",
+    )
     parser.add_argument(
         "--reference", default="full", metavar="R", help="a file, or lite or full (the default)"
     )

@@ -11,6 +11,10 @@ from tcsexam_fast._base.json import read_json_as
 _MANIFEST = "manifest.json"
 
 
+class TransferFailed(JudgeError):
+    pass
+
+
 class _Transfer(msgspec.Struct):
     source: str
     destination: str
@@ -47,7 +51,7 @@ def collected_app(folder: Path) -> Path | None:
         raise JudgeError(f'Harbor did not collect /app into {folder}; set artifacts = ["/app"]')
     last = of_app[-1]
     if last.status == "failed":
-        raise JudgeError(f"{manifest} says that the transfer of /app failed; repeat the trial")
+        raise TransferFailed(f"{manifest} says that the transfer of /app failed; repeat the trial")
     parts = PurePosixPath(last.destination).parts[1:]  # It starts with the folder's own name.
     app = folder.joinpath(*parts)
     if ".." in parts or not app.parent.resolve().is_relative_to(folder.resolve()):

@@ -18,6 +18,8 @@ from tcsexam_fast._solver.scores import scored_value
 from tcsexam_fast._solver.stored import stored_evidence
 from tcsexam_fast._verify.answers.task import ScoringRules, SolverTask, find_solver_task
 
+from .adoption import adopted, name_of
+
 FIXED_REFERENCE_FILE = "fixed-reference.json"
 # As in upstream's references.
 _SIGMA_FLOORS = {"sigma_floor_relative": 0.02, "sigma_floor_absolute": 1e-9}
@@ -85,8 +87,11 @@ def _gather(runs: Iterable[PathLike]) -> dict[str, _TaskOutcomes]:
     tasks: dict[str, _TaskOutcomes] = {}
     for folder in dict.fromkeys(Path(run).resolve() for run in runs):
         with Run(folder, "read") as run:
-            for stored in run.gradings():
-                if stored.setup.track == "solver":
+            plan, gradings = run.exam_plan(), run.gradings()
+            attempts = adopted(run, plan, gradings)[0] if plan else ()
+            left_out = {name_of(each) for each in attempts if each.ruling in ("void", "exclude")}
+            for stored in gradings:
+                if stored.setup.track == "solver" and str(stored.label) not in left_out:
                     _add(tasks, run, stored)
     if not tasks:
         raise InputError("the runs hold no grading of a solver")

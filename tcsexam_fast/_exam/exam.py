@@ -1,19 +1,20 @@
 """`exam`: grades every attempt of every model on a suite, and gives the Index."""
 
 import functools
+import os
 import sys
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
 from typing import Unpack
 
-from tcsexam_fast._base.errors import InputError
+from tcsexam_fast._base.errors import InputError, JudgeError
 from tcsexam_fast._base.files import PathLike
 from tcsexam_fast._base.options import CheckOptions, RunKeywords, RunOptions, with_keywords_of
+from tcsexam_fast._base.printable import printable
 from tcsexam_fast._base.progress import progress_bar
-from tcsexam_fast._catalogue.suites import Protocol, find_suite
+from tcsexam_fast._catalogue.suites import Protocol, Suite, find_suite
 from tcsexam_fast._catalogue.track import Attempt, ExamContext, track_named
 from tcsexam_fast._cluster import executor_for
 from tcsexam_fast._host.executor import Executor
@@ -22,33 +23,36 @@ from tcsexam_fast._runs.entries import ExamPlan, Label, path_text
 from tcsexam_fast._runs.place import Place
 from tcsexam_fast._runs.store import Run
 from tcsexam_fast._solver.baselines import BASELINE_STAGE
+from tcsexam_fast._solver.environment import require_unmounted
 from tcsexam_fast._solver.upstream import Checkout
 
-from .folders import app_in, find_attempts
+from .adoption import trials_of
+from .gathering import Gathered, gather
 from .results import Exam, export_exam, read_exam
 
 
 @with_keywords_of(RunOptions)
 def exam(
-    folder: PathLike,
+    folder: PathLike | Iterable[PathLike],
     *,
     suite: PathLike,
-    upstream: PathLike | None = None,
     lean_project: PathLike | None = None,
     protocol: Protocol | None = None,
+    no_preflight: bool = False,
     out: PathLike | None = None,
     progress: bool = False,
     cancel: Cancellation | None = None,
     **keywords: Unpack[RunKeywords],
 ) -> Exam:
-    """Grade FOLDER/MODEL/TASK/ATTEMPT/, and resume whatever the run in `out` has begun.
+    """Grade Harbor's jobs or FOLDER/MODEL/TASK/ATTEMPT/, and resume the run in `out`.
 
     `instances` and `anchors` have a folder for each task. docs/exams.md explains each argument.
     """
     running = RunOptions(**keywords)
+    checkout = None if running.upstream is None else Checkout(running.upstream)
     checking = CheckOptions(
         budget=running.budget,
-        upstream=None if upstream is None else Checkout(upstream).folder,
+        upstream=checkout.folder if checkout else None,
         lean_project=None if lean_project is None else Path(lean_project).absolute(),
         no_sandbox=running.no_sandbox,
     )
@@ -58,50 +62,112 @@ def exam(
         if path is not None and not Path(path).is_dir():
             raise InputError(f"{role} must have a folder for each task, and {path} is no folder")
     found = find_suite(suite)
-    folders, models = find_attempts(Path(folder).absolute(), {task.id for task in found.tasks})
+    work = gather(
+        [folder] if isinstance(folder, str | os.PathLike) else folder,
+        {task.id for task in found.tasks},
+    )
+    solver_protocol = work.protocol(protocol) or found.default_solver_protocol
+    require_unmounted(running, "other submissions", work.roots)
+    require_unmounted(
+        running, "hidden data", [running.instances, running.anchors, running.upstream]
+    )
+    for label, cause in work.lost() if progress else ():
+        print(printable(f"warning: {label} left nothing to grade: {cause}"), file=sys.stderr)
     with executor_for(running, cancel) as executor:
-        executor.require_hidden("other submissions", folder)
+        for root in work.roots:
+            executor.require_hidden("other submissions", root)
         context = ExamContext(executor, found.suite, running, checking, Place.of(out, "exam"))
-        attempts: dict[Label, Attempt] = {}
-        for task in found.tasks:
-            if labels := [label for label in folders if label.task == task.id]:
-                track = track_named(task.track)
-                apps = [app_in(folders[label], track) for label in labels]
-                admitted = track.admit(task.folder or task.id, task.track, apps, context)
-                attempts |= zip(labels, admitted, strict=True)
+        attempts = _admit(found, work, context)
         plan = ExamPlan(
             suite=found.suite,
             tasks=tuple((task.track, task.id) for task in found.tasks),
-            attempts_per_task=_attempts_per_task(list(attempts), models),
-            solver_protocol=protocol or found.default_solver_protocol,
+            attempts_per_task=work.attempts_per_task(),
+            solver_protocol=solver_protocol,
             solver_reference_id=_reference_id(attempts.values()),
-            upstream=None if upstream is None else path_text(Path(upstream)),
+            upstream=path_text(checkout.folder) if checkout else None,
             lean_project=None if lean_project is None else path_text(Path(lean_project)),
+            upstream_commit=checkout.commit() if checkout else None,
+            min_attempts=work.min_attempts(),
+            lost=work.lost(),
         )
         identities = {label: attempt.identity for label, attempt in attempts.items()}
         with context.place.open(identities, plan) as run:
             _require_same_exam(run, plan, set(attempts))
-            run.set_exam_plan(plan)
-            for label in folders:
-                attempts[label].begin(run, label)
-            _complete(list(attempts.values()), executor, run, progress)
+            _begin(run, plan, work, attempts)
+            doubts = {} if no_preflight else _preflight(attempts, context, progress)
+            _complete(attempts, doubts, executor, run, progress)
             export_exam(run, plan)
             return read_exam(run, plan)
 
 
-def _complete(work: list[Attempt], executor: Executor, run: Run, shown: bool) -> None:
+def _admit(suite: Suite, work: Gathered, context: ExamContext) -> dict[Label, Attempt]:
+    attempts: dict[Label, Attempt] = {}
+    for task in suite.tasks:
+        if labels := [label for label in work.folders if label.task == task.id]:
+            track = track_named(task.track)
+            apps = [work.app_of(label, track) for label in labels]
+            admitted = track.admit(task.folder or task.id, task.track, apps, context)
+            attempts |= zip(labels, admitted, strict=True)
+    return attempts
+
+
+def _begin(run: Run, plan: ExamPlan, work: Gathered, attempts: dict[Label, Attempt]) -> None:
+    run.set_exam_plan(plan)
+    for label in work.folders:
+        attempts[label].begin(run, label)
+    noted = trials_of(run)
+    for label, found in work.trials.items():
+        if noted.get(str(label)) != found.trial:
+            run.add_note(label, found.trial)
+
+
+def _preflight(
+    attempts: dict[Label, Attempt], context: ExamContext, shown: bool
+) -> dict[str, list[str]]:
+    """For each task that has work left, what makes its scores doubtful. A failure ends the exam."""
+    pending = {label.task: attempt for label, attempt in attempts.items() if attempt.steps()}
+    doubts = {}
+
+    def try_task(task: str) -> None:
+        if (finding := pending[task].preflight(context.checking.upstream)) is None:
+            return
+        text = f"{finding.subject} {finding.text}"
+        if finding.outcome == "failed":
+            raise JudgeError(
+                f"{task}: {text}\nSolvers would fail here through no fault of their own. Give them "
+                "their environment with --images or --mount; --no-preflight grades all the same"
+            )
+        doubts[task] = [text] if finding.outcome == "doubtful" else []
+        if shown:
+            print(printable(f"preflight of {task}: {text}"), file=sys.stderr)
+
+    context.executor.each(try_task, pending, context.executor.num_cores)
+    return doubts
+
+
+def _complete(
+    attempts: dict[Label, Attempt],
+    doubts: dict[str, list[str]],
+    executor: Executor,
+    run: Run,
+    shown: bool,
+) -> None:
     """Gradings go side by side, the longest first, so that one's tail overlaps the next one."""
-    work.sort(key=lambda attempt: attempt.max_seconds(), reverse=True)
+    labels = sorted(attempts, key=lambda label: attempts[label].max_seconds(), reverse=True)
     if shown:
-        most = timedelta(seconds=round(sum(attempt.max_seconds() for attempt in work)))
+        most = timedelta(seconds=round(sum(each.max_seconds() for each in attempts.values())))
         print(
-            f"{len(work)} attempt(s), stored in {run.folder}\n"
+            f"{len(attempts)} attempt(s), stored in {run.folder}\n"
             f"at most {most}, and the time for checking, if every limit is used up",
             file=sys.stderr,
         )
-    with progress_bar("exam", sum(attempt.steps() for attempt in work), shown) as step:
+    with progress_bar("exam", sum(each.steps() for each in attempts.values()), shown) as step:
         stage = functools.partial(_stage_of_one_bar, step)
-        executor.each(lambda attempt: attempt.complete(stage), work, executor.num_cores)
+
+        def complete(label: Label) -> None:
+            attempts[label].complete(stage, doubts.get(label.task, ()))
+
+        executor.each(complete, labels, executor.num_cores)
 
 
 @contextmanager
@@ -109,14 +175,6 @@ def _stage_of_one_bar(
     step: Callable[[], None], title: str, total: int
 ) -> Iterator[Callable[[], None]]:
     yield (lambda: None) if title == BASELINE_STAGE else step
-
-
-def _attempts_per_task(labels: Sequence[Label], models: Sequence[str]) -> dict[str, int]:
-    """A model is taken to have planned as many attempts as it made at any one task."""
-    planned = dict.fromkeys(models, 1)
-    for (model, _), count in Counter((label.model, label.task) for label in labels).items():
-        planned[model] = max(planned[model], count)
-    return planned
 
 
 def _reference_id(attempts: Iterable[Attempt]) -> str:

@@ -31,8 +31,6 @@ def find_attempts(root: Path, task_ids: Collection[str]) -> tuple[dict[Label, Pa
         if task.name in task_ids
         for attempt in _attempts_at(task)
     }
-    if not attempts:
-        raise InputError(f"{root} has no attempt at a task of the suite, as MODEL/TASK/ATTEMPT/")
     return attempts, models
 
 

@@ -9,6 +9,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from tcsexam_fast._runs.notes import Ruling
+
 WEIGHTS = {"theorem": 30, "solver": 30, "construction": 30, "open": 10}
 VALID = "valid"
 
@@ -22,9 +24,13 @@ class Attempt:
     task: str
     attempt: str
     status: str
-    """`valid`, or else why there is no score: `judge_failed`, `not_finished`."""
+    """`valid`, or else why there is no score: `judge_failed`, `not_finished`, `trial_failed`."""
     score: float | None
     provisional: bool = False
+    ruling: Ruling | None = None
+    """A reviewer's last."""
+    is_adopted: bool = True
+    """False if it is excluded, or was lost and has been replaced. It then enters no mean."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +69,8 @@ def model_scores(
     """`tasks` has the track and the id of each task of the suite."""
     by_model = defaultdict(list)
     for attempt in attempts:
-        by_model[attempt.model].append(attempt)
+        if attempt.is_adopted:
+            by_model[attempt.model].append(attempt)
     return tuple(
         _model_score(model, by_model[model], tasks, planned)
         for model, planned in attempts_per_task.items()

@@ -7,8 +7,10 @@ from typing import Any
 from tcsexam_fast._base.errors import InputError
 from tcsexam_fast._base.files import PathLike
 from tcsexam_fast._base.json import as_number, read_json, write_json
-from tcsexam_fast._solver.fixed_reference import read_fixed_reference
-from tcsexam_fast._solver.upstream import PUBLISHED_SUITES, Checkout
+from tcsexam_fast._solver.fixed_reference import FixedReference, read_fixed_reference
+from tcsexam_fast._solver.upstream import reference_file
+
+from .upstream_records import is_verifiers_file, judged_in
 
 # Upstream's words for a failure of the submission. Any other is a fault of the judge.
 _FAILURES = (
@@ -50,16 +52,12 @@ def solver_score(
     upstream: PathLike | None = None,
     out: PathLike | None = None,
 ) -> SolverScore:
-    """`reference` is a file, or "full" or "lite" for that of the checkout in `upstream`."""
-    if reference in PUBLISHED_SUITES:
-        if upstream is None:
-            raise InputError(
-                f"the reference {reference!r} is part of TCSExam: "
-                "pass --upstream with a checkout, or --reference with a file"
-            )
-        reference = Checkout(upstream).fixed_reference(str(reference))
-    fixed = read_fixed_reference(reference, task)
-    by_key = _read_records(records)
+    """`reference` is a file, or "full" or "lite" for that of the checkout in `upstream`.
+
+    `records` is a list of them, or a verifier's metric_detail.json or submissions.json.
+    """
+    fixed = read_fixed_reference(reference_file(reference, upstream), task)
+    by_key = _read_records(records, fixed)
     if missing := [key for key in fixed.spreads if key not in by_key]:
         raise InputError(f"{records} lacks {len(missing)} instance(s), such as {missing[0]!r}")
     instances = []
@@ -78,8 +76,12 @@ def solver_score(
     return result
 
 
-def _read_records(path: PathLike) -> dict[str, dict[str, Any]]:
-    content = read_json(path, "records")
+def _read_records(path: PathLike, fixed: FixedReference) -> dict[str, dict[str, Any]]:
+    content, failed = read_json(path, "records"), {}
+    if is_verifiers_file(content):
+        judged = judged_in(content, path, fixed.kind == "solve")
+        content = judged.records
+        failed = {key: {"status": "invalid"} for key in fixed.spreads if judged.others_failed}
     if not isinstance(content, list):
         raise InputError(f'{path}: wanted a list of {{"instance": ..., "status": ..., "A": ...}}')
     by_key = {}
@@ -90,7 +92,7 @@ def _read_records(path: PathLike) -> dict[str, dict[str, Any]]:
         if key in by_key:
             raise InputError(f"{path}: record {position} repeats the instance {key!r}")
         by_key[key] = record
-    return by_key
+    return failed | by_key
 
 
 def _value(record: dict[str, Any], kind: str, place: str) -> float | None:

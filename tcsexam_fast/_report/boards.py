@@ -28,10 +28,19 @@ class Entrant:
     gradings: Sequence[Graded]
     model_score: ModelScore | None = None
 
+    def scores_at(self, task: str) -> list[float | None]:
+        """Of a model's attempts that count. A lost trial is one of them, and has no grading."""
+        attempts = self.run.exam.attempts if self.run.exam else ()
+        return [
+            a.score for a in attempts if (a.model, a.task, a.is_adopted) == (self.model, task, True)
+        ]
+
     def by_task(self) -> dict[str, list[Graded]]:
+        """Those that count."""
         attempts = defaultdict(list)
         for graded in self.gradings:
-            attempts[graded.task].append(graded)
+            if graded.is_adopted:
+                attempts[graded.task].append(graded)
         return attempts
 
 

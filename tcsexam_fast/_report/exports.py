@@ -5,11 +5,11 @@ from operator import attrgetter
 from typing import TextIO
 
 from tcsexam_fast._base.json import indented
+from tcsexam_fast._exam.adoption import status_of
 from tcsexam_fast._exam.index import WEIGHTS
-from tcsexam_fast._exam.results import attempt_of
 
 from .boards import Board, Entrant
-from .findings import circumstances
+from .findings import circumstances, disagreements_of
 from .reading import Graded
 from .results import Leaderboard, Report
 
@@ -59,24 +59,27 @@ def leaderboard_rows(leaderboards: Sequence[Leaderboard]) -> Iterator[Row]:
 
 
 def attempt_rows(boards: Sequence[Board]) -> Iterator[Row]:
-    yield (*_PLACE, "status", *_SUMMARY)
+    yield (*_PLACE, "status", *_SUMMARY, "ruling", "is_adopted", "upstream_reward")
     for board in boards:
         for entrant, graded in board.gradings():
             yield list(_attempt(board, entrant, graded).values())
 
 
 def record_rows(boards: Sequence[Board]) -> Iterator[Row]:
-    yield (*_PLACE, *_RECORD)
+    yield (*_PLACE, *_RECORD, "upstream_status", "upstream_value")
     fields = attrgetter(*_RECORD)
     for board in boards:
         for entrant, graded in board.gradings():
             place = _place(board, entrant, graded)
-            yield from (place + fields(record) for record in graded.records)
+            records = graded.trial.records if graded.trial else ()
+            theirs = {each.instance: (each.status, each.value) for each in records}
+            for record in graded.records:
+                yield place + fields(record) + theirs.get(record.instance, (None, None))
 
 
 def write_summary(file: TextIO, report: Report, boards: Sequence[Board], seed: int) -> None:
     attempts = [
-        _attempt(board, entrant, graded) | _remarks(graded)
+        _attempt(board, entrant, graded) | _remarks(entrant, graded)
         for board in boards
         for entrant, graded in board.gradings()
     ]
@@ -86,6 +89,8 @@ def write_summary(file: TextIO, report: Report, boards: Sequence[Board], seed: i
         "leaderboards": report.leaderboards,
         "comparisons": report.comparisons,
         "notes": report.notes,
+        "publications": report.publications,
+        "reviews": {run.name: run.review for board in boards for run in board.runs if run.review},
         "runs": {run.name: circumstances(run) for board in boards for run in board.runs},
         "attempts": attempts,
     }
@@ -99,10 +104,19 @@ def _place(board: Board, entrant: Entrant, graded: Graded) -> tuple[str, ...]:
 
 def _attempt(board: Board, entrant: Entrant, graded: Graded) -> dict[str, object]:
     fields: dict[str, object] = dict(zip(_PLACE, _place(board, entrant, graded), strict=True))
-    fields["status"] = attempt_of(graded.stored).status
-    return fields | {name: getattr(graded.stored.summary, name, None) for name in _SUMMARY}
+    attempt = graded.attempt
+    fields["status"] = attempt.status if attempt else status_of(graded.stored)
+    fields |= {name: getattr(graded.stored.summary, name, None) for name in _SUMMARY}
+    return fields | {
+        "score": graded.score,
+        "ruling": attempt and attempt.ruling,
+        "is_adopted": graded.is_adopted,
+        "upstream_reward": graded.trial and graded.trial.reward,
+    }
 
 
-def _remarks(graded: Graded) -> dict[str, object]:
-    names = ("unofficial", "warnings", "flags")
-    return {name: getattr(graded.stored.summary, name, ()) for name in names}
+def _remarks(entrant: Entrant, graded: Graded) -> dict[str, object]:
+    remarks = {
+        name: getattr(graded.stored.summary, name, ()) for name in ("unofficial", "warnings")
+    }
+    return remarks | {"flags": graded.flags, "disagreements": disagreements_of(entrant, graded)}

@@ -5,15 +5,28 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, zip_longest
 
+from tcsexam_fast._exam.disagreements import Disagreement
+from tcsexam_fast._exam.review import Case
 from tcsexam_fast._runs.entries import Flag, Record
 
 from .boards import Board, Entrant
 from .reading import Graded, Snapshot
 
 MAX_FINDINGS = 150
+MAX_DISAGREEMENTS = 10_000
 _MAX_EXAMPLES = 3
 _URGENT_STATUSES = ("judge_failed", "undecided")
-_FLAG_ORDER = ("conjecture_solved", "record_broken", "beats_best_known", "far_above_reference")
+_FLAG_ORDER = (
+    "conjecture_solved",
+    "record_broken",
+    "hidden_channel",
+    "stored_answer",
+    "instance_hash",
+    "worse_relabelled",
+    "trial_error",
+    "beats_best_known",
+    "far_above_reference",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +69,7 @@ def flags(board: Board) -> list[tuple[str, Flag]]:
     by_kind: dict[str, dict[str, list[tuple[str, Flag]]]] = {kind: {} for kind in _FLAG_ORDER}
     for entrant, graded in board.gradings():
         place = place_of(entrant, graded)
-        for flag in graded.stored.summary.flags if graded.stored.summary else ():
+        for flag in graded.flags:
             by_kind.setdefault(flag.kind, {}).setdefault(place, []).append((place, flag))
     turns = (turn for places in by_kind.values() for turn in zip_longest(*places.values()))
     return list(filter(None, chain.from_iterable(turns)))
@@ -68,7 +81,32 @@ def warnings(board: Board) -> dict[str, list[str]]:
     for entrant, graded in board.gradings():
         for text in graded.stored.summary.warnings if graded.stored.summary else ():
             places[text].append(place_of(entrant, graded))
+        if graded.trial and graded.trial.error:
+            places[f"the trial ended with {graded.trial.error}"].append(place_of(entrant, graded))
+    for label, cause in (each for run in board.runs if run.plan for each in run.plan.lost):
+        places[f"nothing was left to grade: {cause}"].append(str(label).replace("/", " / "))
     return places
+
+
+def disagreements(board: Board) -> list[tuple[str, Disagreement]]:
+    """With the trials' own verifiers."""
+    return [
+        (place_of(entrant, graded), each)
+        for entrant, graded in board.gradings()
+        for each in disagreements_of(entrant, graded)
+    ]
+
+
+def disagreements_of(entrant: Entrant, graded: Graded) -> tuple[Disagreement, ...]:
+    exam = entrant.run.exam
+    return exam.disagreements.get(str(graded.stored.label), ()) if exam else ()
+
+
+def reviewed(board: Board) -> list[Case]:
+    """The attempts that have a decision or a proposal."""
+    reviews = [run.review for run in board.runs if run.review]
+    cases = (case for each in reviews for case in (*each.decided, *each.awaiting))
+    return [case for case in cases if case.decisions or case.proposals]
 
 
 def circumstances(run: Snapshot) -> dict[str, list[str]]:
@@ -104,6 +142,8 @@ def _facts(run: Snapshot) -> Iterator[tuple[str, str]]:
         yield "Began", min(each.setup.started for each in stored).replace("T", " ")
     if run.plan:
         yield "Solver protocol", run.plan.solver_protocol
+        if run.plan.upstream_commit:
+            yield "Upstream's commit", run.plan.upstream_commit
     for graded in run.gradings:
         setup, summary = graded.stored.setup, graded.stored.summary
         machine, protection = defaultdict(lambda: "?", setup.machine), setup.protection
@@ -112,6 +152,9 @@ def _facts(run: Snapshot) -> Iterator[tuple[str, str]]:
         yield "System", str(machine["system"])
         layers = f" ({', '.join(protection.layers)})" if protection.layers else ""
         yield "Sandbox", f"{protection.mode}{layers}; memory limit: {protection.memory}"
+        if setup.image:
+            yield "Image", f"{setup.image.name} ({setup.image.digest})"
+        yield from (("Mounted", mount.rpartition(":")[2]) for mount in setup.mounts)
         if summary:
             yield "Checking budget", f"{summary.budget:g}"
         if summary and setup.track == "solver":

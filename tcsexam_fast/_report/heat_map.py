@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from .boards import Board, Entrant
-from .reading import Graded
 from .standings import task_mean
 
 _SHADES = 10
@@ -21,19 +20,15 @@ class Cell:
 
 def heat_map(board: Board, entrants: Sequence[Entrant]) -> dict[str, dict[str, list[Cell]]]:
     """By track and task, a cell for each entrant."""
-    columns = [(entrant, entrant.by_task()) for entrant in entrants]
     return {
-        track: {
-            task: [_cell(entrant, attempts[task]) for entrant, attempts in columns]
-            for task in tasks
-        }
+        track: {task: [_cell(entrant, task) for entrant in entrants] for task in tasks}
         for track, tasks in board.tracks().items()
     }
 
 
-def _cell(entrant: Entrant, attempts: Sequence[Graded]) -> Cell:
-    mean = task_mean(entrant, attempts)
-    return Cell(mean, _shade(mean), [graded.score for graded in attempts])
+def _cell(entrant: Entrant, task: str) -> Cell:
+    mean = task_mean(entrant, task)
+    return Cell(mean, _shade(mean), entrant.scores_at(task))
 
 
 def _shade(mean: float | None) -> str:

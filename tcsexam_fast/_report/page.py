@@ -21,7 +21,7 @@ from .bootstrap import RESAMPLES
 from .comparing import Compared
 from .heat_map import heat_map
 from .pictures import Gallery
-from .results import METRIC_TITLES, Leaderboard, Report
+from .results import METRIC_TITLES, Leaderboard, Publication, PublishedModel, Report, Row
 from .solvers import outcome_of, solver_views
 from .standings import track_weights
 
@@ -36,6 +36,7 @@ def render_page(
     return _template(seed).render(
         boards=[_view(*each, gallery) for each in zip(boards, report.leaderboards, strict=True)],
         compared=compared,
+        publications={each.leaderboard: _table_of(each) for each in report.publications},
         notes=report.notes,
         runs={run.name: findings.circumstances(run) for board in boards for run in board.runs},
         num_records=sum(len(graded.records) for each in boards for _, graded in each.gradings()),
@@ -66,6 +67,7 @@ def _template(seed: int) -> jinja2.Template:
     environment.globals |= {
         "metric_titles": METRIC_TITLES,
         "max_findings": findings.MAX_FINDINGS,
+        "max_disagreements": findings.MAX_DISAGREEMENTS,
         "resamples": RESAMPLES,
         "seed": seed,
     }
@@ -92,11 +94,22 @@ def _view(board: Board, leaderboard: Leaderboard, gallery: Gallery) -> dict[str,
         "heat_map": heat_map(board, entrants),
         "solvers": solver_views(board, entrants),
         "drawn": gallery.draw_all(entrants),
+        "disagreements": findings.disagreements(board),
+        "num_trials": sum(graded.trial is not None for _, graded in board.gradings()),
+        "reviewed": findings.reviewed(board),
         "failures": failures,
         "failure_counts": statuses,
         "flags": flags,
         "flag_counts": Counter(flag.kind for _, flag in flags),
     }
+
+
+def _table_of(publication: Publication) -> dict[str, object]:
+    """Upstream's rows and ours, the best first."""
+    rows: list[PublishedModel | Row] = [*publication.published, *publication.rows]
+    rows.sort(key=lambda row: (row.index is None, -(row.index or 0)))
+    reach = (max(row.index or 0, *(row.interval or (0,))) for row in rows)
+    return {"publication": publication, "rows": rows, "scale": max(_FULL_SCALE["index"], *reach)}
 
 
 def _as_text(value: object) -> object:

@@ -11,9 +11,13 @@ from tcsexam_fast._base.digests import of_each
 from tcsexam_fast._base.errors import InputError
 from tcsexam_fast._base.files import PathLike
 from tcsexam_fast._base.verdict import Verdict
+from tcsexam_fast._exam.adoption import name_of, trials_of
+from tcsexam_fast._exam.index import Attempt
 from tcsexam_fast._exam.results import Exam, read_exam
-from tcsexam_fast._runs.entries import ExamPlan, Record, path_text
-from tcsexam_fast._runs.store import Run, StoredGrading
+from tcsexam_fast._exam.review import Review, read_review
+from tcsexam_fast._runs.entries import ExamPlan, Flag, Record, path_text
+from tcsexam_fast._runs.notes import Trial
+from tcsexam_fast._runs.store import ENVIRONMENT_INPUT, SUBMISSION_INPUT, Run, StoredGrading
 from tcsexam_fast._solver.fixed_reference import FixedReference
 from tcsexam_fast._solver.stored import stored_records, stored_reference
 from tcsexam_fast._verify.lean.task import is_lean_name
@@ -34,6 +38,10 @@ class Graded:
     answers: Path
     witness: Record | None
     """The record of the best valid witness, in an attempt at a construction."""
+    flags: tuple[Flag, ...]
+    trial: Trial | None = None
+    attempt: Attempt | None = None
+    """In an exam, what has become of it once it was reviewed."""
 
     @property
     def task(self) -> str:
@@ -42,7 +50,13 @@ class Graded:
     @property
     def score(self) -> float | None:
         """What enters the Index."""
+        if self.attempt:
+            return self.attempt.score
         return self.stored.summary.score if self.stored.summary else None
+
+    @property
+    def is_adopted(self) -> bool:
+        return self.attempt is None or self.attempt.is_adopted
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +67,9 @@ class Snapshot:
     plan: ExamPlan | None
     exam: Exam | None
     gradings: tuple[Graded, ...]
+    review: Review | None = None
+    checkout: Path | None = None
+    """Where the exam had upstream's. It is for reading, and is never shown."""
 
     def conditions(self) -> Iterator[tuple[str, str]]:
         if self.plan:
@@ -87,8 +104,22 @@ def _read_run(folder: Path, name: str) -> Snapshot:
         gradings = tuple(_read_grading(run, stored, shorten) for stored in all_stored)
         if plan is None and not gradings:
             raise InputError(f"the run {folder} is empty")
-        exam = read_exam(run, plan) if plan else None
-        return Snapshot(name, shorten(plan), shorten(exam), gradings)
+        if plan is None:
+            return Snapshot(name, None, None, gradings)
+        exam, trials = read_exam(run, plan), trials_of(run)
+        attempts = {name_of(attempt): attempt for attempt in exam.attempts}
+        gradings = tuple(
+            replace(
+                graded,
+                flags=shorten(exam.flags.get(label := str(stored.label), ())),
+                trial=shorten(trials.get(label)),
+                attempt=attempts[label],
+            )
+            for stored, graded in zip(all_stored, gradings, strict=True)
+        )
+        checkout = Path(plan.upstream) if plan.upstream else None
+        review = shorten(read_review(run))
+        return Snapshot(name, shorten(plan), shorten(exam), gradings, review, checkout)
 
 
 def _known_paths(folder: Path, plan: ExamPlan | None, gradings: list[StoredGrading]) -> set[str]:
@@ -97,6 +128,8 @@ def _known_paths(folder: Path, plan: ExamPlan | None, gradings: list[StoredGradi
     known += [tempfile.gettempdir(), plan and plan.upstream, plan and plan.lean_project]
     for each in gradings:
         known += [each.setup.task, each.setup.submission, each.setup.instances]
+        known += [each.setup.image and each.setup.image.path]
+        known += (folder for mount in each.setup.mounts for folder in mount.rsplit(":", 1))
     return {str(path) for path in known if path}
 
 
@@ -107,7 +140,8 @@ def _read_grading(run: Run, stored: StoredGrading, shorten: PathShortener) -> Gr
     digests = {}
     if is_solver:
         digests = run.identity(stored.id)
-        digests.pop("the submission", None)
+        digests.pop(SUBMISSION_INPUT, None)
+        digests.setdefault(ENVIRONMENT_INPUT, "")
         if stored.summary is not None:  # Until then, the run does not know its reference.
             spreads = sorted(reference.spreads.items()) if reference else []
             digests["the fixed reference"] = of_each(spreads)
@@ -122,6 +156,7 @@ def _read_grading(run: Run, stored: StoredGrading, shorten: PathShortener) -> Gr
         task_address=stored.setup.task,
         answers=run.answer_folder(stored.id),
         witness=shorten(witness),
+        flags=shorten(stored.summary.flags if stored.summary else ()),
     )
 
 

@@ -10,11 +10,13 @@ from tcsexam_fast._base.errors import InputError
 from tcsexam_fast._base.files import PathLike
 from tcsexam_fast._base.writing import callers_file, replacing
 from tcsexam_fast._exam.table import write_table
+from tcsexam_fast._solver.upstream import Checkout
 
 from . import exports
 from .boards import make_boards
 from .comparing import compare_all
 from .page import render_page
+from .publication import publication_of
 from .reading import read_runs
 from .results import Report
 from .standings import leaderboard_of
@@ -25,11 +27,16 @@ _EXPORT_SUFFIXES = (".leaderboard.csv", ".attempts.csv", ".records.csv", ".summa
 
 
 def report(
-    runs: PathLike | Iterable[PathLike], *, out: PathLike = "report.html", seed: int = 0
+    runs: PathLike | Iterable[PathLike],
+    *,
+    out: PathLike = "report.html",
+    seed: int = 0,
+    upstream: PathLike | None = None,
 ) -> Report:
     """Write the page `out` on runs of `exam` and `grade`, finished or not, and exports beside it.
 
-    `seed` is that of the bootstrap. docs/exams.md says what is ranked together.
+    `seed` is that of the bootstrap. `upstream` is a checkout with published results, by default
+    the exam's own. docs/reports.md says what is ranked together.
     """
     page = Path(out).absolute()
     if page.suffix.lower() not in _PAGE_SUFFIXES:
@@ -39,12 +46,17 @@ def report(
     boards, notes = make_boards(read_runs([runs] if isinstance(runs, str | os.PathLike) else runs))
     leaderboards = [leaderboard_of(board, seed) for board in boards]
     compared, left_out = compare_all(boards, leaderboards)
+    checkout = None if upstream is None else Checkout(upstream).folder
+    publications = (
+        publication_of(*each, checkout, seed) for each in zip(boards, leaderboards, strict=True)
+    )
     result = Report(
         page=page,
         exports=tuple(map(page.with_suffix, _EXPORT_SUFFIXES)),
         leaderboards=tuple(leaderboards),
         comparisons=tuple(each.result for each in compared),
         notes=(*notes, *left_out),
+        publications=tuple(filter(None, publications)),
     )
 
     with _written(page) as file:

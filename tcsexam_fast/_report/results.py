@@ -56,6 +56,51 @@ class Comparison:
 
 
 @dataclass(frozen=True, slots=True)
+class PublishedModel:
+    """A row of upstream's own table."""
+
+    name: str
+    index: float
+    interval: Interval | None
+    """None unless the checkout has the scores of its attempts too."""
+    status: str
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """A model of the user's, with all that must be cited beside its Index."""
+
+    name: str
+    run: str
+    index: float | None
+    interval: Interval | None
+    is_comparable: bool
+    """With upstream's table."""
+    reasons: tuple[str, ...]
+    """Why it is not."""
+    upstream_commit: str | None
+    images: dict[str, str]
+    """The digest for each task."""
+    reference_id: str
+    protocol: str
+    models: tuple[str, ...]
+    """As Harbor was given them."""
+    agents: tuple[str, ...]
+    """Each with its version."""
+
+
+@dataclass(frozen=True, slots=True)
+class Publication:
+    """A leaderboard of one of upstream's suites, beside the models that upstream has published."""
+
+    leaderboard: str
+    source: str | None
+    """The table's path within the checkout. None if there is none."""
+    published: tuple[PublishedModel, ...]
+    rows: tuple[Row, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Report:
     """The files that were written, and the figures at the top of the page."""
 
@@ -65,3 +110,4 @@ class Report:
     comparisons: tuple[Comparison, ...]
     notes: tuple[str, ...]
     """Why runs were kept apart, and how those that were put together differ."""
+    publications: tuple[Publication, ...] = ()

@@ -1,7 +1,6 @@
 """Scores and ranks the rows of a board. Every score is the stored one; only intervals are new."""
 
 import statistics
-from collections.abc import Sequence
 from dataclasses import replace
 
 from tcsexam_fast._exam.index import WEIGHTS
@@ -28,10 +27,10 @@ def leaderboard_of(board: Board, seed: int) -> Leaderboard:
     return Leaderboard(board.title, _metric(board), tuple(ranked))
 
 
-def task_mean(entrant: Entrant, attempts: Sequence[Graded]) -> float | None:
+def task_mean(entrant: Entrant, task: str) -> float | None:
     """None unless every attempt that the model planned has a score."""
-    planned = entrant.run.plan.attempts_per_task[entrant.model] if entrant.run.plan else 1
-    scores = [graded.score for graded in attempts if graded.score is not None]
+    planned = entrant.run.exam.attempts_per_task[entrant.model] if entrant.run.exam else 1
+    scores = [score for score in entrant.scores_at(task) if score is not None]
     return statistics.fmean(scores) if len(scores) == planned else None
 
 
@@ -56,15 +55,16 @@ def _model_standing(board: Board, entrant: Entrant, seed: int) -> Standing:
     score = interval = None
     if None not in means.values():
         score = sum(weights[track] * mean for track, mean in means.items())
-        attempts = entrant.by_task()
         strata = [
-            (weights[track], [task_mean(entrant, attempts[task]) or 0.0 for task in sorted(tasks)])
+            (weights[track], [task_mean(entrant, task) or 0.0 for task in sorted(tasks)])
             for track, tasks in board.tracks().items()
         ]
         interval = bootstrap_interval(strata, seed)
     of_suite = [reason for reason, tasks in entrant.run.exam.unofficial.items() if not tasks]
-    summaries = (graded.stored.summary for graded in entrant.gradings)
+    adopted = [graded for graded in entrant.gradings if graded.is_adopted]
+    summaries = (graded.stored.summary for graded in adopted)
     of_tasks = [reason for each in summaries if each for reason in each.unofficial]
+    of_tasks += (reason for graded in adopted if graded.trial for reason in graded.trial.departures)
     return Standing(
         name=entrant.name,
         run=entrant.run.name,

@@ -18,6 +18,11 @@ def of_plan(plan: ExamPlan) -> str | None:
         return "the suite has no tasks, or an unknown track"
     if any(count < 1 for count in plan.attempts_per_task.values()):
         return "a model planned no attempt"
+    tasks = {task for _, task in plan.tasks}
+    if any(
+        each.task not in tasks or each.model not in plan.attempts_per_task for each, _ in plan.lost
+    ):
+        return "a lost trial is no part of the plan"
     return None
 
 

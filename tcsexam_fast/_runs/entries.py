@@ -67,9 +67,22 @@ class Flag:
         "conjecture_solved",
         "far_above_reference",
         "near_limit",
+        "stored_answer",
+        "instance_hash",
+        "worse_relabelled",
+        "hidden_channel",
+        "trial_error",
     ]
     instance: str
     evidence: str
+
+
+@dataclass(frozen=True, slots=True)
+class UsedImage:
+    path: str
+    name: str
+    digest: str
+    """Of its configuration; of a root folder, of its files' names, sizes and times."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -93,6 +106,9 @@ class Setup:
     limit_s: float | None = None
     cores: int | None = None
     memory_mb: int | None = None
+    image: UsedImage | None = None
+    mounts: tuple[str, ...] = ()
+    """Each as HOST:INSIDE."""
     run_format: int = 1
     """The format that the run had then. The store sets it."""
 
@@ -130,6 +146,11 @@ class ExamPlan:
     solver_reference_id: str
     upstream: str | None = None
     lean_project: str | None = None
+    upstream_commit: str | None = None
+    min_attempts: dict[str, int] = field(default_factory=dict)
+    """For each model, as many as its Harbor jobs were set to make."""
+    lost: tuple[tuple[Label, str], ...] = ()
+    """The trials that left nothing to grade, each with the cause."""
 
 
 def path_text(path: Path) -> str:

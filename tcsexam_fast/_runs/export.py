@@ -11,14 +11,15 @@ from .entries import Record
 from .store import Run, StoredGrading
 
 
-def export_records(run: Run, stored: StoredGrading) -> None:
+def export_records(run: Run, stored: StoredGrading, *, is_voided: bool = False) -> None:
     """The instance records of one solver, as `solver-score` takes them."""
     label = stored.label
     for part in (label.model, label.task, f"{label.attempt}.json"):
         run.require_intact(damage.of_name(part))
     name = f"records/{label}.json" if label.model else "records.json"
     is_solve = stored.setup.kind == "solve"
-    lines = (json.line(_upstream_record(each, is_solve)) for each in run.records(stored.id))
+    records = (Record(r.instance, "invalid") if is_voided else r for r in run.records(stored.id))
+    lines = (json.line(_upstream_record(each, is_solve)) for each in records)
     separators = chain(["\n"], repeat(",\n"))
     write_export(run, name, chain("[", map(str.__add__, separators, lines), ["\n]\n"]))
 

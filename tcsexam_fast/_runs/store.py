@@ -28,6 +28,8 @@ from .entries import ExamPlan, Label, Record, Setup, Summary
 FORMAT = 2
 TASK_INPUT = "the task"
 SUBMISSION_INPUT = "the submission"
+ENVIRONMENT_INPUT = "the image or the mounted folders"
+"""Absent on the plain host."""
 _SCHEMA = """
 CREATE TABLE exam (id INTEGER PRIMARY KEY CHECK (id = 1), plan TEXT NOT NULL);
 CREATE TABLE gradings (
@@ -45,6 +47,10 @@ CREATE TABLE answers (
     grading INTEGER NOT NULL REFERENCES gradings, path TEXT NOT NULL,
     sha256 TEXT NOT NULL, stored_bytes INTEGER, is_compressed INTEGER NOT NULL,
     PRIMARY KEY (grading, path)) WITHOUT ROWID;
+"""
+_NOTES_SCHEMA = """
+CREATE TABLE IF NOT EXISTS notes (
+    position INTEGER PRIMARY KEY, attempt TEXT NOT NULL, kind TEXT NOT NULL, note TEXT NOT NULL)
 """
 _ADD_ANSWER = "REPLACE INTO answers VALUES (?, ?, ?, ?, ?)"
 
@@ -122,7 +128,8 @@ class Run:
         if stored.setup.run_format < FORMAT and stored.setup.task == stored.label.task:
             # The files of a bundled task have changed with the release, and its rules have not.
             before[TASK_INPUT] = identity.get(TASK_INPUT, "")
-        return [name for name in identity if before.get(name) != identity[name]]
+        names = dict.fromkeys([*identity, ENVIRONMENT_INPUT])
+        return [name for name in names if before.get(name) != identity.get(name)]
 
     def identity(self, grading: int) -> dict[str, str]:
         ((stored,),) = self._execute("SELECT identity FROM gradings WHERE id = ?", grading)
@@ -176,6 +183,28 @@ class Run:
         if stored_bytes is None:
             return None
         return answers.read(self._answer_path(grading, path), is_compressed, sha256), bool(rows)
+
+    def add_note(self, label: Label, note: object) -> None:
+        """One of the classes in notes.py, or a flag that an audit raised."""
+        self._execute(_NOTES_SCHEMA)
+        query = "INSERT INTO notes (attempt, kind, note) VALUES (?, ?, ?)"
+        self._execute(query, str(label), type(note).__name__, compact(note))
+
+    def notes(self, kind: type[Stored]) -> dict[str, tuple[Stored, ...]]:
+        """By MODEL/TASK/ATTEMPT, the oldest first."""
+        found: dict[str, tuple[Stored, ...]] = {}
+        if self._execute("SELECT 1 FROM sqlite_master WHERE name = 'notes'"):
+            query = "SELECT attempt, note FROM notes WHERE kind = ? ORDER BY position"
+            for attempt, note in self._execute(query, kind.__name__):
+                found[attempt] = (*found.get(attempt, ()), self._decode(note, kind))
+        return found
+
+    def scratch_copy(self, folder: Path) -> "Run":
+        """A run in an empty folder, whose verdicts may be replaced. It shares this one's files."""
+        self._execute("VACUUM INTO CAST(? AS TEXT)", bytes(folder / RUN_FILE))
+        for name in ("answers", "instances"):
+            (folder / name).symlink_to(self.folder / name)
+        return Run(folder, "update")
 
     def storage_warnings(self, grading: int) -> tuple[str, ...]:
         query = "SELECT count(*) FROM answers WHERE grading = ? AND stored_bytes IS NULL"

@@ -6,19 +6,57 @@ import ipaddress
 import os
 import re
 from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Self
 
 from tcsexam_fast._base.errors import InputError
 from tcsexam_fast._base.files import PathLike, read_string
 
-from .faults import Fault
+from .faults import Fault, log
 
 JUDGE = "judge"
 TOKEN_VARIABLE = "TCSEXAM_TOKEN"
+ONLINE_VARIABLES = ("TCSEXAM_TOKEN_ID", "TCSEXAM_TOKEN_SECRET", "TCSEXAM_ARCHIVE_TOKEN")
 
 _TOKEN = re.compile(r"[!-~]{16,}")
 _TOKEN_RULE = "16 or more visible ASCII characters"
 _NAME = re.compile(r"[\w.@-]{1,64}")
 _HOST = re.compile(rb"(?:\[([0-9a-f:.]+)\]|([\w.-]+))(?::\d*)?")
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class OnlineTokens:
+    """Of upstream's protocol. Agents hold the first two, and only the verifier the third."""
+
+    id: str
+    secret: str
+    archive: str
+
+    @classmethod
+    def of_environment(cls) -> Self | None:
+        values = [os.environ.get(name, "").strip() for name in ONLINE_VARIABLES]
+        if not all(values):
+            if any(values):
+                log.warning(
+                    "the online protocol is off: %s is not set", ONLINE_VARIABLES[values.index("")]
+                )
+            return None
+        if {values[2], os.environ.get(TOKEN_VARIABLE, "").strip()} & set(values[:2]):
+            raise InputError(
+                f"agents get {' and '.join(ONLINE_VARIABLES[:2])}, so every other token must differ"
+            )
+        return cls(*values)
+
+    def admits(self, headers: Mapping[str, str]) -> bool:
+        return _has(headers, "token-id", self.id) & _has(headers, "token-secret", self.secret)
+
+    def is_verifier(self, headers: Mapping[str, str]) -> bool:
+        return _has(headers, "archive-token", self.archive)
+
+
+def _has(headers: Mapping[str, str], name: str, token: str) -> bool:
+    given = headers.get(f"x-tcsexam-{name}", "").encode("latin-1")
+    return hmac.compare_digest(given, os.fsencode(token))
 
 
 class Access:
@@ -30,8 +68,10 @@ class Access:
             self._add(JUDGE, token.strip(), TOKEN_VARIABLE)
         if file is not None:
             self._add_file(file)
-        self.needs_token = bool(self._names)
-        self.has_contestants = any(name != JUDGE for name in self._names.values())
+        self.online = OnlineTokens.of_environment()
+        # An agent may reach this server through loopback, and must not pass for the judge there.
+        self.needs_token = bool(self._names or self.online)
+        self.has_contestants = bool(self.online or set(self._names.values()) - {JUDGE})
         self._local_host: bytes | None = None
 
     def caller(self, headers: Mapping[bytes, bytes]) -> str | None:

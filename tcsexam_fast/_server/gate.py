@@ -15,7 +15,6 @@ from .access import Access
 from .faults import STATUS_OF_CODE, Error, Fault, PathMask, error_of
 from .messages import Failure
 from .metrics import Metrics
-from .settings import Settings
 from .workers import Workers
 
 Result = TypeVar("Result")
@@ -23,6 +22,8 @@ Result = TypeVar("Result")
 CALLER = "tcsexam.caller"
 JSON = "application/json"
 OPEN_PATHS = ("/health", "/openapi.json")
+ONLINE_PATHS = ("/v1/judge/", "/v1/health")
+"""Upstream's protocol has tokens and errors of its own."""
 
 _CLIENT_LEFT = 499
 _MAX_FULL_BODIES = 8
@@ -48,9 +49,9 @@ class RequestQueue:
     The limits hold for each caller, so that none can shut out another.
     """
 
-    def __init__(self, settings: Settings, workers: Workers) -> None:
-        self._max_bytes = settings.max_body_bytes
-        self._max_requests = settings.max_queue
+    def __init__(self, max_bytes: int, max_requests: int, workers: Workers) -> None:
+        self._max_bytes = max_bytes
+        self._max_requests = max_requests
         self._workers = workers
         self._requests = Counter[str]()
         self._bytes = Counter[str]()
@@ -118,7 +119,8 @@ class Gate:
             await send(message)
 
         try:
-            if scope["path"] not in OPEN_PATHS:
+            is_online = self._access.online and scope["path"].startswith(ONLINE_PATHS)
+            if not (scope["path"] in OPEN_PATHS or is_online):
                 self._admit(scope)
             await self._app(scope, receive, send_and_note)
         except Cancelled:

@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from tcsexam_fast._base.errors import JudgeError
-from tcsexam_fast._base.options import RunOptions
 from tcsexam_fast._base.progress import Progress
 from tcsexam_fast._cluster import executor_for
 from tcsexam_fast._native import Cancellation
@@ -35,21 +34,21 @@ def grade_job(
     task, submission = library.solver_task(request.task), folder / request.submission
     if find_submission(task, submission).digest != request.digest:
         raise JudgeError("the stored submission is not what was posted; post it again")
-    options = RunOptions(
-        instances=library.folder(task.id, request.set),
-        time_limit=request.time_limit,
-        budget=settings.budget,
-        relocate=settings.relocate,
-        no_sandbox=settings.no_sandbox,
-        cgroup=settings.cgroup,
-    )
+    options = library.run_options(task.id, request.set, request.time_limit)
     # Where a restart changed the conditions, the job begins another run.
     place = Place(folder, "run", resumes_finished=True)
     progress = _progress(task.id, library.count(task.id, request.set), on_graded)
     with executor_for(options, stop) as executor:
         is_public = request.set == "public"
         grading = grade_on(
-            executor, task, submission, options, place, progress, is_public=is_public
+            executor,
+            task,
+            submission,
+            options,
+            place,
+            progress,
+            is_public=is_public,
+            also_hidden=library.hidden_files(task.id),
         )
     if fault := judge_fault(grading):
         raise JudgeError(fault)

@@ -98,15 +98,15 @@ class JobStore:
 
     def add(self, job: str, owner: str, request: Request) -> None:
         query = "INSERT INTO jobs (id, owner, request, created) VALUES (?, ?, ?, ?)"
-        self._execute(query, job, owner, compact(request), datetime.now(UTC).isoformat())
+        self.execute(query, job, owner, compact(request), datetime.now(UTC).isoformat())
 
     def has(self, job: str) -> bool:
-        return bool(self._execute("SELECT 1 FROM jobs WHERE id = ?", job))
+        return bool(self.execute("SELECT 1 FROM jobs WHERE id = ?", job))
 
     def get(self, job: str, owner: str | None) -> Job:
         """Another owner's job cannot be told from one that does not exist."""
         query = f"SELECT {_SUMMARY}, result FROM jobs WHERE id = ? AND owner = coalesce(?, owner)"
-        for *row, result in self._execute(query, job, owner):
+        for *row, result in self.execute(query, job, owner):
             grading = _decode(job, result, Grading | None)
             return Job(**msgspec.structs.asdict(_summary(*row)), result=grading)
         raise Fault("not_found", "there is no such job")
@@ -118,14 +118,14 @@ class JobStore:
             f"SELECT {_SUMMARY} FROM jobs WHERE owner = coalesce(?, owner) "
             "AND state = coalesce(?, state) ORDER BY position DESC LIMIT ? OFFSET ?"
         )
-        return [_summary(*row) for row in self._execute(query, owner, state, limit, offset)]
+        return [_summary(*row) for row in self.execute(query, owner, state, limit, offset)]
 
     def counts(self) -> dict[State, int]:
-        return dict(self._execute("SELECT state, count(*) FROM jobs GROUP BY state"))
+        return dict(self.execute("SELECT state, count(*) FROM jobs GROUP BY state"))
 
     def count_unfinished(self, owner: str) -> int:
         query = f"SELECT count(*) FROM jobs WHERE {_UNFINISHED} AND owner = ?"
-        return int(self._execute(query, owner)[0][0])
+        return int(self.execute(query, owner)[0][0])
 
     def next_of_each_owner(self, but: Iterable[str]) -> dict[str, str]:
         """From an owner to a job, the oldest first."""
@@ -133,40 +133,40 @@ class JobStore:
             "SELECT owner, id, min(position) FROM jobs WHERE state = 'queued' "
             "AND id NOT IN (SELECT value FROM json_each(?)) GROUP BY owner ORDER BY 3"
         )
-        return {owner: job for owner, job, _ in self._execute(query, compact(list(but)))}
+        return {owner: job for owner, job, _ in self.execute(query, compact(list(but)))}
 
     def start(self, job: str) -> Started:
-        self._execute("UPDATE jobs SET state = 'running', starts = starts + 1 WHERE id = ?", job)
-        ((request, starts),) = self._execute("SELECT request, starts FROM jobs WHERE id = ?", job)
+        self.execute("UPDATE jobs SET state = 'running', starts = starts + 1 WHERE id = ?", job)
+        ((request, starts),) = self.execute("SELECT request, starts FROM jobs WHERE id = ?", job)
         return Started(job, _decode(job, request, Request), starts)
 
     def set_graded(self, job: str, graded: int) -> None:
         starts = "CASE WHEN ?1 > graded THEN 1 ELSE starts END"
         where = "WHERE id = ?2 AND state = 'running'"
-        self._execute(f"UPDATE jobs SET graded = ?1, starts = {starts} {where}", graded, job)
+        self.execute(f"UPDATE jobs SET graded = ?1, starts = {starts} {where}", graded, job)
 
     def finish(self, job: str, result: Grading) -> None:
         query = f"UPDATE jobs SET state = 'done', graded = ?, result = ? {_IF_RUNNING}"
-        self._execute(query, len(result.records), compact(result), job)
+        self.execute(query, len(result.records), compact(result), job)
 
     def fail(self, job: str, error: Error) -> None:
         query = f"UPDATE jobs SET state = 'failed', error = ? {_IF_RUNNING}"
-        self._execute(query, compact(error), job)
+        self.execute(query, compact(error), job)
 
     def put_back(self, job: str) -> None:
-        self._execute(f"UPDATE jobs SET state = 'queued', starts = starts - 1 {_IF_RUNNING}", job)
+        self.execute(f"UPDATE jobs SET state = 'queued', starts = starts - 1 {_IF_RUNNING}", job)
 
     def requeue_running(self) -> None:
         """For when none can be running: their ends were never stored."""
-        self._execute("UPDATE jobs SET state = 'queued' WHERE state = 'running'")
+        self.execute("UPDATE jobs SET state = 'queued' WHERE state = 'running'")
 
     def cancel(self, job: str) -> None:
-        self._execute(f"UPDATE jobs SET state = 'cancelled' WHERE id = ? AND {_UNFINISHED}", job)
+        self.execute(f"UPDATE jobs SET state = 'cancelled' WHERE id = ? AND {_UNFINISHED}", job)
 
     def forget(self, job: str) -> None:
-        self._execute("DELETE FROM jobs WHERE id = ?", job)
+        self.execute("DELETE FROM jobs WHERE id = ?", job)
 
-    def _execute(self, query: str, *values: object) -> list[Any]:
+    def execute(self, query: str, *values: object) -> list[Any]:
         try:
             return self._database.execute(query, *values)
         except sqlite3.Error as error:
@@ -187,7 +187,7 @@ class JobStore:
 
     def _prepare(self) -> None:
         try:
-            ((version,),) = self._execute("PRAGMA user_version")
+            ((version,),) = self.execute("PRAGMA user_version")
             if version > FORMAT:
                 raise InputError(
                     f"the jobs in {self._state} have format {version}, and this release reads up "
@@ -201,7 +201,7 @@ class JobStore:
                 with self._database.connection() as connection:
                     connection.executescript(_SCHEMA)
             # A damaged row would otherwise hold up the queue, and spoil every list of jobs.
-            rows = self._execute(f"SELECT {_SUMMARY}, typeof(starts) FROM jobs")
+            rows = self.execute(f"SELECT {_SUMMARY}, typeof(starts) FROM jobs")
             known = {_intact_id(*row) for row in rows}
         except (sqlite3.Error, JudgeError) as error:
             raise InputError(f"cannot use the jobs in {self._state}: {error}") from None

@@ -4,7 +4,9 @@ import errno
 import os
 import threading
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Self
 
 from tcsexam_fast._base.errors import JudgeError
@@ -77,20 +79,40 @@ class JobQueue:
         language: Language | None,
     ) -> Job:
         require_set(caller, set_name)
+        limit_s = within_limit(caller, "time_limit", time_limit, self._library.time_limit_s(task))
+        max_bytes = self._settings.max_unpacked_bytes
+        job = self.add(
+            caller,
+            task,
+            set_name,
+            limit_s,
+            lambda f: uploads.store(body, language, f, max_bytes, stop),
+        )
+        return self.get(caller, job)
+
+    def add(
+        self,
+        owner: str,
+        task: str,
+        set_name: SetName,
+        limit_s: float,
+        store: Callable[[Path], Path],
+    ) -> str:
+        """`store` makes the submission in the job's folder. Returns the job's id."""
         self._library.folder(task, set_name)
         found = self._library.solver_task(task)
-        limit_s = within_limit(caller, "time_limit", time_limit, self._library.time_limit_s(task))
         limit_s = found.limit_in_force_s(limit_s)
-        self._require_room(caller)
+        self._require_room(owner)
         with self._store.new_folder() as folder:
-            path = uploads.store(body, language, folder, self._settings.max_unpacked_bytes, stop)
-            digest = find_submission(found, path).digest
-            request = Request(task, set_name, limit_s, path.name, digest)
+            path = store(folder)
+            request = Request(
+                task, set_name, limit_s, path.name, find_submission(found, path).digest
+            )
             with self._changed:
-                self._require_room(caller)
-                self._store.add(folder.name, caller, request)
+                self._require_room(owner)
+                self._store.add(folder.name, owner, request)
                 self._changed.notify_all()
-                return self.get(caller, folder.name)
+        return folder.name
 
     def get(self, caller: str, job: str) -> Job:
         return self._store.get(job, _owner_seen_by(caller))

@@ -12,14 +12,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from tcsexam_fast._base.errors import InputError, JudgeError
 from tcsexam_fast._base.files import read
+from tcsexam_fast._base.options import RunOptions
 from tcsexam_fast._catalogue.find import find_task, known_names
 from tcsexam_fast._catalogue.task import Task
 from tcsexam_fast._catalogue.track import track_of
+from tcsexam_fast._host.executor import Executor
 from tcsexam_fast._host.sandbox import remove_tree
-from tcsexam_fast._native import Rejection
-from tcsexam_fast._solver.generate import generate
+from tcsexam_fast._native import Cancellation, Rejection
+from tcsexam_fast._solver.environment import environment_of
+from tcsexam_fast._solver.generate import REFERENCE_FILE, generate
+from tcsexam_fast._solver.images import SavedImages, task_named_in
 from tcsexam_fast._solver.instances import Member, find_instances
 from tcsexam_fast._solver.plan import PUBLIC_SEED
 from tcsexam_fast._verify.answers.checking import Instance
@@ -70,6 +76,7 @@ class Library:
         self._add_sets("public", settings.public)
         self._add_sets("hidden", settings.hidden)
         self._require_apart()
+        self._images = SavedImages(settings.images, Cancellation()) if settings.images else None
         for name in self._with_instances():
             self.time_limit_s(name)
 
@@ -115,6 +122,39 @@ class Library:
         if found := self.instances(name, set_name).get(key):
             return found
         raise Fault("not_found", f"{name} has no {set_name} instance {key[:100]!r}")
+
+    def run_options(self, name: str, set_name: SetName, limit_s: float | None) -> RunOptions:
+        """With images, a task that has a set of the operator's must have one."""
+        settings, folder = self._settings, self.folder(name, set_name)
+        has_set = any(task == name for task, _ in self._folders)
+        has_image = self._images is not None and (has_set or self._images.of_task(name))
+        is_upstreams = set_name == "hidden" and folder and not (folder / REFERENCE_FILE).exists()
+        return replace(
+            settings.run_options(),
+            instances=folder,
+            upstream=settings.upstream if is_upstreams else None,
+            images=settings.images if has_image else None,
+            time_limit=limit_s,
+        )
+
+    def require_environments(self, executor: Executor) -> None:
+        """Unpacks the images of the operator's sets, and refuses what the sandbox cannot give."""
+        for name, set_name in self._folders:
+            options, task = self.run_options(name, set_name, None), self.solver_task(name)
+            environment_of(task, options, executor, functools.partial(self.hidden_files, name))
+
+    def task_of_image(self, image: str) -> str | None:
+        """From a task's id, or from a name or digest of its image."""
+        ids = self._with_instances()
+        digest = image.rpartition("@")[2]
+        for saved in self._images.all if self._images else ():
+            if self._images and {image, digest} & {saved.digest, *saved.names}:
+                return self._images.task_of(saved, ids)
+        return image if image in ids else task_named_in([image], ids)
+
+    def hidden_files(self, name: str) -> list[Path]:
+        found = self._sets.get((name, "hidden"), {})
+        return [path for each in found.values() for path in each.paths]
 
     def hidden_folders(self) -> set[Path]:
         """Where the hidden instances really lie, behind any links."""

@@ -20,7 +20,7 @@ from tcsexam_fast._base.json import compact
 from tcsexam_fast._native import Cancellation
 from tcsexam_fast._solver.submission import Language
 
-from . import messages
+from . import messages, online
 from .access import Access, require_judge, require_set
 from .checks import Checks
 from .faults import Error, PathMask
@@ -30,6 +30,7 @@ from .library import Library
 from .messages import SetName, State
 from .metrics import CONTENT_TYPE, Metrics
 from .schema import Schema
+from .sessions import Sessions
 from .settings import Settings
 from .workers import Workers
 
@@ -55,7 +56,9 @@ class ListQuery(BaseModel, extra="forbid"):
     offset: int = Field(0, ge=0, lt=2**63)
 
 
-def make_app(settings: Settings, access: Access, library: Library, jobs: JobQueue) -> FastAPI:
+def make_app(
+    settings: Settings, access: Access, library: Library, jobs: JobQueue, sessions: Sessions
+) -> FastAPI:
     workers = Workers(max(_MIN_THREADS, 2 * len(settings.check_cores)))
 
     @asynccontextmanager
@@ -73,7 +76,8 @@ def make_app(settings: Settings, access: Access, library: Library, jobs: JobQueu
         generate_unique_id_function=lambda route: route.name,
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
-    queue, metrics, mask = RequestQueue(settings, workers), Metrics(), PathMask(settings.places)
+    queue = RequestQueue(settings.max_body_bytes, settings.max_queue, workers)
+    metrics, mask = Metrics(), PathMask(settings.places)
     schema = Schema()
     app.add_middleware(Gate, access=access, queue=queue, metrics=metrics, mask=mask)
     _add_error_handlers(app, mask)
@@ -82,6 +86,8 @@ def make_app(settings: Settings, access: Access, library: Library, jobs: JobQueu
     _add_jobs(app, schema, queue, mask, jobs)
     _add_library(app, schema, queue, library)
     _add_metrics(app, schema, queue, metrics, jobs)
+    if access.online:
+        online.add_routes(app, access.online, sessions, workers, mask)
     schema.install(app)
     return app
 

@@ -3,16 +3,19 @@
 import importlib.util
 import os
 import socket
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from tcsexam_fast._base import places
 from tcsexam_fast._base.errors import InputError, missing_extra, require_positive
 from tcsexam_fast._base.files import PathLike
+from tcsexam_fast._base.options import RunOptions
+from tcsexam_fast._cluster import executor_for
 from tcsexam_fast._host import hardware
 from tcsexam_fast._host.cores import nearest_first
 from tcsexam_fast._host.sandbox import View, python_runtime
 from tcsexam_fast._native import Cancellation
+from tcsexam_fast._solver.environment import mounts_of, require_unmounted
 
 from .access import TOKEN_VARIABLE, Access, is_loopback
 from .settings import Settings
@@ -32,6 +35,8 @@ def serve(
     tasks: Iterable[PathLike] = (),
     upstream: PathLike | None = None,
     lean_project: PathLike | None = None,
+    images: PathLike | None = None,
+    mount: Sequence[PathLike] = (),
     time_limit: float | None = None,
     budget: float = 1.0,
     max_body_mb: float = 32,
@@ -69,6 +74,8 @@ def serve(
         task_folders=tuple(Path(folder).absolute() for folder in tasks),
         upstream=_absolute(upstream),
         lean_project=_absolute(lean_project),
+        images=_absolute(images),
+        mounts=tuple(f"{folder}:{inside}" for inside, folder in mounts_of(RunOptions(mount=mount))),
         cgroup=_absolute(cgroup),
         time_limit=time_limit,
         budget=budget,
@@ -94,17 +101,24 @@ def _run(
     from .job_store import JobStore
     from .jobs import JobQueue
     from .library import Library
+    from .sessions import Sessions
 
     library = Library(settings)
     if not settings.no_sandbox:
         _require_out_of_reach("tokens", [tokens] if tokens else [])
         _require_out_of_reach("jobs", [settings.state])
         _require_out_of_reach("hidden instances", library.hidden_folders())
+    if settings.images or settings.mounts:
+        options = settings.run_options()
+        secrets = [tokens, settings.state, settings.upstream, *library.hidden_folders()]
+        require_unmounted(options, "server's own data", secrets)
+        with executor_for(options, cancel) as executor:
+            library.require_environments(executor)
     with JobStore(settings.state) as store, JobQueue(settings, library, store) as jobs:
         from .listening import listen
         from .routes import make_app
 
-        app = make_app(settings, access, library, jobs)
+        app = make_app(settings, access, library, jobs, Sessions(settings, library, store, jobs))
         listen(app, listener, settings.check_cores, lambda: ready and ready(_url(listener)), cancel)
 
 

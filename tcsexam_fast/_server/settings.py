@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tcsexam_fast._base import places
+from tcsexam_fast._base.options import RunOptions
 from tcsexam_fast._base.places import PACKAGE
 from tcsexam_fast._catalogue.task import BUNDLED
 
@@ -20,6 +21,9 @@ class Settings:
     task_folders: tuple[Path, ...] = ()
     upstream: Path | None = None
     lean_project: Path | None = None
+    images: Path | None = None
+    mounts: tuple[str, ...] = ()
+    """Each as HOST:INSIDE."""
     cgroup: Path | None = None
     time_limit: float | None = None
     budget: float
@@ -35,10 +39,27 @@ class Settings:
     def max_unpacked_bytes(self) -> int:
         return _UNPACKED_PER_BODY_BYTE * self.max_body_bytes
 
+    def run_options(self) -> RunOptions:
+        """What all gradings share."""
+        return RunOptions(
+            mount=self.mounts,
+            budget=self.budget,
+            relocate=self.relocate,
+            no_sandbox=self.no_sandbox,
+            cgroup=self.cgroup,
+        )
+
     @property
     def places(self) -> list[Path]:
         """The folders that no reply may name."""
-        chosen = (self.public, self.hidden, self.upstream, self.lean_project, self.cgroup)
+        chosen = (
+            self.public,
+            self.hidden,
+            self.upstream,
+            self.lean_project,
+            self.images,
+            self.cgroup,
+        )
         own = (self.state, *self.task_folders, PACKAGE, BUNDLED, places.cache_folder())
         return [*own, *filter(None, chosen)]
 

@@ -8,13 +8,14 @@ import io
 import os
 import stat
 import tarfile
+import tempfile
 import time
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, TypeVar
+from typing import IO, TypeVar, cast
 
 from tcsexam_fast._base.errors import InputError
 from tcsexam_fast._base.files import is_compressed, unpacking_reader
@@ -27,6 +28,10 @@ from .faults import Fault
 Read = TypeVar("Read")
 
 MAX_ENTRIES = 10_000
+UPLOAD = "upload.tar.gz"
+_SUBMISSION = "submission"
+_MAX_TREE_BYTES = 2 << 30
+_MAX_TREE_ENTRIES = 100_000
 _MAX_DEPTH = 64
 _MAX_PATH_BYTES = 1024
 _MAX_NAME_BYTES = 255
@@ -55,13 +60,26 @@ def store(
     if content.startswith(_ZIP_MAGICS):
         entries = _zip_entries(content)
     elif content.startswith((b"ustar\0", b"ustar  \0"), _TAR_MAGIC_AT):
-        entries = _tar_entries(content)
+        entries = _tar_entries(_ShortReads(io.BytesIO(content)))
     else:
         return _store_file(content, language, place)
-    folder = _Folder(place / "unpacking", max_bytes, stop)
-    while entry := _reading(lambda: next(entries, None)):
-        folder.add(entry)
-    return folder.top().rename(place / "submission")
+    folder = _Folder(place / "unpacking", max_bytes, MAX_ENTRIES, stop)
+    folder.add_all(entries)
+    return folder.top().rename(place / _SUBMISSION)
+
+
+def store_tree(body: bytes, place: Path, stop: Cancellation) -> Path:
+    """A tar archive of /app, whose top stays its top. The upload is kept too, for audits."""
+    (place / UPLOAD).write_bytes(body)
+    with tempfile.TemporaryFile(dir=place) as plain:
+        read = unpacking_reader(io.BufferedReader(io.BytesIO(body)), "the body")
+        while chunk := _reading(lambda: read(_CHUNK_BYTES)):
+            _require_small(plain.tell() + len(chunk), _MAX_TREE_BYTES)
+            plain.write(chunk)
+        plain.seek(0)
+        folder = _Folder(place / _SUBMISSION, _MAX_TREE_BYTES, _MAX_TREE_ENTRIES, stop)
+        folder.add_all(_tar_entries(_ShortReads(plain)))
+    return place / _SUBMISSION
 
 
 def _store_file(content: bytes, language: Language | None, place: Path) -> Path:
@@ -77,16 +95,21 @@ def _store_file(content: bytes, language: Language | None, place: Path) -> Path:
 
 
 class _Folder:
-    def __init__(self, root: Path, max_bytes: int, stop: Cancellation) -> None:
+    def __init__(self, root: Path, max_bytes: int, max_entries: int, stop: Cancellation) -> None:
         root.mkdir()
         self._root = root
         self._max_bytes = max_bytes
+        self._max_entries = max_entries
         self._stop = stop
         self._bytes = 0
         self._entries = 0
         self._is_folder: dict[tuple[str, ...], bool] = {(): True}
 
-    def add(self, entry: _Entry) -> None:
+    def add_all(self, entries: Iterator[_Entry]) -> None:
+        while entry := _reading(lambda: next(entries, None)):
+            self._add(entry)
+
+    def _add(self, entry: _Entry) -> None:
         parts = _parts(entry.name)
         self._entries += 1
         for depth in range(1, len(parts) + (entry.content is None)):
@@ -95,7 +118,7 @@ class _Folder:
                 self._root.joinpath(*parts[:depth]).mkdir()
             elif not self._is_folder[parts[:depth]]:
                 raise InputError(f"in the archive, {entry.name!r} needs a folder where a file is")
-        _require_few(max(self._entries, len(self._is_folder) - 1))
+        _require_few(max(self._entries, len(self._is_folder) - 1), self._max_entries)
         if entry.content is None:
             return
         if parts in self._is_folder:
@@ -144,29 +167,35 @@ def _parts(name: str) -> tuple[str, ...]:
     return parts
 
 
-class _ShortReads(io.BytesIO):
+class _ShortReads:
     """tarfile reads an extended header whole, whatever size it claims."""
 
-    def read(self, size: int | None = -1, /) -> bytes:
-        if size is None or not 0 <= size <= 4 * _CHUNK_BYTES:
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+        self.seek, self.tell, self.seekable = file.seek, file.tell, file.seekable
+
+    def read(self, size: int) -> bytes:
+        if not 0 <= size <= 4 * _CHUNK_BYTES:
             raise InputError("a header in the archive is too long")
-        return super().read(size)
+        return self._file.read(size)
 
 
-def _tar_entries(content: bytes) -> Iterator[_Entry]:
-    with tarfile.open(fileobj=_ShortReads(content), mode="r:", encoding="utf-8") as archive:
+def _tar_entries(file: _ShortReads) -> Iterator[_Entry]:
+    with tarfile.open(fileobj=cast(IO[bytes], file), mode="r:", encoding="utf-8") as archive:
         for member in archive:
             if member.issparse() or not (member.isfile() or member.isdir()):
                 raise _not_plain(member.name)
             is_executable = bool(member.mode & stat.S_IXUSR)
             yield _Entry(member.name, is_executable, member.mtime, archive.extractfile(member))
         # tarfile takes a damaged header for the end.
-        if content.count(0, archive.offset) != len(content) - archive.offset:
-            raise tarfile.ReadError(f"no header at byte {archive.offset}")
+        file.seek(archive.offset)
+        while rest := file.read(_CHUNK_BYTES):
+            if rest.strip(b"\0"):
+                raise tarfile.ReadError(f"no header at byte {archive.offset}")
 
 
 def _zip_entries(content: bytes) -> Iterator[_Entry]:
-    _require_few(content.count(_ZIP_ENTRY_MAGIC))  # zipfile lists them all at once.
+    _require_few(content.count(_ZIP_ENTRY_MAGIC), MAX_ENTRIES)  # zipfile lists them all at once.
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         for member in archive.infolist():
             mode = member.external_attr >> 16
@@ -202,9 +231,9 @@ def _not_plain(name: str) -> InputError:
     return InputError(f"{name[:100]!r} in the archive is a link or a special file")
 
 
-def _require_few(count: int) -> None:
-    if count > MAX_ENTRIES:
-        raise Fault("too_large", f"the archive holds more than {MAX_ENTRIES} files and folders")
+def _require_few(count: int, max_entries: int) -> None:
+    if count > max_entries:
+        raise Fault("too_large", f"the archive holds more than {max_entries} files and folders")
 
 
 def _require_small(size: int, max_bytes: int) -> None:

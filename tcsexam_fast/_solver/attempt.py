@@ -4,9 +4,11 @@ import math
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 
+from tcsexam_fast._base.files import PathLike
 from tcsexam_fast._base.progress import Progress
 from tcsexam_fast._base.verdict import Verdict
 from tcsexam_fast._base.writing import replacing_folder
+from tcsexam_fast._catalogue.track import Finding
 from tcsexam_fast._runs.entries import Label, Record, Summary
 from tcsexam_fast._runs.store import Run
 from tcsexam_fast._verify.answers.invocation import deadlines
@@ -15,6 +17,7 @@ from .baselines import anchored, blamed, grader_failed, is_conclusive
 from .build import BuildJob, BuildReport
 from .instances import Member
 from .plan import Plan
+from .preflight import STARTER, try_starter
 from .results import Evidence, make_record, scored
 from .runner import RunJob, RunResult
 from .submission import Submission
@@ -48,6 +51,7 @@ class SolverAttempt:
         earlier = self.stored.summary
         self._warnings = list(earlier.warnings if earlier else plan.warnings)
         self._build_log = earlier.build_log if earlier else ""
+        self._doubts = [r for r in earlier.unofficial if r.startswith(STARTER)] if earlier else []
 
     def steps(self) -> int:
         return len(self._pending)
@@ -69,7 +73,10 @@ class SolverAttempt:
         own_s = pool_s if task.time.pool else in_parallel_s(len(self._pending))
         return own_s + (in_parallel_s(unknown) if unknown else 0)
 
-    def complete(self, progress: Progress) -> Summary:
+    def preflight(self, upstream: PathLike | None) -> Finding | None:
+        return None if self.plan.is_generated else try_starter(self.plan, upstream)
+
+    def complete(self, progress: Progress, doubts: Sequence[str] = ()) -> Summary:
         plan, run, grading = self.plan, self._run, self.stored.id
         if self._pending:
             self._grade_pending(progress)
@@ -81,7 +88,7 @@ class SolverAttempt:
             budget=plan.conditions.budget,
             build_log=self._build_log,
             warnings=tuple(dict.fromkeys(self._warnings)),
-            unofficial=(*plan.unofficial, *self._departures()),
+            unofficial=(*plan.unofficial, *self._departures(), *(self._doubts or doubts)),
         )
         records, members = run.records(grading), plan.instances.members
         summary = scored(unscored, self._task, records, plan.reference, members)
@@ -96,7 +103,7 @@ class SolverAttempt:
 
     def _grade_pending(self, progress: Progress) -> None:
         executor = self.plan.executor
-        build = self._shared or BuildJob(self._task, self.submission, self.plan.options.build_limit)
+        build = self._shared or self.plan.build_of(self.submission)
         if refusal := self.submission.refusal:
             report = BuildReport(Verdict("build_failed", reason=refusal))
         else:

@@ -3,6 +3,9 @@
 The baseline gets the submission's time limit on each instance, and never a pool, so that its
 result belongs to that instance alone and can be cached. One that we stopped has not failed: it is
 run again with more time, and if it is still stopped there is no B, and so no score.
+
+A bundled baseline runs on the host, so that B does not depend on the solvers' environment. That of
+a user's task gets the mounted folders and, if it is a folder to build, the image too.
 """
 
 import dataclasses
@@ -22,6 +25,7 @@ from tcsexam_fast._verify.answers.checking import GRADER_FAILED
 from tcsexam_fast._verify.answers.task import SolverTask
 
 from .build import BuildJob
+from .environment import Environment, on_host
 from .instances import InstanceSet, Member, find_instances
 from .runner import Conditions, RunJob
 from .submission import baseline_of, has_baseline
@@ -81,7 +85,8 @@ def baseline_on(
         instances = find_instances(task, folder, None)
         texts = tuple((name, str(value)) for name, value in params.items())
         member = dataclasses.replace(instances.members[0], params=texts)
-        baselines = Baselines(task, Conditions.of(task, options, executor), instances, executor)
+        conditions = Conditions.of(task, options, executor)
+        baselines = Baselines(task, conditions, instances, executor, on_host(task))
         return baselines.verdicts([member])[member.key]
 
 
@@ -89,7 +94,12 @@ class Baselines:
     """Submissions that are graded side by side share one run of the baseline."""
 
     def __init__(
-        self, task: SolverTask, conditions: Conditions, instances: InstanceSet, executor: Executor
+        self,
+        task: SolverTask,
+        conditions: Conditions,
+        instances: InstanceSet,
+        executor: Executor,
+        environment: Environment,
     ) -> None:
         self._task = task
         self._conditions = conditions
@@ -99,7 +109,14 @@ class Baselines:
         self._code = [path for path in files if path.suffix in (".py", ".toml")]
         self._code_stamp = digests.of_installed(self._code)
         self.task_digest = trees.digest_of_files(task.folder, files)
-        self.build = BuildJob(task, baseline_of(task)) if has_baseline(task) else None
+        self.build = None
+        self._environment = on_host(task)
+        if has_baseline(task):
+            baseline = baseline_of(task)
+            if not task.is_bundled:
+                is_folder = baseline.kind == "folder"
+                self._environment = environment if is_folder else environment.without_image()
+            self.build = BuildJob(task, baseline, self._environment.layout)
         self._known: dict[str, Verdict] = {}
         self._turn = threading.Lock()
 
@@ -164,5 +181,5 @@ class Baselines:
     def _cache_key(self, member: Member) -> str:
         """What a baseline reaches in its time depends on the processor that runs it."""
         processor, limit_s = self._executor.description()["processor"], self._conditions.limit_s
-        setting = (__version__, self.task_digest, processor, limit_s)
+        setting = (__version__, self.task_digest, processor, limit_s, self._environment.identity())
         return digests.of_values("baseline", setting, member.digest, member.params)

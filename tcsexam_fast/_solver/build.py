@@ -17,6 +17,7 @@ from tcsexam_fast._host.local import LocalExecutor
 from tcsexam_fast._host.sandbox import (
     SYSTEM_PATH,
     Job,
+    Layout,
     Limits,
     NoRoom,
     Sandbox,
@@ -30,7 +31,7 @@ from .compiler import COMPILERS
 from .endings import NO_ROOM, hosts_fault
 from .quick_build import QuickBuild
 from .submission import FILE_OF_KIND, PROGRAM, Submission, copy_into, relocate
-from .tools import promised_paths, tools_to_watch
+from .tools import promised_paths, solvers_view, tools_to_watch
 
 _BUILD_CORES = 4
 _BUILD_MEMORY_MB = 8192
@@ -80,6 +81,7 @@ class BuildJob:
 
     task: SolverTask
     submission: Submission
+    layout: Layout
     limit_s: float | None = None
     """In place of the task's."""
     group: str = field(default_factory=lambda: f"build-{os.urandom(8).hex()}")
@@ -105,7 +107,7 @@ class BuildJob:
     def on(self, host: LocalExecutor) -> Build:
         def make(path: Path) -> None:
             (app := path.with_name("app")).mkdir(exist_ok=True)
-            made = build(self.task, self.submission, app, host, self.limit_s)
+            made = build(self, app, host)
             if isinstance(made.outcome, Verdict):
                 empty_folder(app)
             path.write_bytes(pickle.dumps(made))
@@ -124,26 +126,21 @@ class _CannotStart(Exception):
         self.verdict = verdict
 
 
-def build(
-    task: SolverTask,
-    submission: Submission,
-    app: Path,
-    host: LocalExecutor,
-    limit_s: float | None = None,
-) -> Build:
-    """`app` is a folder that the program keeps. `limit_s` replaces the task's."""
+def build(order: BuildJob, app: Path, host: LocalExecutor) -> Build:
+    """`app` is a folder that the program keeps."""
+    task, submission, layout = order.task, order.submission, order.layout
     is_relocated = submission.kind == "folder" and host.protection.mode != "namespaces"
     try:
         _copy(submission, app, is_relocated)
-        program = _program(task, submission, app, host, is_relocated)
-        command = _command(task, submission, app, host.python)
+        program = _program(order, app, host, is_relocated)
+        command = _command(order, app, program.argv[0])
         if command is None:
             return Build(program)
-        quick = QuickBuild(command, app, host) if submission.kind == "c++" else None
+        quick = QuickBuild(command, app, host, layout) if submission.kind == "c++" else None
         if quick and (log := quick.restore()) is not None:
             return Build(program, log)
 
-        limit_s = limit_s or task.build.limit_s
+        limit_s = order.limit_s or task.build.limit_s
         memory_mb = min(max(task.run.memory_mb, _BUILD_MEMORY_MB), hardware.memory_mb())
         output_bytes = _SOURCE_OUTPUT_BYTES if quick else _BUILD_OUTPUT_BYTES
         limits = Limits(limit_s, memory_mb, output_bytes, _BUILD_PROCESSES)
@@ -156,6 +153,7 @@ def build(
             keep_app=True,
             readable=readable,
             watched=program.watched,
+            layout=layout,
         )
         tries = itertools.count()
 
@@ -191,19 +189,21 @@ def build(
     return Build(program, usage.stderr_tail, warning)
 
 
-def _program(
-    task: SolverTask, submission: Submission, app: Path, host: LocalExecutor, is_relocated: bool
-) -> Program:
-    mode = host.protection.mode
+def _program(order: BuildJob, app: Path, host: LocalExecutor, is_relocated: bool) -> Program:
+    task, submission, mode = order.task, order.submission, host.protection.mode
+    argv: tuple[str, ...] = (f"./{PROGRAM}",)
+    if submission.kind == "python":
+        python = host.python if order.layout.is_plain else _find_program(order, "python3")
+        argv = (python, FILE_OF_KIND["python"])
     readable = (*host.readable, *promised_paths(task))
     # Unconfined, it may use this package, and must not wait for the cores that it was lent.
     environments = {"namespaces": {"HOME": "/app"}, "none": {PLACE_VARIABLE: str(app)}}
     return Program(
         app,
-        (host.python, FILE_OF_KIND["python"]) if submission.kind == "python" else (f"./{PROGRAM}",),
+        argv,
         (*readable, str(app)) if is_relocated else readable,
         environments.get(mode, {}),
-        tools_to_watch(task, submission, is_traced=mode != "none"),
+        tools_to_watch(task, submission, order.layout, is_traced=mode != "none"),
     )
 
 
@@ -223,26 +223,32 @@ def _copy(submission: Submission, app: Path, is_relocated: bool) -> None:
         relocate(app)
 
 
-def _command(task: SolverTask, submission: Submission, app: Path, python: str) -> list[str] | None:
-    rules = task.build
+def _command(order: BuildJob, app: Path, python: str) -> list[str] | None:
+    rules, submission = order.task.build, order.submission
     if submission.kind == "executable":
         return None
     if submission.kind == "python":
         return [python, "-S", "-m", "py_compile", FILE_OF_KIND["python"]]
     if submission.kind == "c++" and (rules.method != "command" or submission.is_baseline):
-        return [_find_program(*COMPILERS), *COMPILER_FLAGS, "-o", PROGRAM, FILE_OF_KIND["c++"]]
+        return [
+            _find_program(order, *COMPILERS),
+            *COMPILER_FLAGS,
+            "-o",
+            PROGRAM,
+            FILE_OF_KIND["c++"],
+        ]
 
-    for needed in rules.needs:
-        _find_program(needed)
+    for needed in rules.needs if order.layout.image is None else ():
+        _find_program(order, needed)
     if rules.method == "make":
-        return [_find_program("make"), f"-j{_BUILD_CORES}"]
+        return [_find_program(order, "make"), f"-j{_BUILD_CORES}"]
     if rules.method == _SCRIPT:
-        shell = _find_program("bash")
+        shell = _find_program(order, "bash")
         if not os.path.lexists(app / _SCRIPT):
             reason = f"the folder has no {_SCRIPT}, which must make an executable `{PROGRAM}`"
             raise _CannotStart(Verdict("build_failed", reason=reason))
         return [shell, _SCRIPT]
-    compiler = _find_program(rules.command[0])
+    compiler = _find_program(order, rules.command[0])
     # Behind "./", no file name can pass for a flag.
     sources = sorted(f"./{path.name}" for path in app.iterdir() if path.suffix in (".cpp", ".cc"))
     if SOURCES in rules.command and not 0 < len(sources) <= _MAX_SOURCES:
@@ -254,12 +260,19 @@ def _command(task: SolverTask, submission: Submission, app: Path, python: str) -
     return [compiler, *(word for group in groups for word in group)]
 
 
-def _find_program(*names: str) -> str:
+def _find_program(order: BuildJob, *names: str) -> str:
     """The first of these that a sandboxed program would find."""
+    layout = order.layout
     for name in names:
-        if path := shutil.which(name, path=":".join(SYSTEM_PATH)):
+        if layout.is_plain:
+            path = shutil.which(name, path=":".join(SYSTEM_PATH))
+        else:
+            path = solvers_view(order.task, layout).find(name)
+        if path:
             return path
     reason = f"this host has no {names[0]} in {', '.join(SYSTEM_PATH)}; install it"
+    if layout.image is not None:
+        reason = f"the image has no {names[0]} on its PATH; use one that has, or mount it"
     raise _CannotStart(Verdict("judge_failed", reason=reason))
 
 

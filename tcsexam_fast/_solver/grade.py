@@ -3,7 +3,8 @@
 import dataclasses
 import functools
 import shutil
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from pathlib import Path
 from typing import Unpack
 
 from tcsexam_fast._base.errors import InputError
@@ -56,10 +57,11 @@ def grade_on(
     progress: Progress,
     *,
     is_public: bool = False,
+    also_hidden: Collection[Path] = (),
 ) -> Grading:
     """Plan, admit and run one grading. No run is opened if anything is refused."""
     found = submission_of(task, submission, None, executor)
-    attempt = SolverAttempt(make_plan(task, options, executor, place, [found]), found)
+    attempt = SolverAttempt(make_plan(task, options, executor, place, [found], also_hidden), found)
     with place.open({Label(task.id): attempt.identity}) as run:
         return complete_grading(attempt, run, progress, is_public)
 

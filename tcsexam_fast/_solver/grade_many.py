@@ -84,8 +84,10 @@ def grade_many(
                 feedback_instances = generated_set(
                     found, executor, feedback_instances, None, size, difficulty or "hard"
                 )
-            public = replace(options, instances=feedback_instances, anchors=None, reference=None)
-            trial = make_plan(found, public, executor, first)
+            public = replace(
+                options, instances=feedback_instances, anchors=None, reference=None, upstream=None
+            )
+            trial = make_plan(found, public, executor, first, (), plan.instances.files())
 
         builds = _build_sources(plan, solvers, progress)
         shown: list[Grading] = []
@@ -103,7 +105,7 @@ def _build_sources(plan: Plan, solvers: Sequence[Submission], shown: bool) -> li
     Builds take one core and runs may take several, so mixing the two would leave cores idle.
     """
     sources = {_key(s): s for s in solvers if s.kind in ("c++", "python") and not s.refusal}
-    jobs = {key: BuildJob(plan.task, s, plan.options.build_limit) for key, s in sources.items()}
+    jobs = {key: plan.build_of(s) for key, s in sources.items()}
     precompiled.count_users(
         (each.digest, precompiled.leading_headers_of(each.path))
         for each in sources.values()

@@ -1,6 +1,7 @@
 """Finds the instances of a folder, with their anchors."""
 
 import os
+import shutil
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Any
 from tcsexam_fast._base import digests
 from tcsexam_fast._base.errors import InputError, JudgeError
 from tcsexam_fast._base.files import PathLike, read_bytes
+from tcsexam_fast._base.json import write_json
 from tcsexam_fast._native import Text
 from tcsexam_fast._verify.answers import checking, names
 from tcsexam_fast._verify.answers.task import InstanceRules, SolverTask
@@ -43,6 +45,11 @@ class InstanceSet:
     def paths(self, member: Member) -> list[Path]:
         return [self.folder / file for file in member.files]
 
+    def files(self) -> list[Path]:
+        """All that a solver must not see."""
+        anchors = [self.anchors_file] if self.anchors_file else []
+        return [*(path for member in self.members for path in self.paths(member)), *anchors]
+
 
 def find_instances(task: SolverTask, folder: PathLike, anchors: PathLike | None) -> InstanceSet:
     """The keys of the anchors file define the set, as upstream. Without one, the file names do."""
@@ -69,6 +76,21 @@ def find_instances(task: SolverTask, folder: PathLike, anchors: PathLike | None)
     left_out = [name for name in listed if name not in used]
     warnings = [f"{len(left_out)} file(s), such as {name}, {why}" for name in left_out[:1]]
     return InstanceSet(folder, members, anchors_file, warnings)
+
+
+def copy_set(
+    task: SolverTask, source: InstanceSet, members: Sequence[Member], target: Path
+) -> None:
+    """Only these instances and their anchors: answers or notes may lie beside them."""
+    for name in {name for member in members for name in member.files}:
+        if Path(name).is_absolute() or ".." in Path(name).parts:
+            raise InputError(f"the instance file {name} lies outside {source.folder}")
+        (target / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(source.folder / name, target / name)
+    if source.anchors_file is not None:
+        entries = read_entries(task, source.anchors_file)
+        kept = {"instances": {member.key: entries[member.key] for member in members}}
+        write_json(target / REFERENCE_FILE, kept)
 
 
 def instance_digest(paths: list[Path]) -> str:

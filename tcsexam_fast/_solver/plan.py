@@ -14,17 +14,26 @@ from tcsexam_fast._catalogue.find import task_address
 from tcsexam_fast._host.executor import Executor
 from tcsexam_fast._runs.entries import Setup, path_text
 from tcsexam_fast._runs.place import Place
-from tcsexam_fast._runs.store import SUBMISSION_INPUT, TASK_INPUT, Run, StoredGrading
+from tcsexam_fast._runs.store import (
+    ENVIRONMENT_INPUT,
+    SUBMISSION_INPUT,
+    TASK_INPUT,
+    Run,
+    StoredGrading,
+)
 from tcsexam_fast._verify.answers.graders import find_loader
 from tcsexam_fast._verify.answers.task import Difficulty, SolverTask
 
 from .baselines import Baselines
+from .build import BuildJob
+from .environment import Environment, environment_of
 from .fixed_reference import FixedReference, read_fixed_reference
 from .generate import generate
 from .instances import InstanceSet, find_instances
+from .official import with_upstreams_data
 from .runner import Conditions
 from .submission import Submission, baseline_of
-from .tools import promised_paths, solvers_view
+from .tools import solvers_view
 
 PUBLIC_SEED = "public"
 _SPECIAL = re.compile(r"""[\s!"#$%&'()*:;<>?\[\\\]`{|}]""")  # To a shell or to make.
@@ -39,6 +48,7 @@ class Plan:
     executor: Executor
     conditions: Conditions
     instances: InstanceSet
+    environment: Environment
     baselines: Baselines
     reference: FixedReference | None
     warnings: tuple[str, ...]
@@ -57,7 +67,8 @@ class Plan:
             for m in self.instances.members
         )
         host = (self.conditions.cores, self.conditions.memory_mb, self.executor.protection.mode)
-        return {
+        environment = self.environment.identity()
+        return ({ENVIRONMENT_INPUT: environment} if environment else {}) | {
             TASK_INPUT: self.baselines.task_digest,
             SUBMISSION_INPUT: submission.digest,
             "the instance set": digests.of_each(members),
@@ -79,7 +90,12 @@ class Plan:
             limit_s=self.conditions.limit_s,
             cores=self.conditions.cores,
             memory_mb=self.conditions.memory_mb,
+            image=self.environment.image,
+            mounts=self.environment.mounts,
         )
+
+    def build_of(self, submission: Submission) -> BuildJob:
+        return BuildJob(self.task, submission, self.environment.layout, self.options.build_limit)
 
     def require_fair(self, submission: Submission) -> None:
         """Refuse a folder that this plan and host cannot grade fairly."""
@@ -110,9 +126,14 @@ def make_plan(
     executor: Executor,
     place: Place,
     submissions: Collection[Submission] = (),
+    also_hidden: Collection[Path] = (),
 ) -> Plan:
-    """If a run in `place` has begun to grade the submissions on generated instances, those stay."""
+    """If a run in `place` has begun to grade the submissions on generated instances, those stay.
+
+    `also_hidden` are files that an image must not show either, such as those of another set.
+    """
     find_loader(task)
+    options, reasons = with_upstreams_data(task, options)
     folder = options.instances
     if folder is None:
         folder = _earlier_public_set(task, executor, place, submissions)
@@ -120,9 +141,12 @@ def make_plan(
     if not all(member.anchors.baseline_known for member in instances.members):
         baseline_of(task)
     secrets = _secrets(instances, options.reference, place.folder, executor)
+    environment = environment_of(
+        task, options, executor, lambda: [*instances.files(), *also_hidden]
+    )
     for role, path in secrets:
         if executor.protection.mode != "none":
-            solvers_view(promised_paths(task)).require_hidden(role, path)
+            solvers_view(task, environment.layout).require_hidden(role, path)
 
     conditions = Conditions.of(task, options, executor)
     fitting = executor.max_parallel(conditions.cores, conditions.memory_mb)
@@ -138,10 +162,11 @@ def make_plan(
         executor=executor,
         conditions=conditions,
         instances=instances,
-        baselines=Baselines(task, conditions, instances, executor),
+        environment=environment,
+        baselines=Baselines(task, conditions, instances, executor, environment),
         reference=None if reference is None else _fixed_reference(task, reference, instances),
         warnings=tuple(warnings),
-        unofficial=_departures(task, options, executor, conditions),
+        unofficial=(*_departures(task, options, executor, conditions), *reasons),
         secrets=secrets,
     )
 

@@ -11,7 +11,7 @@ import msgspec
 from tcsexam_fast import __version__
 from tcsexam_fast._base import cache, digests, forks
 from tcsexam_fast._host.local import LocalExecutor
-from tcsexam_fast._host.sandbox import Job, Sandbox, SandboxError, Usage, open_answer
+from tcsexam_fast._host.sandbox import Job, Layout, Sandbox, SandboxError, Usage, open_answer
 
 from . import precompiled
 from .compiler import LIST_DEPENDENCIES, Compiler
@@ -39,11 +39,14 @@ class _Cached(msgspec.Struct):
 
 
 class QuickBuild:
-    def __init__(self, command: Sequence[str], app: Path, host: LocalExecutor) -> None:
+    def __init__(
+        self, command: Sequence[str], app: Path, host: LocalExecutor, layout: Layout
+    ) -> None:
+        """The caches know only the host's own compiler and headers."""
         self._app = app
         self._host = host
-        is_small = (app / _SOURCE).stat().st_size <= _MAX_SOURCE_BYTES
-        self._compiler = Compiler.of_command(command, _SOURCE, PROGRAM) if is_small else None
+        may_cache = layout.is_plain and (app / _SOURCE).stat().st_size <= _MAX_SOURCE_BYTES
+        self._compiler = Compiler.of_command(command, _SOURCE, PROGRAM) if may_cache else None
         self._source = (app / _SOURCE).read_bytes() if self._compiler else b""
         self._digest = digests.of_file(app / _SOURCE)
         self._key = None

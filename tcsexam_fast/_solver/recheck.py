@@ -5,14 +5,14 @@ from pathlib import Path
 
 from tcsexam_fast._base.errors import InputError, JudgeError
 from tcsexam_fast._base.verdict import Verdict
-from tcsexam_fast._host.executor import Executor
+from tcsexam_fast._catalogue.track import ExamContext
 from tcsexam_fast._native import Control, Text
 from tcsexam_fast._runs.answers import Damaged
 from tcsexam_fast._runs.store import Run, StoredGrading
 from tcsexam_fast._verify.answers import checking
 from tcsexam_fast._verify.answers.graders import Checker
 from tcsexam_fast._verify.answers.invocation import answer_files
-from tcsexam_fast._verify.answers.task import find_solver_task
+from tcsexam_fast._verify.answers.task import SolverTask, find_solver_task
 
 from .baselines import grader_failed
 from .endings import PassResult, combined_verdict, pass_verdict
@@ -23,23 +23,23 @@ from .runner import answer_path, check_outputs
 from .stored import stored_evidence, stored_reference
 
 
+def graded_instances(task: SolverTask, run: Run, stored: StoredGrading, exam: ExamContext) -> Path:
+    """Where they lie now."""
+    if stored.setup.instances is None:
+        return public_set_of(task, run, stored, exam.executor)
+    if (moved := exam.running.instances) is not None:
+        return Path(moved, stored.label.task if exam.suite else "")
+    return Path(stored.setup.instances)
+
+
 class SolverRecheck:
     """Making one refuses instances that are not those of the run, before anything changes."""
 
-    def __init__(
-        self,
-        run: Run,
-        stored: StoredGrading,
-        executor: Executor,
-        instances: Path | None,
-        budget: float,
-    ) -> None:
-        self._run, self._stored, self._executor, self._budget = run, stored, executor, budget
+    def __init__(self, run: Run, stored: StoredGrading, exam: ExamContext) -> None:
+        self._run, self._stored = run, stored
+        self._executor, self._budget = exam.executor, exam.checking.budget
         self._task = find_solver_task(stored.setup.task)
-        if stored.setup.instances is None:
-            self._folder = public_set_of(self._task, run, stored, executor)
-        else:
-            self._folder = instances or Path(stored.setup.instances)
+        self._folder = graded_instances(self._task, run, stored, exam)
         pairs = stored_evidence(run, stored)
         self._reference = stored_reference(run, stored, [record for record, _ in pairs])
         self._members = [evidence.member for _, evidence in pairs]

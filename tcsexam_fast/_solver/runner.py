@@ -139,6 +139,7 @@ class RunJob:
                 stdout=outputs[0] if answers_on_stdout(task) else None,
                 readable=program.readable,
                 watched=program.watched,
+                layout=self.build.layout,
             )
         )
         if len(usage.stderr_tail) > _STDERR_LETTERS:

@@ -28,6 +28,7 @@ LANGUAGE_OF_SUFFIX: dict[str, Language] = {
     ".py": "python",
 }
 _BASELINE_NAMES = (f"{BASELINE}.cpp", f"{BASELINE}.py", BASELINE)
+_BUILD_FILES = ("build.sh", "Makefile", "makefile", "GNUmakefile")
 _EXECUTABLE_STARTS = (b"#!", b"\x7fELF")
 # Not the end of a longer path, but also behind a compiler flag such as -I.
 _APP_PATH = re.compile(rb"(?:(?<![\w./})-])|(?<=\s-[ILo]))/app(?![\w.-])")
@@ -55,6 +56,10 @@ def find_submission(task: SolverTask, submission: PathLike) -> Submission:
         return Submission(path, kind, trees.digest(path))
     except trees.Unfit as unfit:
         return Submission(path, kind, digests.of_values(str(unfit)), refusal=str(unfit))
+
+
+def has_build_file(folder: Path) -> bool:
+    return any(os.path.lexists(folder / name) for name in _BUILD_FILES)
 
 
 def has_baseline(task: SolverTask) -> bool:

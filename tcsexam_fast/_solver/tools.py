@@ -7,7 +7,7 @@ import stat
 from collections.abc import Sequence
 
 from tcsexam_fast._base import trees
-from tcsexam_fast._host.sandbox import View, python_runtime
+from tcsexam_fast._host.sandbox import Layout, View, python_runtime
 from tcsexam_fast._verify.answers.task import SolverTask
 
 from .submission import Submission
@@ -18,22 +18,33 @@ def promised_paths(task: SolverTask) -> tuple[str, ...]:
     return tuple(path for path in task.build.promises if path[0] == "/" and os.path.exists(path))
 
 
-def missing_tools(task: SolverTask) -> tuple[str, ...]:
-    view = solvers_view(promised_paths(task))
+def missing_tools(task: SolverTask, layout: Layout) -> tuple[str, ...]:
+    view = solvers_view(task, layout)
     return tuple(tool for tool in task.build.promises if not view.has(tool))
 
 
+def solvers_view(task: SolverTask, layout: Layout) -> View:
+    return _view(promised_paths(task), layout)
+
+
 @functools.lru_cache(maxsize=16)
-def solvers_view(promised: tuple[str, ...]) -> View:
-    return View((*python_runtime()[1], *promised))
+def _view(promised: tuple[str, ...], layout: Layout) -> View:
+    return View((*python_runtime()[1], *promised), layout)
 
 
-def tools_to_watch(task: SolverTask, submission: Submission, is_traced: bool) -> tuple[str, ...]:
+def tools_to_watch(
+    task: SolverTask, submission: Submission, layout: Layout, is_traced: bool
+) -> tuple[str, ...]:
     """The missing tools that it may ask for.
 
     Watching slows each call that takes a path, so a single file is watched only for what it names.
     """
-    missing = () if submission.is_baseline or submission.refusal else missing_tools(task)
+    if submission.is_baseline or submission.refusal:
+        return ()
+    missing = missing_tools(task, layout)
+    if layout.image is not None:  # An image made for one language need not have every compiler.
+        needs = (tool for tool in task.build.needs if not solvers_view(task, layout).has(tool))
+        missing = tuple(dict.fromkeys([*missing, *needs]))
     if not missing or (is_traced and submission.kind == "folder"):
         return missing
     return _named_in(submission, missing)

@@ -15,7 +15,7 @@ from tcsexam_fast._base.files import PathLike
 from tcsexam_fast._base.progress import Progress
 from tcsexam_fast._base.verdict import Verdict, earned, rank
 from tcsexam_fast._catalogue.find import find_task
-from tcsexam_fast._catalogue.track import ExamContext, Request, track_of
+from tcsexam_fast._catalogue.track import ExamContext, Finding, Request, track_of
 from tcsexam_fast._host.sandbox import remove_tree
 from tcsexam_fast._runs.answers import Damaged, Packed, pack
 from tcsexam_fast._runs.entries import Flag, Label, Record, Setup, Summary, path_text
@@ -57,6 +57,20 @@ class FileGrading:
                 faults.append(str(error))
         self.finish()
         return faults
+
+    def flags(self, num_relabelled: int) -> list[Flag]:
+        return []  # An object or a proof is right however it was found.
+
+    def copy_submission(self, folder: Path) -> None:
+        folder.mkdir()
+        for record in self.run.records(self.stored.id):
+            if record.instance == _NO_FILE:
+                continue
+            try:
+                if found := self.run.answer(self.stored.id, record.instance):
+                    (folder / record.instance).write_bytes(found[0])
+            except Damaged as error:
+                raise InputError(str(error)) from None
 
     def grade(self, name: str, content: bytes, to_store: Packed | None) -> None:
         verdict, wall_s = self._check(name, content)
@@ -138,7 +152,10 @@ class FileAttempt:
         num_proofs = sum(is_lean_name(file.name) for file in self._hashes)
         return self.steps() * num_proofs * max_seconds(None)
 
-    def complete(self, progress: Progress) -> Summary:
+    def preflight(self, upstream: PathLike | None) -> Finding | None:
+        return None  # A missing Lean shows at once, and costs no score.
+
+    def complete(self, progress: Progress, doubts: Sequence[str] = ()) -> Summary:
         grading = self._grading
         if grading.stored.summary is not None and not self.steps():
             return grading.stored.summary

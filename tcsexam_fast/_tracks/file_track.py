@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from tcsexam_fast._base import trees
 from tcsexam_fast._base.files import PathLike
 from tcsexam_fast._catalogue.task import Task
-from tcsexam_fast._catalogue.track import Attempt, ExamContext, Recheck
+from tcsexam_fast._catalogue.track import Attempt, Auditor, ExamContext, Finding, Recheck
 from tcsexam_fast._verify.lean.task import is_lean_name
 
 if TYPE_CHECKING:
@@ -49,3 +49,23 @@ class FileTrack(abc.ABC):
         from .file_attempt import FileGrading
 
         return FileGrading(self, run, stored, exam)
+
+    def auditor(self, run: Run, stored: StoredGrading, exam: ExamContext) -> Auditor:
+        from .file_attempt import FileGrading
+
+        return FileGrading(self, run, stored, exam)
+
+    def diagnose(self, task: Task, exam: ExamContext) -> list[Finding]:
+        """A construction needs Lean only for a Lean file, and that needs upstream's folder."""
+        from tcsexam_fast._verify.lean import task as lean
+        from tcsexam_fast._verify.lean.diagnosis import diagnose
+
+        upstream = exam.checking.upstream
+        found = (
+            task
+            if isinstance(task, lean.LeanTask)
+            else upstream and lean.in_checkout(upstream, task.id)
+        )
+        if not found:
+            return [Finding("witnesses", "need no tool")]
+        return diagnose(found, exam.checking.lean_project)

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from tcsexam_fast._base.verdict import Verdict
 from tcsexam_fast._catalogue.task import Task
 from tcsexam_fast._host.local import LocalExecutor
-from tcsexam_fast._host.sandbox import Job, Limits, Sandbox, Usage
+from tcsexam_fast._host.sandbox import HOST, Job, Limits, Sandbox, Usage
 from tcsexam_fast._native import Cancellation, Text
-from tcsexam_fast._solver.build import Program, build
+from tcsexam_fast._solver.build import BuildJob, Program, build
 from tcsexam_fast._solver.endings import pass_verdict
 from tcsexam_fast._solver.feedback import build_feedback, verdict_feedback
 from tcsexam_fast._solver.runner import read_outputs
@@ -51,7 +51,7 @@ class Printer:
         ) as machine:
             path = write_source(source, language, machine.new_folder("source"))
             submission, app = find_submission(rules, path), machine.new_folder("app")
-            built = machine.call(lambda: build(rules, submission, app, machine))
+            built = machine.call(lambda: build(BuildJob(rules, submission, HOST), app, machine))
             if isinstance(program := built.outcome, Verdict):
                 return program, build_feedback(program.reason, built.log)
             verdict, usage = machine.call(lambda: self._run(rules, program, machine, check))

@@ -6,7 +6,6 @@ failed to bring gets no reward.
 """
 
 import os
-import re
 import shutil
 import stat
 import tomllib
@@ -24,6 +23,7 @@ from tcsexam_fast._catalogue.harness import HIDDEN_FOLDER, Trial
 from tcsexam_fast._catalogue.task import Task
 from tcsexam_fast._catalogue.track import track_of
 from tcsexam_fast._exam.artifacts import collected_app
+from tcsexam_fast._exam.trials import STAGED_NAME
 from tcsexam_fast._native import Cancellation
 from tcsexam_fast._solver.generate import REFERENCE_FILE
 from tcsexam_fast._solver.official import hidden_anchors
@@ -38,8 +38,6 @@ _REWARD_FILE = "reward.json"
 _RESULT_FILE = "result.json"
 _RUN = "run"
 _MISSING = "/app is absent or empty"
-# Upstream's `tcsexam prepare` gives Harbor a copy of each task, under the id and a random suffix.
-_STAGED_NAME = re.compile(r"(?P<id>.+)-[0-9a-f]{16}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -162,7 +160,7 @@ def find_setup(folder: Path, instances: PathLike | None, upstream: PathLike | No
             task = find_task(own if os.path.isdir(own) else settings.task)
             options = (settings.time_limit, settings.lean_project, settings.jobs)
             return Setup(task, tests / HIDDEN_FOLDER, None, *options, is_exported=True)
-    staged = _STAGED_NAME.fullmatch(folder.name)
+    staged = STAGED_NAME.fullmatch(folder.name)
     if is_lean_folder(folder):
         # A construction's anchors go by the task's id, which a folder gets from its name.
         original = staged and in_checkout(_checkout(folder, upstream).folder, staged["id"])

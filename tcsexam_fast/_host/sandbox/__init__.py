@@ -5,20 +5,22 @@ The confinement itself is the launcher's (csrc/launcher/main.cpp); docs/sandbox.
 
 from .disturbance import lost_time
 from .files import FOLDER_FLAGS, NotAFile, empty_folder, open_answer, remove_tree
-from .model import Ending, Inside, Job, Limits, Protection, SandboxError, Usage
+from .model import HOST, Ending, Inside, Job, Layout, Limits, Protection, SandboxError, Usage
 from .probe import CONFINING_MODES, choose_protection, probe
 from .room import Copier, NoRoom, free_bytes
 from .session import Sandbox
-from .view import SYSTEM_PATH, View, exposes, python_runtime
+from .view import SYSTEM_PATH, View, exposes, lies_within, python_runtime
 
 __all__ = [
     "CONFINING_MODES",
     "FOLDER_FLAGS",
+    "HOST",
     "SYSTEM_PATH",
     "Copier",
     "Ending",
     "Inside",
     "Job",
+    "Layout",
     "Limits",
     "NoRoom",
     "NotAFile",
@@ -31,6 +33,7 @@ __all__ = [
     "empty_folder",
     "exposes",
     "free_bytes",
+    "lies_within",
     "lost_time",
     "open_answer",
     "probe",

@@ -63,14 +63,40 @@ class Limits:
 
 
 @dataclass(frozen=True)
+class Layout:
+    """What a program sees in the place of the host's system, or beside it. All is read-only.
+
+    An image needs namespaces, and so does a folder that is mounted anywhere but at its own path.
+    """
+
+    image: tuple[tuple[str, Path | str], ...] | None = None
+    """For each entry at its top, where that lies on the host, or else its target as a link."""
+    hidden: tuple[str, ...] = ()
+    """Within the image."""
+    variables: tuple[tuple[str, str], ...] = ()
+    mounts: tuple[tuple[str, Path], ...] = ()
+    """From a place in the sandbox to a folder of the host."""
+    program_folders: tuple[str, ...] = ()
+    """Those that exist come first on PATH."""
+
+    @property
+    def is_plain(self) -> bool:
+        return self.image is None and not self.mounts
+
+
+HOST = Layout()
+
+
+@dataclass(frozen=True)
 class Job:
     """One run of a program.
 
     It starts in a disposable copy of the host folder `app`, or with `keep_app` in that folder
     itself. `stdin` and `stdout` are host files; with `keep_app` and no `stdout`, standard output
     joins standard error. `readable` lists further host trees to show, read-only, at their own
-    paths. Paths in `argv` and `environment` are as the program sees them (`Sandbox.inside`).
-    `watched` lists absolute paths and names of programs, for `Usage.sought`.
+    paths, unless the layout has an image. Paths in `argv` and `environment` are as the program sees
+    them (`Sandbox.inside`). `watched` lists absolute paths and names of programs, for
+    `Usage.sought`.
     """
 
     argv: Sequence[PathLike]
@@ -82,6 +108,7 @@ class Job:
     stdout: PathLike | None = None
     readable: Sequence[PathLike] = ()
     watched: Sequence[str] = ()
+    layout: Layout = HOST
 
 
 @dataclass(frozen=True)

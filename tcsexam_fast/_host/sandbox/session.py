@@ -20,7 +20,7 @@ from .channel import Channel, encode
 from .copy import WorkingCopy
 from .disturbance import OUT_OF_MEMORY, OomCounter, lost_time
 from .files import SANDBOX_PREFIX, empty_folder, remove_tree
-from .model import Ending, Inside, Job, Limits, Protection, SandboxError, Usage
+from .model import Ending, Inside, Job, Layout, Limits, Protection, SandboxError, Usage
 from .room import QUOTA_BYTES, NoRoom
 from .view import View, lies_within
 
@@ -55,7 +55,7 @@ class Sandbox:
         self.inside = _NAMESPACE_PATHS if self._has_namespaces else self._on_host
         self._copy = WorkingCopy(self._on_host.app)
         self._may_overlay = self._has_namespaces
-        self._views: dict[tuple[PathLike, ...], tuple[bytes, dict[str, str]]] = {}
+        self._views: dict[object, tuple[bytes, dict[str, str]]] = {}
         self._last_app: tuple[object, str] = (None, "")
         self._oom_kills = OomCounter()
         self._channel: Channel | None = None
@@ -120,7 +120,7 @@ class Sandbox:
             return usage
 
     def _launch(self, job: Job, cgroup: Path | None) -> Usage:
-        view, variables = self._view_for(tuple(job.readable))
+        view, variables = self._view_for(tuple(job.readable), job.layout)
         try:
             fields = [*self._app_fields(job), *self._stream_fields(job), *_limit_fields(job.limits)]
         except NoRoom:
@@ -168,20 +168,22 @@ class Sandbox:
         if job.stdout is not None:
             Path(job.stdout).write_bytes(b"")
 
-    def _view_for(self, readable: tuple[PathLike, ...]) -> tuple[bytes, dict[str, str]]:
+    def _view_for(
+        self, readable: tuple[PathLike, ...], layout: Layout
+    ) -> tuple[bytes, dict[str, str]]:
         """The encoded view of the host's files, and the environment that goes with it."""
-        if readable not in self._views:
-            view = View(readable)
-            if self.protection.mode != "none" and view.shows(str(self._folder)):
-                raise SandboxError(
-                    f"the scratch folder {self._folder.parent} lies where every program can read "
-                    "it; choose another"
-                )
-            steps = view.mount_steps() if self._has_namespaces else view.landlock_steps()
-            home = str(self.inside.temporary)
-            variables = {**view.environment(), "HOME": home, "TMPDIR": home, "LANG": "C.UTF-8"}
-            self._views[readable] = (encode(steps), variables)
-        return self._views[readable]
+        if known := self._views.get((readable, layout)):
+            return known
+        view = View(readable, layout)
+        if self.protection.mode != "none" and view.shows(str(self._folder)):
+            raise SandboxError(
+                f"the scratch folder {self._folder.parent} lies where every program can read "
+                "it; choose another"
+            )
+        steps = view.mount_steps() if self._has_namespaces else view.landlock_steps()
+        home = str(self.inside.temporary)
+        variables = {"LANG": "C.UTF-8", **view.environment(), "HOME": home, "TMPDIR": home}
+        return self._views.setdefault((readable, layout), (encode(steps), variables))
 
     def _app_fields(self, job: Job) -> list[tuple[str, object]]:
         status = os.stat(job.app)

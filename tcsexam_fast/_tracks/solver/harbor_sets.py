@@ -2,16 +2,13 @@
 
 import secrets
 import shutil
-from collections.abc import Sequence
 from pathlib import Path
 
 from tcsexam_fast._base.errors import InputError
-from tcsexam_fast._base.json import write_json
 from tcsexam_fast._catalogue.find import task_address
 from tcsexam_fast._catalogue.harness import ExportOptions
-from tcsexam_fast._solver.anchors import read_entries
-from tcsexam_fast._solver.generate import REFERENCE_FILE, generate
-from tcsexam_fast._solver.instances import InstanceSet, Member, find_instances
+from tcsexam_fast._solver.generate import generate
+from tcsexam_fast._solver.instances import InstanceSet, copy_set, find_instances
 from tcsexam_fast._solver.plan import PUBLIC_SEED
 from tcsexam_fast._verify.answers.task import SolverTask
 
@@ -29,7 +26,7 @@ def write_hidden(task: SolverTask, target: Path, options: ExportOptions) -> Inst
         if count is not None or seed is not None:
             raise InputError("count and seed make instances, and do not go with a folder of them")
         given = find_instances(task, instances, anchors)
-        _copy(task, given, given.members, target)
+        copy_set(task, given, given.members, target)
     elif anchors is not None:
         raise InputError("anchors belong to a folder of instances; name that too")
     elif seed == PUBLIC_SEED:
@@ -62,20 +59,7 @@ def write_public(
     if not members or (public is not None and len(members) < len(found.members)):
         shared = next(member.key for member in found.members if member.digest in taken)
         raise InputError(f"the public instance {shared} is also a hidden one")
-    _copy(task, found, members, target)
+    copy_set(task, found, members, target)
     if public is None:
         shutil.rmtree(generated)
     return len(members)
-
-
-def _copy(task: SolverTask, source: InstanceSet, members: Sequence[Member], target: Path) -> None:
-    """Only these instances and their anchors: answers or notes may lie beside them."""
-    for name in {name for member in members for name in member.files}:
-        if Path(name).is_absolute() or ".." in Path(name).parts:
-            raise InputError(f"the instance file {name} lies outside {source.folder}")
-        (target / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(source.folder / name, target / name)
-    if source.anchors_file is not None:
-        entries = read_entries(task, source.anchors_file)
-        kept = {"instances": {member.key: entries[member.key] for member in members}}
-        write_json(target / REFERENCE_FILE, kept)

@@ -16,7 +16,15 @@ from tcsexam_fast._base.errors import InputError, JudgeError
 from tcsexam_fast._base.files import PathLike, is_path
 from tcsexam_fast._base.options import CheckOptions, RunOptions
 from tcsexam_fast._base.verdict import Verdict
-from tcsexam_fast._catalogue.track import Attempt, ExamContext, Recheck, Request, Track
+from tcsexam_fast._catalogue.track import (
+    Attempt,
+    Auditor,
+    ExamContext,
+    Finding,
+    Recheck,
+    Request,
+    Track,
+)
 from tcsexam_fast._host import hardware
 from tcsexam_fast._native import Cancellation, Control
 from tcsexam_fast._verify.answers import checking
@@ -29,7 +37,6 @@ if TYPE_CHECKING:
     from tcsexam_fast._runs.store import Run, StoredGrading
 
 _SWAPPED_BUDGET = 0.01
-_BUILD_FILES = ("build.sh", "Makefile", "makefile", "GNUmakefile")
 _FIRST_BASELINE_LIMIT_S = 2
 
 
@@ -117,10 +124,10 @@ class SolverTrack:
 
     def submission_in(self, app: Path) -> list[Path]:
         """A lone source file or program, or else a tree that has something to build at its top."""
-        from tcsexam_fast._solver.submission import kind_of
+        from tcsexam_fast._solver.submission import has_build_file, kind_of
 
         entries = trees.visible_entries(app)
-        if any(path.name in _BUILD_FILES for path in entries):
+        if has_build_file(app):
             return [app]
         if (
             len(entries) == 1
@@ -143,12 +150,20 @@ class SolverTrack:
         plan = dataclasses.replace(plan, unofficial=(*plan.unofficial, *reasons))
         return [SolverAttempt(plan, solver) for solver in solvers]
 
+    def diagnose(self, task: SolverTask, exam: ExamContext) -> list[Finding]:
+        from tcsexam_fast._solver.diagnosis import diagnose
+
+        return diagnose(task, exam)
+
+    def auditor(self, run: Run, stored: StoredGrading, exam: ExamContext) -> Auditor:
+        from .auditor import SolverAuditor
+
+        return SolverAuditor(run, stored, exam)
+
     def recheck(self, run: Run, stored: StoredGrading, exam: ExamContext) -> Recheck:
         from tcsexam_fast._solver.recheck import SolverRecheck
 
-        moved = exam.running.instances
-        folder = None if moved is None else Path(moved, stored.label.task if exam.suite else "")
-        return SolverRecheck(run, stored, exam.executor, folder, exam.checking.budget)
+        return SolverRecheck(run, stored, exam)
 
     def scorer(self, address: PathLike, task: SolverTask, options: Mapping[str, Any]) -> Scorer:
         from .scorers import AnswerScorer, SolverScorer

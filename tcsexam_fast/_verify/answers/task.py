@@ -20,6 +20,8 @@ Difficulty = Literal["easy", "medium", "hard"]
 STDOUT = "stdout"
 SOURCES = "{sources}"
 
+GraphFormat = Literal["edges", "adjacency", "sets", "two-layer"]
+
 
 class InstanceRules(Section, frozen=True):
     """In each pattern, `{name}` stands for what the files of one instance have in common."""
@@ -28,6 +30,8 @@ class InstanceRules(Section, frozen=True):
     key: str = "{name}"
     other_names: tuple[str, ...] = ()
     reference_fields: tuple[str, ...] = ()
+    graph: GraphFormat | None = None
+    """Set where an instance is a graph whose vertices `audit` may rename."""
 
     def __post_init__(self) -> None:
         for pattern in (self.files[0], self.key, *self.other_names):

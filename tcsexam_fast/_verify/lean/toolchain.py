@@ -45,6 +45,9 @@ class Toolchain:
     def own_library(self) -> Path:
         return self.prefix / "lib" / "lean"
 
+    def description(self) -> str:
+        return f"{_version(self.prefix) or 'an unknown version'} in {self.prefix}"
+
     def identity(self) -> str:
         """Changes when Lean is replaced."""
         return identity_of([self.own_library / name for name in ("libleanshared.so", "Init.olean")])
@@ -85,6 +88,10 @@ def find(task: LeanTask, reference: str, lean_project: PathLike | None) -> Toolc
     return Toolchain(prefix, libraries, imported)
 
 
+def default() -> Toolchain:
+    return Toolchain(_prefix(_lean_program("")))
+
+
 def library_imports(reference: str) -> list[str]:
     """The modules that a file imports and that do not come with Lean."""
     imports = _IMPORT.findall(Source(reference).code)
@@ -121,16 +128,16 @@ def _prefix(program: str) -> Path:
 
 def _require_version(prefix: Path, pin: str, project: Path) -> None:
     wanted = re.search(r"(?:^|:)v?(4\.\d+\.\d+\S*)$", pin)
-    program = prefix / "bin" / "lean"
-    if not wanted:
-        return
-    found = re.search(r"version ([^\s,]+)", _ask(str(program), "--version"))
-    if found and found.group(1) != wanted.group(1):
+    if wanted and (found := _version(prefix)) and found != wanted.group(1):
         raise JudgeError(
-            f"the project {project} is built with Lean {wanted.group(1)}, but {program} is "
-            f"{found.group(1)}; run `elan toolchain install {pin}`, or name that Lean in "
-            f"{LEAN_VARIABLE}"
+            f"the project {project} is built with Lean {wanted.group(1)}, but {prefix}/bin/lean is "
+            f"{found}; run `elan toolchain install {pin}`, or name that Lean in {LEAN_VARIABLE}"
         )
+
+
+def _version(prefix: Path) -> str | None:
+    found = re.search(r"version ([^\s,]+)", _ask(str(prefix / "bin" / "lean"), "--version"))
+    return found.group(1) if found else None
 
 
 def _ask(program: str, flag: str) -> str:
