@@ -5,6 +5,7 @@ slows them alike. Ours is all that a grading pays for an instance: a disposable 
 the limits, the measurements and `clear`. bwrap only gets /usr, /proc, /dev and a private /tmp.
 """
 
+import dataclasses
 import os
 import statistics
 import subprocess
@@ -12,12 +13,17 @@ import time
 
 import pytest
 
+from tcsexam_fast._base.options import RunOptions
+from tcsexam_fast._host.local import LocalExecutor
 from tcsexam_fast._host.sandbox import Job, Sandbox, python_runtime
+from tcsexam_fast._solver.environment import environment_of
+from tcsexam_fast._verify.answers.task import find_solver_task
 from tests.sandbox.kit import CONFINING, LIMITS, protection_for
 
 PROGRAM = "/bin/true"
 ROUNDS = 300
 MAX_SHARE_OF_BWRAP = 0.5
+MAX_COST_OF_IMAGE = 1.2
 
 
 @pytest.fixture
@@ -81,3 +87,37 @@ def test_launch(benchmark, need_program, save_ratio, capsys, tmp_path, core, mod
             f"bwrap's {bwrap_ms:.2f} ms (bare spawn {bare_ms:.2f} ms)"
         )
     assert ours_ms <= MAX_SHARE_OF_BWRAP * bwrap_ms
+
+
+def test_launch_in_an_image(benchmark, capsys, tmp_path, core):
+    """Beside the same launch on the host's system."""
+    root = os.environ.get("TCSEXAM_TEST_ROOT") or pytest.skip("needs TCSEXAM_TEST_ROOT")
+    protection = protection_for("namespaces")
+    with LocalExecutor() as executor:
+        task, options = find_solver_task("bpp-bpplib"), RunOptions(image=root)
+        layout = environment_of(task, options, executor, list).layout
+    (tmp_path / "app").mkdir()
+    plain = Job([PROGRAM], {}, tmp_path / "app", LIMITS, readable=python_runtime()[1])
+    host_times = []
+
+    def launch(sandbox, job):
+        start = time.perf_counter()
+        assert sandbox.run(job).exit_code == 0
+        sandbox.clear()
+        return time.perf_counter() - start
+
+    with (
+        Sandbox(protection, [core], tmp_path) as host,
+        Sandbox(protection, [core], tmp_path) as image,
+    ):
+        benchmark.pedantic(
+            lambda: launch(image, dataclasses.replace(plain, layout=layout)),
+            setup=lambda: host_times.append(launch(host, plain)),
+            rounds=ROUNDS,
+        )
+    if benchmark.disabled:
+        return
+    ratio = benchmark.stats.stats.median / statistics.median(host_times)
+    with capsys.disabled():
+        print(f"\nin an image: {ratio:.2f} of a launch without")
+    assert ratio <= MAX_COST_OF_IMAGE

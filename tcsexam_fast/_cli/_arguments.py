@@ -21,7 +21,7 @@ def add_options(parser: argparse.ArgumentParser, kind: type[Options], *names: st
         if metavar is None:
             parser.add_argument(flag, action="store_true", help=text)
         elif field.default == ():
-            parser.add_argument(flag, action="append", default=[], metavar=metavar, help=text)
+            parser.add_argument(flag, action="append", metavar=metavar, help=text)
         else:
             kind_of_value = field.number_type or str
             parser.add_argument(

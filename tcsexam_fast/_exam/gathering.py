@@ -64,10 +64,10 @@ def gather(given: Iterable[PathLike], task_ids: Collection[str]) -> Gathered:
     for root in found.roots:
         if in_root := trial_folders(root):
             trials |= {folder.resolve(): folder for folder in in_root}
-        elif not (root / "config.json").exists():  # Else it is a job that never began a trial.
+        else:
             folders, models = find_attempts(root, task_ids)
             _add(found, folders)
-            found.models += models
+            found.models += models if folders else []
     found.trials = {each.label: each for each in read_trials(list(trials.values()), task_ids)}
     _add(found, {label: each.app for label, each in found.trials.items() if each.app})
     found.models = list(

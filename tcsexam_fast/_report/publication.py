@@ -15,13 +15,13 @@ from .results import Leaderboard, Publication, Row, Standing
 def publication_of(
     board: Board, leaderboard: Leaderboard, upstream: Path | None, seed: int
 ) -> Publication | None:
-    """None unless the suite is one of upstream's. `upstream` replaces the exam's own checkout."""
+    """None without a suite and a checkout of upstream's. `upstream` replaces the exam's own."""
     if (plan := board.plan) is None or plan.suite not in PUBLISHED_SUITES:
         return None
     checkout = upstream or next((run.checkout for run in board.runs if run.checkout), None)
-    table = None
-    if checkout is not None:
-        table = published_table(checkout, plan.suite, plan.solver_reference_id, seed)
+    if checkout is None:
+        return None
+    table = published_table(checkout, plan.suite, plan.solver_reference_id, seed)
     entrants = {entrant.name: entrant for entrant in board.entrants}
     rows = (
         _row(entrants[each.name], each, leaderboard.metric == "index", table)
@@ -59,7 +59,8 @@ def _reasons(entrant: Entrant, standing: Standing, table: Table | None) -> Itera
     plan, exam, review = entrant.run.plan, entrant.run.exam, entrant.run.review
     assert plan and exam and review
     if standing.status != "complete":
-        yield f"the result is {standing.status}: {some(standing.issues)}"
+        tasks = {issue.partition(":")[0] for issue in standing.issues}
+        yield f"the result is {standing.status}, at {len(tasks)} task(s)"
     yield from standing.unofficial
     adopted = {str(graded.stored.label): graded for graded in entrant.gradings if graded.is_adopted}
     yield from {REPLACED} & exam.unofficial.keys()

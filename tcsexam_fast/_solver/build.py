@@ -136,7 +136,9 @@ def build(order: BuildJob, app: Path, host: LocalExecutor) -> Build:
         command = _command(order, app, program.argv[0])
         if command is None:
             return Build(program)
-        quick = QuickBuild(command, app, host, layout) if submission.kind == "c++" else None
+        quick = None
+        if submission.kind == "c++" and solvers_view(task, layout).has("/bin/sh"):
+            quick = QuickBuild(command, app, host, layout)
         if quick and (log := quick.restore()) is not None:
             return Build(program, log)
 

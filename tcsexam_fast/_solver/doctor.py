@@ -3,7 +3,7 @@
 import platform
 import tempfile
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tcsexam_fast._base.files import PathLike
@@ -36,7 +36,6 @@ from .tools import missing_tools
 
 _PROGRAMS = ("python3", "g++", "gcc", "make", "bash")
 _LIMITS = Limits(wall_s=60, memory_mb=512, output_bytes=1 << 20, processes=64)
-_FIND_PROGRAMS = 'for name; do "$name" --version > /dev/null && echo "$name"; done'
 
 
 @dataclass(frozen=True)
@@ -145,20 +144,10 @@ def _modes() -> dict[str, str]:
 
 def _programs_inside(protection: Protection, layout: Layout) -> dict[str, bool]:
     with tempfile.TemporaryDirectory(prefix="tcsexam-doctor-") as folder:
-        app, found = Path(folder, "app"), Path(folder, "found")
-        app.mkdir()
-        argv = ["/bin/sh", "-c", _FIND_PROGRAMS, "doctor", *_PROGRAMS]
+        (app := Path(folder, "app")).mkdir()
+        job = Job((), {}, app, _LIMITS, readable=python_runtime()[1], layout=layout)
         with Sandbox(protection, usable_cores(), folder) as sandbox:
-            sandbox.run(
-                Job(
-                    argv,
-                    {},
-                    app,
-                    _LIMITS,
-                    stdout=found,
-                    readable=python_runtime()[1],
-                    layout=layout,
-                )
-            )
-        names = found.read_text().split()
-    return {name: name in names for name in _PROGRAMS}
+            usages = {
+                name: sandbox.run(replace(job, argv=[name, "--version"])) for name in _PROGRAMS
+            }
+    return {name: usage.exit_code == 0 for name, usage in usages.items()}

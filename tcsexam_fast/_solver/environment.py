@@ -102,7 +102,7 @@ def image_of(task: SolverTask, options: RunOptions, stop: Cancellation) -> Image
 def mounts_of(options: RunOptions) -> tuple[tuple[str, Path], ...]:
     """From each place in the sandbox to the host's folder."""
     mounts: dict[str, Path] = {}
-    for given in [options.mount] if is_path(options.mount) else options.mount:
+    for given in [options.mount] if is_path(options.mount) else options.mount or ():
         host, inside = os.fspath(given), None
         if isinstance(given, str) and ":" in given and not os.path.isdir(given):
             host, _, inside = given.removesuffix(":ro").rpartition(":")

@@ -24,6 +24,7 @@ from tcsexam_fast._solver.results import Evidence
 from tests import manual, offline
 from tests.cli import ROOT, run_command, start_command
 from tests.cluster.nodes import ADDRESS, node_starter, wait_until
+from tests.images import kit as images
 from tests.toy import Toy
 
 assert offline.is_offline()
@@ -258,6 +259,17 @@ def test_a_solver_cannot_read_a_nodes_files_and_none_is_left(cluster, toy, backg
     (record,) = open_gates_until(future).records
     assert len(re.findall("No such file|Permission denied", record.stderr)) == 2
     assert not [path for node in cluster for path in node.temporary.glob("tcsexam-work-*")]
+
+
+def test_an_image_and_a_mounted_folder_travel(cluster, toy):
+    files = {"srv/number": "30", "tests/a.in": "10\n", "data/a.in": "10\n"}
+    layers = [images.layer_of(images.make_root(toy.root / "root", files))]
+    image = images.save(toy.root / "image.tar", images.docker_files(layers))
+    tools = toy.write("tools/number", "4").parent
+    body = (
+        f"cat /tests/* /data/* 2> /dev/null; echo $(($(cat /srv/number) + $(cat {tools}/number)))"
+    )
+    assert toy.outcome(body, image=image, mount=[tools], ray=ADDRESS).value == 34
 
 
 def test_a_pool_stays_on_one_node(cluster, toy):

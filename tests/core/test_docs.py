@@ -132,7 +132,7 @@ def test_the_examples_on_stored_runs(toy, monkeypatch):
     for name in ("RUN", "lite-run", "full-run"):
         shutil.copytree("run", name)
     run_examples(manual.page("results"), "recheck")
-    run_examples(manual.section("exams", "Reports"), "report", python=True)
+    run_examples(manual.page("reports"), "report", python=True)
     assert "full-run" in Path("both.html").read_text()
 
 

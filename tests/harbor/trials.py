@@ -11,6 +11,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+from harbor.agents.base import BaseAgent
+from harbor.agents.installed.base import NonZeroAgentExitCodeError
 from harbor.environments.base import BaseEnvironment, ExecResult
 from harbor.environments.capabilities import EnvironmentCapabilities
 from harbor.models.trial.config import TrialConfig
@@ -74,6 +76,28 @@ class Container(BaseEnvironment):
         )
         stdout, stderr = map(bytes.decode, await process.communicate())
         return ExecResult(stdout=stdout, stderr=stderr, return_code=process.returncode)
+
+
+class Scripted(BaseAgent):
+    """Runs the script MODEL.sh of the task's environment. The model `unready` never starts."""
+
+    @staticmethod
+    def name():
+        return "scripted"
+
+    def version(self):
+        return "1.2"
+
+    async def setup(self, environment):
+        if self.model_name.endswith("unready"):
+            raise ConnectionError("the agent could not be installed")
+
+    async def run(self, instruction, environment, context):
+        script = (environment.environment_dir / f"{self.model_name.split('/')[-1]}.sh").read_text()
+        steps = [{"step_id": 1, "source": "agent", "message": script}]
+        (self.logs_dir / "trajectory.json").write_text(json.dumps({"steps": steps}, indent=2))
+        if (await environment.exec(script, cwd="/app")).return_code:
+            raise NonZeroAgentExitCodeError("the script failed")
 
 
 async def outcome(name, fields):

@@ -156,7 +156,8 @@ class View:
     def mount_steps(self) -> Iterator[Step]:
         """The launcher's steps for a root folder of the program's own."""
         for place, source in sorted(self._marks.items()):
-            yield ("show" if source else "hide", place)
+            if source or self.source_of(os.path.dirname(place)):
+                yield ("show" if source else "hide", place)
             if source and source != place:
                 yield ("target", source)
         yield from self._link_steps()

@@ -1,0 +1,3 @@
+#!/bin/bash
+cp solver.sh solver
+chmod +x solver
