@@ -17,6 +17,7 @@ from setuptools.command.build_py import build_py
 
 PACKAGE = "tcsexam_fast"
 LAUNCHER = "_launcher"
+FORKS_LIBRARY = "libtcsexam-forks.so"
 COMPILER = shlex.split(os.environ.get("CXX", "c++"))
 # Contraction into fused multiply-adds would change objectives defined in floating point.
 FLAGS = ["-std=c++20", "-O3", "-ffp-contract=off", "-fPIC", "-fvisibility=hidden", "-pthread"]
@@ -100,17 +101,20 @@ class BuildNative(build_ext):
         # pip would name a new temporary folder each time, and so compile everything again.
         self.build_temp = f"build/temp.{sysconfig.get_platform()}-{sys.implementation.cache_tag}"
         launcher = [] if FOR_FUZZING else find("csrc/launcher/**/*.cpp")
+        forks = [] if FOR_FUZZING else find("csrc/forks/*.cpp")
         sources = {source for module in self.extensions for source in sources_of(module)}
         with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
             engine = pool.submit(self.precompile, "engine", STANDARD_HEADERS, FLAGS)
             self.binding_flags = self.precompile("binding", BINDING_HEADERS, FLAGS + BINDING_FLAGS)
             self.engine_flags = engine.result()
-            list(pool.map(self.compile, sorted(sources) + launcher))
+            list(pool.map(self.compile, sorted(sources) + launcher + forks))
         for module in self.extensions:
             target = Path(self.get_ext_fullpath(module.name))
             self.link(target, sources_of(module), ["-shared"])
         if launcher:
             self.link_launcher(launcher)
+            flags = ["-shared", "-Wl,--as-needed", "-ldl"]
+            self.link(self.launcher_path().with_name(FORKS_LIBRARY), forks, flags)
 
     def link_launcher(self, sources: list[str]) -> None:
         """A static program forks faster, but not every system has the libraries for one."""
@@ -166,7 +170,8 @@ class CopyAfresh(build_py):
 KERNELS = find(
     *(f"csrc/{name}/*.cpp" for name in ("combinatorics", "geometry", "tours", "witness"))
 )
-ENGINES = sorted(set(find("csrc/**/*.cpp")) - {*KERNELS, *find("csrc/launcher/**/*.cpp")})
+SANDBOX = find("csrc/launcher/**/*.cpp", "csrc/forks/*.cpp")
+ENGINES = sorted(set(find("csrc/**/*.cpp")) - {*KERNELS, *SANDBOX})
 DATA_FOLDERS = {f"{PACKAGE}._tasks": "tasks", f"{PACKAGE}._lean": "graders/proof"}
 # Of these folders only the Python files are shipped. The rest is compiled.
 SCRIPT_FOLDERS = {

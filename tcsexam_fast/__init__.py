@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from ._adapters.harbor.reward import harbor_reward as harbor_reward
     from ._base.errors import InputError as InputError
     from ._base.errors import JudgeError as JudgeError
+    from ._base.verdict import Diagnostic as Diagnostic
     from ._base.verdict import Verdict as Verdict
     from ._bench.bench import bench as bench
     from ._bench.results import Bench as Bench
@@ -62,6 +63,7 @@ if TYPE_CHECKING:
     from ._verify.circuits.verify_proof import verify_proof as verify_proof
     from ._verify.lean.export import LeanExport as LeanExport
     from ._verify.lean.export import export_lean as export_lean
+    from ._verify.lean.statements import lean_task as lean_task
 
 __version__ = "0.1.0"
 
@@ -75,6 +77,7 @@ _HOMES = {
     "CecResult": "_verify.circuits.result",
     "CecStatistics": "_verify.circuits.result",
     "Diagnosis": "_solver.doctor",
+    "Diagnostic": "_base.verdict",
     "Exam": "_exam.results",
     "Flag": "_runs.entries",
     "Generated": "_solver.generated",
@@ -109,6 +112,7 @@ _HOMES = {
     "grade_many": "_solver.grade_many",
     "harbor_reward": "_adapters.harbor.reward",
     "import_data": "_solver.import_data",
+    "lean_task": "_verify.lean.statements",
     "load_instance": "_verify.check",
     "recheck": "_exam.recheck",
     "report": "_report.report",

@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -14,6 +15,7 @@
 #include <cstring>
 #include <stdexcept>
 
+#include "forks/request.h"
 #include "launcher/landlock.h"
 #include "launcher/resource_limits.h"
 #include "launcher/tree.h"
@@ -26,12 +28,17 @@ constexpr char kNotExecutable = 'X';
 constexpr int kBusyRetries = 200;
 constexpr useconds_t kBusyPauseUs = 5000;
 
+// Zero names the caller.
+void join_cgroup(const Job& job, int process) {
+  if (job.cgroup.empty()) return;
+  const bool joined = write_text(job.cgroup + "/cgroup.procs", std::to_string(process));
+  require(joined ? 0 : -1, "join the cgroup", job.cgroup);
+}
+
 void limit_resources(const Launcher& launcher, const Job& job) {
   setpriority(PRIO_PROCESS, 0, launcher.niceness);
   write_text("/proc/self/oom_score_adj", "1000");  // If the host runs short, this goes first.
-  if (!job.cgroup.empty()) {
-    require(write_text(job.cgroup + "/cgroup.procs", "0") ? 0 : -1, "join the cgroup", job.cgroup);
-  }
+  join_cgroup(job, 0);
   set_program_limits(job.limits);
 }
 
@@ -129,7 +136,7 @@ std::string execute(const Job& job) {
 }
 
 [[noreturn]] void become_program(const Launcher& launcher, const Job& job, const Streams& streams,
-                                 Pipe& traced, const Pipe& failure) {
+                                 Pipe& traced, const Pipe& failure, const Descriptor& server_end) {
   std::string message;
   try {
     traced.writer.close();
@@ -138,6 +145,8 @@ std::string execute(const Job& job) {
     start_afresh(streams);
     limit_resources(launcher, job);
     confine(launcher, job);
+    // Until now that number is a descriptor of the launcher's own, which the program does not need.
+    if (server_end.is_open()) require(dup2(server_end.get(), kForkSocket), "pass a socket on");
     message = kNotExecutable + execute(job);
   } catch (const std::exception& error) {
     message = kOurFault + std::string(error.what());
@@ -149,18 +158,38 @@ std::string execute(const Job& job) {
 }  // namespace
 
 Child::Child(Launcher& launcher, const Job& job, const Streams& streams) {
-  const bool confined = launcher.setup.mode != Mode::kNone;
+  Pipe traced;
+  if (job.start == Start::kFork) {
+    const std::string folder = launcher.root ? "/app" : job.app;
+    const auto copy = launcher.server->copy(job, folder, streams, traced.reader.get());
+    if (!copy) throw ServerIsGone{};
+    id_ = *copy;
+    join_cgroup(job, id_);
+  } else {
+    id_ = execute_program(launcher, job, streams, traced);
+  }
+  failure_.writer.close();
+  if (launcher.setup.mode != Mode::kNone) trace(id_);
+  require(write(traced.writer.get(), "", 1), "release the program");
+}
+
+int Child::execute_program(Launcher& launcher, const Job& job, const Streams& streams,
+                           Pipe& traced) {
   const FilterOptions wanted{job.limits.memory_bytes, !job.watched.empty()};
-  if (confined && launcher.filter_options != wanted) {
+  if (launcher.setup.mode != Mode::kNone && launcher.filter_options != wanted) {
     launcher.filter = build_filter(launcher.setup, wanted);
     launcher.filter_options = wanted;
   }
-  Pipe traced;
-  id_ = require(fork(), "start a process");
-  if (id_ == 0) become_program(launcher, job, streams, traced, failure_);
-  failure_.writer.close();
-  if (confined) trace(id_);
-  require(write(traced.writer.get(), "", 1), "release the program");
+  Descriptor server_end;
+  if (job.start == Start::kServe) {
+    int ends[2];
+    require(socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends), "make a socket");
+    server_socket_ = Descriptor(ends[0]);
+    server_end = Descriptor(ends[1]);
+  }
+  const int id = require(fork(), "start a process");
+  if (id == 0) become_program(launcher, job, streams, traced, failure_, server_end);
+  return id;
 }
 
 std::optional<std::string> Child::execution_failure() const {

@@ -63,7 +63,27 @@ Descriptor watch_children() {
   return Descriptor(require(signalfd(-1, &signals, SFD_NONBLOCK | SFD_CLOEXEC), "watch children"));
 }
 
-void serve(const Setup& setup) {
+// Returns false if the judge has gone.
+bool do_job(Launcher& launcher, const Job& job) {
+  const auto end_server = [&] {
+    if (launcher.server && launcher.root) launcher.root->discard();
+    launcher.server.reset();
+  };
+  const bool is_copy = job.start == Start::kFork;
+  if (is_copy && !launcher.server) {
+    send_report({.ending = kNoServer});
+    return true;
+  }
+  if (!is_copy) end_server();
+  const auto report = run(launcher, job);
+  if (!report) return false;
+  send_report(*report);
+  if (launcher.root && (is_copy || !launcher.server)) launcher.root->discard();
+  if (report->ending == kNoServer) end_server();
+  return true;
+}
+
+void serve(Setup& setup) {
   Launcher launcher{.setup = setup, .niceness = getpriority(PRIO_PROCESS, 0)};
   // A fork of the judge may hold the socket open after the judge has died.
   launcher.judge = Descriptor(static_cast<int>(syscall(SYS_pidfd_open, getppid(), 0)));
@@ -81,10 +101,9 @@ void serve(const Setup& setup) {
   send_ready();
   while (await_message(launcher)) {
     const auto job = receive_job();
-    const auto report = job ? run(launcher, *job) : std::nullopt;
-    if (!report) return;
-    send_report(*report);
-    if (launcher.root) launcher.root->discard();
+    if (!job) return;
+    if (!job->cores.empty() && job->cores != setup.cores) pin_to(setup.cores = job->cores);
+    if (!do_job(launcher, *job)) return;
   }
 }
 
@@ -97,7 +116,7 @@ int main(int count, char** arguments) {
     return 0;
   }
   try {
-    if (const auto setup = tcsexam::receive_setup()) tcsexam::serve(*setup);
+    if (auto setup = tcsexam::receive_setup()) tcsexam::serve(*setup);
   } catch (const std::exception& error) {
     tcsexam::send_fault(error.what());
     return 1;

@@ -59,6 +59,13 @@ AppUse parse_app_use(const std::string& name) {
   throw std::invalid_argument("unknown use of the app folder " + name);
 }
 
+Start parse_start(const std::string& name) {
+  if (name == "execute") return Start::kExecute;
+  if (name == "serve") return Start::kServe;
+  if (name == "fork") return Start::kFork;
+  throw std::invalid_argument("unknown start " + name);
+}
+
 void set_limit(Limits& limits, const std::string& key, const std::string& value) {
   if (key == "wall_s") limits.wall_s = std::stod(value);
   if (key == "term_s") limits.term_s = std::stod(value);
@@ -101,6 +108,8 @@ std::optional<Job> receive_job() {
   if (!fields) return std::nullopt;
   Job job;
   for (const auto& [key, value] : *fields) {
+    if (key == "start") job.start = parse_start(value);
+    if (key == "core") job.cores.push_back(std::stoi(value));
     if (key == "argument") job.arguments.push_back(value);
     if (key == "variable") job.environment.push_back(value);
     if (key == "watched") job.watched.push_back(value);

@@ -47,6 +47,13 @@ enum class AppUse {
   kKeep,     // Changes to the folder are the program's output.
 };
 
+enum class Start {
+  kExecute,
+  kServe,  // The program becomes the launcher's fork server (fork_server.h).
+  kFork,   // It is a copy of that server, and has the server's environment, view and limits on
+           // single processes.
+};
+
 struct Limits {
   double wall_s = 0;
   double term_s = 0;  // Infinite if there is none.
@@ -57,6 +64,8 @@ struct Limits {
 };
 
 struct Job {
+  Start start = Start::kExecute;
+  std::vector<int> cores;  // If there are any, the launcher moves to these first.
   std::vector<std::string> arguments;
   std::vector<std::string> environment;
   std::vector<ViewStep> view;
@@ -69,6 +78,9 @@ struct Job {
   Limits limits;
 };
 
+// The ending of a job that could not become a fork server, or that found none.
+inline constexpr const char* kNoServer = "no_server";
+
 struct Report {
   std::string ending;
   int wait_status = 0;
@@ -80,7 +92,7 @@ struct Report {
   double cpu_s = 0;
   double lost_s = 0;
   int64_t peak_bytes = 0;
-  std::string error_tail;
+  std::string error_tail{};
   std::string hindering_limit{};  // See resource_limits.h.
   std::string sought{};           // The watched tools that it looked for, one a line.
 };

@@ -130,13 +130,13 @@ void add_processes() {
   }
 }
 
-void mount_overlay(const std::string& app) {
-  make_folder("run/upper");
-  make_folder("run/work");
+void mount_overlay(const std::string& app, const std::string& files) {
+  make_folder(files + "/upper");
+  make_folder(files + "/work");
   // Named by descriptor, since commas and colons in a path would be read as options.
   const Descriptor lower = open_required(app, O_PATH | O_DIRECTORY);
   const std::string options =
-      "userxattr,upperdir=run/upper,workdir=run/work,lowerdir=" + lower.path();
+      "userxattr,upperdir=" + files + "/upper,workdir=" + files + "/work,lowerdir=" + lower.path();
   require(mount("overlay", "run/root/app", "overlay", MS_NOSUID | MS_NODEV, options.c_str()),
           "mount an overlay of", app);
 }
@@ -150,8 +150,7 @@ Root::Root(const Setup& setup) : setup_(setup) {
           "mount /proc");
   mount_tmpfs(setup.stage, "mode=700");
   require(chdir(setup.stage.c_str()), "enter", setup.stage);
-  make_folder("template");
-  make_folder("run");
+  for (const char* name : {"template", "run", "copy"}) make_folder(name);
 }
 
 void Root::build_template(const std::vector<ViewStep>& view) {
@@ -173,17 +172,18 @@ void Root::build_template(const std::vector<ViewStep>& view) {
 }
 
 void Root::prepare(const Job& job) {
-  if (!has_template_ || job.view != template_view_) build_template(job.view);
+  is_copy_ = job.start == Start::kFork;
+  if (!is_copy_ && (!has_template_ || job.view != template_view_)) build_template(job.view);
   // A little above the limit, so that a full tmpfs reads as having passed it.
   const int64_t size = job.limits.memory_bytes + kSlackBytes;
-  mount_tmpfs("run", "mode=700,size=" + std::to_string(size) +
-                         ",nr_inodes=" + std::to_string(size / kInodeBytes));
-  for (const char* path : {"run/root", "run/tmp", "run/shm"}) make_folder(path);
-  bind_tree("template", "run/root");
-  bind_tree("run/tmp", "run/root/tmp");
-  bind_tree("run/shm", "run/root/dev/shm");
+  mount_tmpfs(files(), "mode=700,size=" + std::to_string(size) +
+                           ",nr_inodes=" + std::to_string(size / kInodeBytes));
+  for (const char* name : {"/root", "/tmp", "/shm"}) make_folder(files() + name);
+  if (!is_copy_) bind_tree("template", "run/root");
+  bind_tree(files() + "/tmp", "run/root/tmp");
+  bind_tree(files() + "/shm", "run/root/dev/shm");
   if (job.app_use == AppUse::kOverlay) {
-    mount_overlay(job.app);
+    mount_overlay(job.app, files());
   } else {
     bind_tree(job.app, "run/root/app");
   }
@@ -191,14 +191,21 @@ void Root::prepare(const Job& job) {
 }
 
 void Root::discard() {
-  require(umount2("run", MNT_DETACH), "unmount the run's files");
+  if (is_copy_) {
+    for (const char* place : {"run/root/tmp", "run/root/dev/shm", "run/root/app"}) {
+      require(umount2(place, MNT_DETACH), "unmount", place);
+    }
+  }
+  require(umount2(files().c_str(), MNT_DETACH), "unmount the run's files");
+  is_copy_ = false;
 }
 
 Descriptor Root::open_read_only(const std::string& path) const {
-  make_place("run", "/stdin", false);
-  bind_tree(path, "run/stdin");
-  make_read_only("run/stdin");
-  return open_required("run/stdin", O_RDONLY);
+  make_place(files(), "/stdin", false);
+  const std::string place = files() + "/stdin";
+  bind_tree(path, place);
+  make_read_only(place);
+  return open_required(place, O_RDONLY);
 }
 
 void Root::enter() const {
@@ -208,7 +215,7 @@ void Root::enter() const {
 
 int64_t Root::stored_bytes() const {
   struct statfs status;
-  require(statfs("run", &status), "measure the run's files");
+  require(statfs(files().c_str(), &status), "measure the run's files");
   const auto data_bytes = (status.f_blocks - status.f_bfree) * status.f_bsize;
   return static_cast<int64_t>(data_bytes + (status.f_files - status.f_ffree) * kInodeBytes);
 }

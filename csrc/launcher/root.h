@@ -5,6 +5,8 @@
 // all that a program has stored, and one unmount discards it. The program enters by chroot, which
 // it cannot undo: it has no capability, no descriptor of a folder outside, and no way to a new
 // user namespace.
+//
+// A fork server stays in its root. For each copy of it, a second tmpfs covers the three folders.
 #pragma once
 
 #include <cstdint>
@@ -28,6 +30,7 @@ class Root {
   explicit Root(const Setup& setup);
 
   void prepare(const Job& job);
+  // Undoes the last `prepare` that has not been undone.
   void discard();
 
   // Opens a host file through a read-only mount, so that the program cannot change it by way of
@@ -41,8 +44,11 @@ class Root {
 
  private:
   void build_template(const std::vector<ViewStep>& view);
+  // Where the run's tmpfs is mounted.
+  std::string files() const { return is_copy_ ? "copy" : "run"; }
 
   const Setup& setup_;
+  bool is_copy_ = false;
   bool has_template_ = false;
   std::vector<ViewStep> template_view_;
 };

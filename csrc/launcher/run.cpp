@@ -25,6 +25,7 @@ namespace {
 constexpr double kSampleIntervalS = 0.02;
 constexpr double kPausePerSampleCost = 100;  // Samples share a core with the program.
 constexpr double kLongestSampleIntervalS = 0.1;
+constexpr double kSettlingS = 2;  // For the threads that a fork server has joined to be gone.
 constexpr size_t kTailBytes = 4096;
 constexpr size_t kPipeBytes = 65536;
 
@@ -64,8 +65,9 @@ class Run {
         child_(launcher, job,
                {input_.get(), output_.is_open() ? output_.get() : errors_.writer.get(),
                 errors_.writer.get()}),
-        tree_(child_.id(), launcher.setup.mode != Mode::kNone, job.limits.processes, broker_,
-              memory_, contention_) {
+        tree_(child_.id(), launcher.server ? launcher.server->id() : 0,
+              launcher.setup.mode != Mode::kNone, job.limits.processes, broker_, memory_,
+              contention_) {
     errors_.writer.close();
     fcntl(errors_.reader.get(), F_SETFL, O_NONBLOCK);
   }
@@ -82,6 +84,7 @@ class Run {
       report_.wall_s = std::max(monotonic_s() - tree_.start_s(), 0.0);
       if (!any_task_left || (tree_.first_status() && !report_.terminated)) return true;
       if (report_.wall_s >= job_.limits.wall_s) return true;
+      if (ready_s_ && (take_as_server() || monotonic_s() > *ready_s_ + kSettlingS)) return true;
       if (report_.wall_s >= job_.limits.term_s && !report_.terminated) {
         kill(-child_.id(), SIGTERM);
         report_.terminated = true;
@@ -118,6 +121,22 @@ class Run {
   }
 
  private:
+  bool take_as_server() {
+    sample();
+    if (!tree_.release_first()) return false;
+    launcher_.server.emplace(child_.id(), std::move(child_.server_socket()));
+    return true;
+  }
+
+  void hear_from_server() {
+    char byte = 0;
+    if (read(child_.server_socket().get(), &byte, 1) == 1) {
+      ready_s_ = monotonic_s();
+    } else {
+      child_.server_socket().close();
+    }
+  }
+
   double next_deadline_s() const {
     const Limits& limits = job_.limits;
     return tree_.start_s() +
@@ -128,14 +147,16 @@ class Run {
     pollfd watched[] = {{kChannel, POLLIN, 0},
                         {launcher_.judge.get(), POLLIN, 0},
                         {launcher_.children.get(), POLLIN, 0},
-                        {errors_.reader.get(), POLLIN, 0}};
-    const auto& [channel, judge, children, errors] = watched;
+                        {errors_.reader.get(), POLLIN, 0},
+                        {child_.server_socket().get(), POLLIN, 0}};
+    const auto& [channel, judge, children, errors, server] = watched;
     const double pause_s = std::clamp(time_s - monotonic_s(), 0.0, kLongestSampleIntervalS);
     const timespec pause{0, static_cast<long>(pause_s * 1e9)};
     ppoll(watched, std::size(watched), &pause, nullptr);
     signalfd_siginfo signal;
     if (children.revents) require(read(children.fd, &signal, sizeof signal), "hear of a child");
     if (errors.revents) read_errors();
+    if (server.revents) hear_from_server();
     return !channel.revents && !judge.revents;
   }
 
@@ -182,6 +203,7 @@ class Run {
   }
 
   const char* ending(bool ended_by_itself) const {
+    if (job_.start == Start::kServe && ready_s_) return launcher_.server ? "serving" : kNoServer;
     if (const char* limit = passed_limit()) return limit;
     const bool lingered_in_grace = ended_by_itself && report_.terminated;
     if (report_.wall_s >= job_.limits.wall_s && !lingered_in_grace) return "timeout";
@@ -189,8 +211,9 @@ class Run {
     return WIFEXITED(report_.wait_status) ? "exited" : "signalled";
   }
 
-  const Launcher& launcher_;
+  Launcher& launcher_;
   const Job& job_;
+  std::optional<double> ready_s_;  // When the program said that it could serve.
   Report report_;
   Descriptor input_;
   Descriptor output_;
@@ -214,12 +237,14 @@ bool await_message(const Launcher& launcher) {
 std::optional<Report> run(Launcher& launcher, const Job& job) {
   try {
     if (launcher.root) launcher.root->prepare(job);
+    Run current(launcher, job);
+    if (!current.supervise()) return std::nullopt;
+    return current.conclude();
   } catch (const AppInTheWay& error) {
     return Report{.ending = "not_executable", .error_tail = error.what()};
+  } catch (const ServerIsGone&) {
+    return Report{.ending = kNoServer};
   }
-  Run current(launcher, job);
-  if (!current.supervise()) return std::nullopt;
-  return current.conclude();
 }
 
 }  // namespace tcsexam

@@ -85,16 +85,42 @@ void trace(int child) {
   require(ptrace(PTRACE_SEIZE, child, nullptr, kTraceOptions), "trace a child with ptrace");
 }
 
-ProcessTree::ProcessTree(int first, bool traced, int64_t most_tasks, Broker& broker,
+ProcessTree::ProcessTree(int first, int server, bool traced, int64_t most_tasks, Broker& broker,
                          MemoryMeter& memory, ContentionMeter& contention)
     : first_(first),
+      server_(server),
       traced_(traced),
       most_tasks_(most_tasks),
       broker_(broker),
       memory_(memory),
       contention_(contention),
-      start_s_(monotonic_s() + (traced ? kSetupTimeoutS : 0)) {
+      executed_(server != 0),
+      start_s_(monotonic_s() + (traced && !executed_ ? kSetupTimeoutS : 0)) {
   tasks_[first].process = first;
+}
+
+std::vector<int> ProcessTree::own_children() const {
+  std::vector<int> children = children_of(getpid());
+  std::erase(children, server_);
+  return children;
+}
+
+// The launcher adopts orphans, so every task of the run descends from one of its children.
+bool ProcessTree::has_children() const {
+  return server_ ? !own_children().empty() : peek_event(P_ALL, 0, WNOHANG).has_value();
+}
+
+bool ProcessTree::release_first() {
+  rediscover();
+  if (tasks_.size() != 1 || !has(first_)) return false;
+  if (traced_) {
+    ptrace(PTRACE_INTERRUPT, first_, nullptr, nullptr);
+    peek_event(P_PID, first_, WSTOPPED);
+    if (ptrace(PTRACE_DETACH, first_, nullptr, nullptr) < 0) return false;
+  }
+  tasks_.clear();
+  server_ = first_;
+  return true;
 }
 
 ProcessTree::Events ProcessTree::handle_events() {
@@ -116,7 +142,8 @@ ProcessTree::Events ProcessTree::handle_events() {
     }
   }
   for (const Stop& stop : stops) resume(stop);
-  return {.any_handled = count > 0, .any_task_left = event.has_value()};
+  const bool any_left = event && (!server_ || !first_status_ || has_children());
+  return {.any_handled = count > 0, .any_task_left = any_left};
 }
 
 ProcessTree::Task& ProcessTree::admit(int id) {
@@ -144,6 +171,10 @@ void ProcessTree::check_task_count() {
 
 // An orphaned zombie comes a second time, when it is no longer among the tasks.
 bool ProcessTree::bury(int id) {
+  if (id == server_) {
+    waitpid(std::exchange(server_, 0), nullptr, 0);
+    return false;
+  }
   const auto task = tasks_.find(id);
   const bool is_process = task != tasks_.end() && task->second.process == id;
   if (traced_ && is_process) {
@@ -237,7 +268,7 @@ void ProcessTree::note_execution(int process, int former_thread) {
 void ProcessTree::rediscover() {
   if (traced_) return;
   tasks_.clear();
-  std::vector<int> pending = children_of(getpid());
+  std::vector<int> pending = own_children();
   while (!pending.empty() && std::ssize(tasks_) <= most_tasks_) {
     const int process = pending.back();
     pending.pop_back();
@@ -258,10 +289,10 @@ void ProcessTree::kill_all() {
     kill(id, SIGKILL);
     ptrace(PTRACE_CONT, id, nullptr, nullptr);
   }
-  while (peek_event(P_ALL, 0, WNOHANG)) {
+  while (has_children()) {
     if (!traced_) {
       if (!first_status_) kill(-first_, SIGKILL);
-      for (const int child : children_of(getpid())) kill(child, SIGKILL);
+      for (const int child : own_children()) kill(child, SIGKILL);
     }
     const auto event = peek_event(P_ALL, 0, 0);
     if (!event) break;

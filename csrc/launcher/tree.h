@@ -28,8 +28,9 @@ void trace(int child);
 
 class ProcessTree {
  public:
-  ProcessTree(int first, bool traced, int64_t most_tasks, Broker& broker, MemoryMeter& memory,
-              ContentionMeter& contention);
+  // `server` is the launcher's fork server, of which `first` is a copy, or else 0.
+  ProcessTree(int first, int server, bool traced, int64_t most_tasks, Broker& broker,
+              MemoryMeter& memory, ContentionMeter& contention);
   ProcessTree(const ProcessTree&) = delete;
   ~ProcessTree() { kill_all(); }
 
@@ -44,6 +45,8 @@ class ProcessTree {
   void rediscover();
   // Returns when every task is dead and gone.
   void kill_all();
+  // If the first process is the only task, lets it go on as the fork server, and returns true.
+  bool release_first();
 
   // A task of the run sends SIGKILL to `target`, which is given as for kill(2).
   void note_own_kill(int sender, int target);
@@ -79,6 +82,8 @@ class ProcessTree {
     int status;
   };
 
+  std::vector<int> own_children() const;
+  bool has_children() const;
   Task& admit(int task);
   void check_task_count();
   // Returns whether the task was a process that died of a SIGKILL from outside the run.
@@ -88,6 +93,7 @@ class ProcessTree {
   void note_execution(int process, int former_thread);
 
   const int first_;
+  int server_;  // A child of the launcher that is no part of the run.
   const bool traced_;
   const int64_t most_tasks_;
   Broker& broker_;

@@ -6,6 +6,13 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
+from tcsexam_fast._verify.constructions.lean_terms import (
+    BITS,
+    Term,
+    for_all_pairs,
+    word_list,
+    word_set,
+)
 from tcsexam_fast._verify.constructions.objects import (
     word_rows,
 )
@@ -25,6 +32,16 @@ def confirms(witness: AnyWitness, params: Params, value: Value) -> bool:
         sum(a != b for a, b in zip(one, other, strict=True)) >= params["distance"]
         for one, other in combinations(words, 2)
     )
+
+
+def lean_term(witness: AnyWitness, params: Params, value: str) -> Term:
+    """The task that refuses a repeated word states a list, and the other a set."""
+    length = params["length"]
+    rows = word_rows(witness, length)
+    if params["repeats"] == "invalid":
+        return Term(rows, "witnessWords", (value,), word_list(length, *BITS))
+    evidence = for_all_pairs(f"{params['distance']} ≤ hammingDist x y")
+    return Term(rows, "witnessSet", (value,), word_set(length, *BITS), evidence)
 
 
 def _golay_words(rng: Generator) -> ArrayLike:

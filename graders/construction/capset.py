@@ -4,6 +4,7 @@ from itertools import combinations
 
 import numpy as np
 
+from tcsexam_fast._verify.constructions.lean_terms import Term, for_all_pairs, word_set
 from tcsexam_fast._verify.constructions.objects import (
     number_rows,
 )
@@ -18,6 +19,12 @@ def confirms(witness: AnyWitness, params: Params, value: Value) -> bool:
         tuple((-a - b) % 3 for a, b in zip(one, other, strict=True)) in points
         for one, other in combinations(points, 2)
     )
+
+
+def lean_term(witness: AnyWitness, params: Params, value: str) -> Term:
+    points = word_set(params["dimension"], "ZMod 3", "(({} : Nat) : ZMod 3)")
+    evidence = for_all_pairs("-(x + y) ∉ witnessSet")
+    return Term(number_rows(witness), "witnessSet", (value,), points, evidence)
 
 
 RECIPE = Recipe(baseline_of("capset-d7"), np.uint8, shuffled)

@@ -4,6 +4,7 @@ from itertools import product
 
 import numpy as np
 
+from tcsexam_fast._verify.constructions.lean_terms import BITS, Term, word_list
 from tcsexam_fast._verify.constructions.objects import (
     word_rows,
 )
@@ -21,6 +22,12 @@ def confirms(witness: AnyWitness, params: Params, value: Value) -> bool:
         )
         for target in product((0, 1), repeat=len(min(words)))
     )
+
+
+def lean_term(witness: AnyWitness, params: Params, value: str) -> Term:
+    length = params["length"]
+    words = word_list(length, *BITS)
+    return Term(word_rows(witness, length), "witnessWords.toFinset", (value,), words)
 
 
 RECIPE = Recipe(baseline_of("covering-code-k10"), np.uint8, shuffled, {"radius": 1})

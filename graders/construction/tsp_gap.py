@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from tcsexam_fast._families import TspGap
+from tcsexam_fast._verify.constructions.lean_terms import Term, over_one_denominator
 from tcsexam_fast._verify.constructions.objects import (
     is_edge_list,
     neighbour_sets,
@@ -35,6 +36,46 @@ from tcsexam_fast._verify.constructions.witness import AnyWitness
 
 Matrix = list[list[int]]
 
+# The table has the costs, the point of the relaxation, and then what the instance's form needs.
+_CERTIFICATE = """def certN : Nat := {cities}
+
+instance : NeZero certN := ⟨by decide⟩
+
+def certY (u v : Fin certN) : Nat := witnessEntry (certN + u.val) v.val
+
+def claimedAlpha : Rat := (({p} : Nat) : Rat) / (({q} : Nat) : Rat)
+
+/-- For each set of cities and each last one, the shortest path from city 0 through the set. -/
+def shortestPaths : Array Nat := Id.run do
+  let mut table := (Array.replicate (2 ^ certN * certN) {too_long}).set! certN 0
+  for half in [1:2 ^ (certN - 1)] do
+    let cities := 2 * half + 1
+    let members := (List.range certN).filter cities.testBit
+    for last in members.tail do
+      let before := (cities ^^^ 2 ^ last) * certN
+      let best := members.foldl (init := {too_long}) fun best previous =>
+        min best (table[before + previous]! + witnessEntry previous last)
+      table := table.set! (cities * certN + last) best
+  return table
+
+def certW (cities : Nat) (last : Fin certN) : Nat := shortestPaths[cities * certN + last.val]!
+
+"""
+_POINTS = """def certPX (u : Fin certN) : Int := witnessTable[2 * certN + u.val]![0]!
+
+def certPY (u : Fin certN) : Int := witnessTable[2 * certN + u.val]![1]!
+
+"""
+_GRAPH = """def certDist (u v : Fin certN) : Nat := witnessEntry u.val v.val
+
+def certAdj (u v : Fin certN) : Nat := if certDist u v = 1 then 1 else 0
+
+def certPaths : List (List Nat) :=
+  (witnessTable.toList.drop (2 * certN)).map fun row => row.toList.map Int.toNat
+
+"""
+_NUM_CHECKS = 9  # The finite hypotheses of the task's lemma `gapLB_of_cert`.
+
 
 def confirms(witness: AnyWitness, params: Params, value: Value) -> bool:
     """Takes a point of the relaxation from the fast solver, as a hint that it does not trust.
@@ -61,7 +102,7 @@ def _costs(witness: AnyWitness, params: Params) -> Matrix:
         points = number_rows(witness)
         rows = [[abs(x - u) + abs(y - v) for u, v in points] for x, y in points]
     elif params["form"] == "graph" or isinstance(witness, bytes) or is_edge_list(witness):
-        graph = neighbour_sets(witness, params["n"])
+        graph = neighbour_sets(witness, params.get("n", 0))
         cities = range(len(graph))
         rows = [[0 if a == b else 1 if b in graph[a] else math.inf for b in cities] for a in cities]
         for via, a, b in product(cities, repeat=3):
@@ -107,6 +148,36 @@ def best_tour(costs: Matrix) -> int:
             before = paths[:, ending ^ 1 << last]
             paths[last, ending] = (before + matrix[:others, last, None]).min(axis=0)
     return int((paths[:, -1] + matrix[:others, others]).min())
+
+
+def lean_term(witness: AnyWitness, params: Params, value: str) -> Term:
+    if params["form"] == "rectilinear":
+        more, _ = over_one_denominator(witness)
+        costs = [[abs(x - u) + abs(y - v) for u, v in more] for x, y in more]
+        instance, premises = _POINTS, ["by native_decide"]
+    else:
+        costs = _costs(witness, params)
+        more = [_walk(costs, *ends) for ends in product(range(len(costs)), repeat=2)]
+        names = "SimpleAdj", "MetricCost", "EdgeConsistent"
+        instance, premises = _GRAPH, [f"by unfold {name}; native_decide" for name in names]
+        premises.append("⟨certPaths, by unfold PathsOk; native_decide⟩")
+    weights, denominator = TspGap.subtour_point(costs)
+    p, q = Fraction(value).as_integer_ratio()
+    sizes = {"cities": len(costs), "p": p, "q": q, "too_long": sum(map(sum, costs))}
+    bound = (
+        f"gapLB_of_cert (by decide) _ certW certY {denominator} {best_tour(costs)} (by decide) "
+        f"claimedAlpha {p} {q}\n      (by decide) rfl"
+    ) + "\n      (by native_decide)" * _NUM_CHECKS
+    text = ",\n    ".join(["by decide", "by decide", *premises])
+    return Term([*costs, *weights, *more], text, (), _CERTIFICATE.format(**sizes) + instance, bound)
+
+
+def _walk(costs: Matrix, start: int, end: int) -> list[int]:
+    walk = [start]
+    while (here := walk[-1]) != end:
+        steps = (city for city, cost in enumerate(costs[here]) if cost == 1)
+        walk.append(min(steps, key=lambda city: costs[city][end]))
+    return walk
 
 
 def draw(picture: Picture) -> None:

@@ -1,6 +1,5 @@
 /-
-What every stage knows about declarations: the names that they give and use, and the axioms that
-they rest on.
+What every stage knows about declarations: the names that they give and use.
 -/
 module
 
@@ -136,23 +135,10 @@ def reachable (roots : Array Name) (next : Name → Array Name) : Array (Name ×
         found := found.push (other, name)
   return found
 
-/--
-The axioms beneath the roots, each with a constant that uses it. Only the statement of an `assumed`
-theorem is followed. The library is walked too: no stored list of axioms is believed.
--/
-def axiomsBeneath (env : Kernel.Environment) (roots : Array Name) (assumed : Array Name := #[]) :
-    Array (Name × Name) :=
-  let next name := match env.find? name with
-    | some info => if assumed.contains name then constantsIn #[info.type] else usedBy info
-    | none => #[]
-  (reachable roots next).filter fun (name, _) => env.find? name matches some (.axiomInfo _) | none
-
 /-- Whether a tactic that runs compiled code would name its axiom so. The name proves nothing. -/
 def isNativeName : Name → Bool
   | .str (.str (.str _ "_native") _) last => last.startsWith "ax_"
   | _ => false
-
-def standardAxioms : Array Name := #[``propext, ``Classical.choice, ``Quot.sound]
 
 /-- Runs the action with no limits of Lean's own, since the sandbox holds them. -/
 def runMeta (env : Environment) (action : MetaM α) : IO α := do

@@ -8,6 +8,8 @@ module
 
 public import Lean.Data.Json
 public import Declarations
+import Describe
+import Diagnostics
 import Format
 import Restate
 import Lean.Compiler.CSimpAttr
@@ -19,13 +21,19 @@ open Lean
 namespace TcsExam
 
 /-- The same for the reference and the submission, because private names contain it. -/
-def moduleName : Name := `Task.Basic
+public def moduleName : Name := `Task.Basic
 
-def maxErrors : Nat := 200
+/-- As `lean` has them. -/
+public def options : Options :=
+  Elab.async.set (internal.cmdlineSnapshots.set {} true) true
 
-def errorsIn (messages : Array Message) : IO (Array Json) :=
-  (messages.filter (·.severity == .error)).take maxErrors |>.mapM fun message =>
-    return Json.mkObj [("line", message.pos.line), ("text", ← message.data.toString)]
+public structure ExportRequest where
+  slots : Array Name
+  isReference : Bool
+  /-- Whether the text may hold a `sorry`, whose goals are wanted. -/
+  hasGaps : Bool
+  describes : Bool
+  deriving FromJson
 
 open Language.Lean in
 partial def environmentsFrom (command : CommandParsedSnapshot) (earlier : Array Environment := #[]) :
@@ -35,17 +43,24 @@ partial def environmentsFrom (command : CommandParsedSnapshot) (earlier : Array 
   | some next => environmentsFrom next.get found
   | none => found
 
+def otherImports? (env : Environment) (header : Elab.HeaderSyntax) : Option String := do
+  guard (header.imports != env.imports || header.isModule != env.header.isModule)
+  let names (imports : Array Import) := (imports.toList.map (·.module)).eraseDups
+  if names header.imports == names env.imports then "the header differs from the reference's"
+  else s!"the file imports {names header.imports}, and the reference {names env.imports}"
+
 /-- Elaborates as `lean` does. Returns the environment after each command, even one with errors. -/
-def elaborate (path : System.FilePath) : IO (Array Environment × Array Json) := do
+def elaborate (env : Environment) (path : System.FilePath) (hasGaps : Bool) :
+    IO (Array Environment × Array Diagnostic) := do
   let input := Parser.mkInputContext (← IO.FS.readFile path) "Basic.lean"
-  let options := Elab.async.set (internal.cmdlineSnapshots.set {} true) true
   let (header, parser, messages) ← Parser.parseHeader input
-  let (env, messages) ←
-    Elab.processHeader header options messages input (leakEnv := true) (mainModule := moduleName)
   if messages.hasErrors then return (#[], ← errorsIn messages.toArray)
+  if let some text := otherImports? env header then return (#[], #[{ text }])
   let first := (← Language.Lean.processCommands input parser (Elab.Command.mkState env {} options)).get
-  let messages := (Language.toSnapshotTree first).getAll.flatMap (·.diagnostics.msgLog.toArray)
-  return (environmentsFrom first, ← errorsIn messages)
+  let snapshots := (Language.toSnapshotTree first).getAll
+  let errors ← errorsIn (snapshots.flatMap (·.diagnostics.msgLog.toArray))
+  let gaps ← if hasGaps then gapsIn input.fileMap snapshots else pure #[]
+  return (environmentsFrom first, errors ++ gaps)
 
 def own? (env : Environment) (name : Name) : Option ConstantInfo :=
   env.constants.map₂.find? name
@@ -178,32 +193,61 @@ def declarationsBeneath (source : Source) (roots : Array Name) : Array Declarati
       collect source step
   (collectAll.run {}).2.declarations
 
+/-- The constant of a term `Lean.ofReduceBool constant true proof`. -/
+def reduced? (term : Expr) : Option Name := do
+  guard (term.isAppOfArity `Lean.ofReduceBool 3 && (term.getArg! 1).isConstOf ``Bool.true)
+  let .const name [] := term.getArg! 0 | none
+  return name
+
+def claimName (reduced : Name) : Name :=
+  reduced ++ `_native.ofReduceBool.ax_1
+
+/-- Turns evaluation within the kernel into claims like those of `native_decide`. -/
+def addReducedClaims : MetaM Bool := do
+  let mut found := false
+  for (_, info) in (← getEnv).constants.map₂ do
+    let some value := info.value? (allowOpaque := true) | continue
+    let used := constantsIn #[value]
+    unless used.contains `Lean.ofReduceBool do continue
+    for constant in used do
+      let name := claimName constant
+      if (← getEnv).contains name || (value.find? (reduced? · == some constant)).isNone then continue
+      let type ← Meta.mkEq (.const constant []) (.const ``Bool.true [])
+      addDecl (.axiomDecl { name, levelParams := [], type, isUnsafe := false })
+      found := true
+  return found
+
+def Source.withReducedClaims (source : Source) : Source := fun name =>
+  (source name).map <| mapTerms (·.replace fun it => (reduced? it).map (mkConst <| claimName ·)) id
+
 def submitted (reference : Theory) (slots : Array Name) (environments : Array Environment) :
     MetaM (Array Declaration) := do
   let reference := Index.of reference.declarations
   let restated ← withTheReader Core.Context ({ · with maxHeartbeats := Core.getMaxHeartbeats {} })
     (slots.filterMapM (restated? reference))
+  let reduces ← addReducedClaims
   let replacements ← addCodeTheorems (replacementsIn environments)
   let source := Source.of (← getEnv)
   let source := if restated.isEmpty then source else source.with reference slots restated
+  let source := if reduces then source.withReducedClaims else source
   return declarationsBeneath source (replacements ++ slots)
 
-/--
-Writes the theory unless the imports fail, and returns the errors and the missing theorems. With no
-`reference?`, the file is itself a reference.
--/
-public def exportFile (source theory : System.FilePath) (reference? : Option Theory)
-    (slots : Array Name) : IO Json := do
-  unsafe enableInitializersExecution
-  let (environments, errors) ← elaborate source
-  let some env := environments.back?.map (·.setExporting false)
-    | return Json.mkObj [("errors", .arr errors), ("imported", false)]
-  let declarations ← match reference? with
-    | none => pure (declarationsBeneath ((Source.of env).withoutProofs slots) slots)
-    | some reference => runMeta env (submitted reference slots environments)
-  Theory.write ⟨env.imports.map (·.module), declarations⟩ theory
+/-- Writes the theory unless the imports fail. Returns the diagnostics and the missing theorems. -/
+public def exportFile (loaded : Except String Environment) (request : ExportRequest)
+    (input output : System.FilePath) : IO Json := do
+  let slots := request.slots
+  let (environments, diagnostics) ← match loaded with
+    | .ok env => elaborate env (input / "Basic.lean") request.hasGaps
+    | .error text => pure (#[], #[{ text }])
+  let report (more : List (String × Json)) := Json.mkObj (("diagnostics", toJson diagnostics) :: more)
+  let some env := environments.back?.map (·.setExporting false) | return report [("imported", false)]
+  let declarations ←
+    if request.isReference then pure (declarationsBeneath ((Source.of env).withoutProofs slots) slots)
+    else runMeta env (submitted (← Theory.read (input / "reference")) slots environments)
+  Theory.write ⟨env.imports.map (·.module), declarations⟩ (output / "theory")
   let missing := slots.filter fun slot => !(own? env slot matches some (.thmInfo _))
-  return Json.mkObj
-    [("errors", .arr errors), ("imported", true), ("missing", toJson (missing.map toString))]
+  let described ← if request.describes then runMeta env (describe declarations) else pure #[]
+  return report
+    [("imported", true), ("missing", toJson (missing.map toString)), ("described", toJson described)]
 
 end TcsExam

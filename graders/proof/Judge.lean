@@ -1,14 +1,13 @@
 /-
-The verdict. This process reads the submission only as plain data, and runs none of it: it loads the
-reference's imports, sends each declaration through the kernel, compares the statements, and walks
-the proofs for axioms.
+The verdict. This process reads the submission only as plain data, and runs none of it: with the
+reference's imports, it sends each declaration through the kernel, compares the statements, and
+walks the proofs for axioms.
 -/
 module
 
 public import Lean.Data.Json
-public import Declarations
+public import Axioms
 import Compare
-import Format
 import Lean.AddDecl
 
 open Lean
@@ -29,9 +28,6 @@ public structure Request where
   interface : Array Name
   deriving FromJson
 
-public def importsOf (theory : Theory) : Array Import :=
-  theory.imports.map ({ module := · })
-
 /-- Each name may be given once, whether by the imports, the submission or the kernel. -/
 def requireFreshNames (env : Environment) (theory : Theory) : Except String Unit := do
   let index := Index.of theory.declarations
@@ -45,12 +41,12 @@ def requireFreshNames (env : Environment) (theory : Theory) : Except String Unit
         throw s!"{shown name} is declared a second time"
       seen := seen.insert name
 
-structure Replayed where
+public structure Replayed where
   env : Kernel.Environment
   /-- For each name that the kernel refused, the first refusal beneath it. -/
   refusals : Std.HashMap Name String := {}
 
-def describe (declaration : Declaration) (error : Kernel.Exception) : IO String := do
+def refusalOf (declaration : Declaration) (error : Kernel.Exception) : IO String := do
   let name := shown (declaration.getNames.headD .anonymous)
   if let .unknownConstant _ unknown := error then
     return s!"{name} uses {shown unknown}, which is unsafe, partial or not properly declared"
@@ -60,22 +56,29 @@ def describe (declaration : Declaration) (error : Kernel.Exception) : IO String 
 def unlimited : Options :=
   maxRecDepth.set (maxHeartbeats.set {} 0) 0
 
-def replay (env : Kernel.Environment) (theory : Theory) : IO Replayed := do
+public def replay (env : Kernel.Environment) (theory : Theory) : IO Replayed := do
   let mut state : Replayed := { env }
   for declaration in theory.declarations do
     match state.env.addDecl unlimited declaration with
     | .ok env => state := { state with env }
     | .error error =>
       let inherited := (constantsIn (termsOf declaration)).findSome? (state.refusals[·]?)
-      let reason ← inherited.getDM (describe declaration error)
+      let reason ← inherited.getDM (refusalOf declaration error)
       let refusals := declaration.getNames.foldl (·.insert · reason) state.refusals
       state := { state with refusals }
   return state
 
+/-- Counts the constants that a walk has had to open. -/
+abbrev Walking := ExceptT String (StateM Nat)
+
 /-- The axioms of `native_decide` beneath a theorem, which remain to be evaluated. -/
-def requireAllowedAxioms (env : Kernel.Environment) (request : Request) (name : Name)
-    (assumed : Array Name := #[]) : Except String (Array Name) :=
-  (axiomsBeneath env #[name] assumed).filterMapM fun (used, user) => do
+def requireAllowedAxioms (env : Kernel.Environment) (known : Standard) (request : Request)
+    (name : Name) (assumed : Array Name := #[]) : Walking (Array Name) := do
+  let allowsStandard := standardAxioms.all request.axioms.contains
+  let beneath := constantsBeneath env #[name] assumed (allowsStandard && known.contains ·)
+  modify (· + beneath.countP fun (it, _) =>
+    allowsStandard && known.library.constants.contains it && !known.contains it)
+  (axiomsAmong env beneath).filterMapM fun (used, user) => do
     if request.axioms.contains used && standardAxioms.contains used then return none
     if request.native && isNativeName used then return some used
     let place := if user == name then "" else s!" (in {shown user})"
@@ -108,52 +111,47 @@ def fractionOf (env : Environment) (name : Name) : Except String String := do
     | throw s!"{shown name} does not compute to a rational number"
   return s!"{if positive == magnitude then "" else "-"}{magnitude}/{denominator}"
 
-def judgeTarget (theory : Theory) (state : Replayed) (sides : Comparison) (request : Request)
-    (target : Target) : Json :=
+def judgeTarget (theory : Theory) (state : Replayed) (sides : Comparison) (known : Standard)
+    (request : Request) (target : Target) : StateM Nat Json := do
   let env := Environment.ofKernelEnv state.env
   let requireStated (name : Name) : Except String Unit := do
     if let some refusal := state.refusals[name]? then throw refusal
     if (state.env.find? name).isNone then throw "there is no such theorem"
     sides.requireSameStatement env name request.interface
   let stated := requireStated target.name
-  let complete := do
+  let complete : Walking Json := do
     stated
-    let claims ← requireAllowedAxioms state.env request target.name
-    return (← claims.mapM (placeOf theory), ← request.interface.back?.mapM (fractionOf env))
-  match complete with
-  | .ok (claims, value) =>
-    Json.mkObj [("proved", true), ("native", toJson claims), ("value", toJson value)]
+    let claims ← requireAllowedAxioms state.env known request target.name
+    let places ← (claims.mapM (placeOf theory) : Except String _)
+    let value ← (request.interface.back?.mapM (fractionOf env) : Except String _)
+    return Json.mkObj [("proved", true), ("native", toJson places), ("value", toJson value)]
+  match ← complete.run with
+  | .ok outcome => return outcome
   | .error reason =>
     let assumed := target.assumes.filter (requireStated · |>.isOk)
-    let follows := stated.isOk && !assumed.isEmpty &&
-      (requireAllowedAxioms state.env { request with native := false } target.name assumed).isOk
-    Json.mkObj [("reason", reason), ("follows", follows)]
+    let follows ← pure (stated.isOk && !assumed.isEmpty) <&&> (·.isOk) <$>
+      (requireAllowedAxioms state.env known { request with native := false } target.name assumed).run
+    return Json.mkObj [("reason", reason), ("follows", follows)]
 
-def readSubmission (env : Environment) (reference : Theory) (path : System.FilePath) :
-    IO Theory := do
-  let theory ← Theory.read path
+def readSubmission (env : Environment) (reference : Theory) (read : IO Theory) : IO Theory := do
+  let theory ← read
   if theory.imports != reference.imports then
     let names (it : Theory) := it.imports.toList.eraseDups
     throw <| .userError s!"the file imports {names theory}, and the reference {names reference}"
   IO.ofExcept (requireFreshNames env theory)
   return theory
 
-/-- One outcome for each target, in order. -/
-public def judge (referencePath : System.FilePath) (awaitRequest : IO Request)
-    (submissionPath : System.FilePath) : IO Json := do
-  let reference ← Theory.read referencePath
-  let env ← importModules (importsOf reference) {}
-  let request ← awaitRequest
-  -- Freeing the imports would take as long as the replay.
-  Runtime.forget env
-  match ← (readSubmission env reference submissionPath).toBaseIO with
-  | .error error =>
-    return .arr (request.targets.map fun _ => Json.mkObj [("reason", toString error)])
-  | .ok submission =>
-    let state ← replay env.toKernelEnv submission
-    let sides := { reference := .of reference.declarations
-                   submission := .of submission.declarations
-                   slots := request.targets.map (·.name) }
-    return .arr (request.targets.map (judgeTarget submission state sides request))
+/-- One outcome for each target, in order, and how many of the library's constants were walked. -/
+public def judge (env : Environment) (reference : Theory) (known : Standard) (request : Request)
+    (read : IO Theory) : IO Json := do
+  let (outcomes, walked) ← match ← (readSubmission env reference read).toBaseIO with
+    | .error error => pure (request.targets.map fun _ => Json.mkObj [("reason", toString error)], 0)
+    | .ok submission => do
+      let state ← replay env.toKernelEnv submission
+      let sides := { reference := .of reference.declarations
+                     submission := .of submission.declarations
+                     slots := request.targets.map (·.name) }
+      pure ((request.targets.mapM (judgeTarget submission state sides known request)).run 0)
+  return Json.mkObj [("outcomes", .arr outcomes), ("walked", toJson walked)]
 
 end TcsExam

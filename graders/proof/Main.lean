@@ -1,41 +1,64 @@
 /-
-The judge program. Each stage is a process of its own, and writes its result as JSON.
+The judge program.
 
-    export SOURCE THEORY RESULT REFERENCE THEOREM...
-    judge REFERENCE REQUEST THEORY RESULT
-    evaluate REFERENCE REQUEST THEORY RESULT
+    judge HEADER [THREADS STAGE INPUT OUTPUT]
 
-To export a reference itself, REFERENCE is empty. The last two say that they are ready once they
-have loaded the reference's imports.
+It loads the imports of HEADER, the start of a Lean file. With no more arguments it is then a fork
+server, and each copy gets the rest. So each stage is a process of its own. It reads `request`,
+`reference` and `theory` in the folder INPUT, and writes `result.json` in OUTPUT.
 -/
 module
 
+import Axioms
 import Export
 import Format
 import Judge
 import Native
+import Lean4Export
+import Lean.Elab.Import
 
-open Lean TcsExam
+open Lean System TcsExam
 
-/-- Once the caller has been told that all is in place, any failure is the submission's doing. -/
-def awaitRequest [FromJson α] (path : String) : IO α := do
+/-- A failure is kept for the stage to report. -/
+@[export tcsexam_load]
+def load (header : String) : IO (Except String Environment) := do
+  searchPathRef.set (← addSearchPathFromEnv [])
+  unsafe enableInitializersExecution
+  let input := Parser.mkInputContext header "Basic.lean"
+  let (parsed, _, messages) ← Parser.parseHeader input
+  let (env, messages) ←
+    Elab.processHeader parsed options messages input (leakEnv := true) (mainModule := moduleName)
+  let some error := messages.toArray.find? (·.severity == .error)
+    | unsafe Runtime.markPersistent (α := Except String Environment) (.ok env)
+  return .error (← error.data.toString)
+
+def requestIn [FromJson α] (input : FilePath) : IO α := do
+  IO.ofExcept (Json.parse (← IO.FS.readFile (input / "request")) >>= fromJson?)
+
+/-- For the stages that trust their process. Once it is ready, a failure is the submission's doing. -/
+def check (stage : String) (env : Environment) (input output : FilePath) : IO Json := do
+  let reference ← Theory.read (input / "reference")
+  if reference.imports != env.imports.map (·.module) || env.header.isModule then
+    throw <| .userError "the imports that are loaded are not the reference's"
+  let known ← IO.FS.readBinFile (input / "known")
   IO.println "ready"
   (← IO.getStdout).flush
-  IO.ofExcept (Json.parse (← IO.FS.readFile path) >>= fromJson?)
+  let theory := Theory.read (input / "theory")
+  match stage with
+  | "judge" => judge env reference (.of env known) (← requestIn input) theory
+  | "evaluate" => evaluateClaims (.of env known) env (← requestIn input) (← theory)
+  | "survey" =>
+    IO.FS.writeBinFile (output / "known") (survey (.of env known) (← theory)).bits
+    return .null
+  | "write" => writeLean4Export env (← requestIn input) (← theory) (output / "export")
+  | _ => throw <| .userError s!"unknown stage {stage}"
 
-def run : List String → IO (String × Json)
-  | "export" :: source :: theory :: result :: reference :: slots => do
-    let reference? ← if reference.isEmpty then pure none else some <$> Theory.read reference
-    return (result, ← exportFile source theory reference? (slots.toArray.map String.toName))
-  | ["judge", reference, request, theory, result] =>
-    return (result, ← judge reference (awaitRequest request) theory)
-  | ["evaluate", reference, request, theory, result] =>
-    return (result, ← evaluateClaims reference (awaitRequest request) theory)
-  | _ => throw <| .userError "unknown arguments"
-
-public def main (arguments : List String) : IO Unit := do
-  searchPathRef.set (← addSearchPathFromEnv [])
-  let (path, result) ← run arguments
-  IO.FS.writeFile path result.compress
+@[export tcsexam_run]
+def run (loaded : Except String Environment) (arguments : Array String) : IO Unit := do
+  let #[stage, input, output] := arguments | throw <| .userError "unknown arguments"
+  let (input, output) : FilePath × FilePath := (input, output)
+  let result ← if stage == "export" then exportFile loaded (← requestIn input) input output
+    else check stage (← IO.ofExcept loaded) input output
+  IO.FS.writeFile (output / "result.json") result.compress
   -- Returning would free the environment, and wait for any task that a tactic left running.
   IO.Process.forceExit 0

@@ -10,7 +10,6 @@ module
 
 public import Judge
 import Code
-import Format
 import Lean.Compiler.CSimpAttr
 import Lean.Compiler.InitAttr
 import Lean.Compiler.LCNF.Passes
@@ -71,6 +70,8 @@ def involvedIn (env : Environment) (name : Name) : Array Name :=
     | none => #[]
   (reachable #[name] next).map (·.1)
 
+variable (known : Standard)
+
 /-- Compiles the constant, unless it may be impure, or it or the `lemmas` lack a foundation. -/
 def compileIfSound (name : Name) (confirmed : Array Name) (lemmas : Array Name := #[]) :
     MetaM Unit := do
@@ -78,7 +79,8 @@ def compileIfSound (name : Name) (confirmed : Array Name) (lemmas : Array Name :
   let involved := involvedIn env name
   if let some impure := involved.find? (mayBeImpure env) then
     throwError "it uses {shown impure}, whose result may depend on more than its arguments"
-  unless (axiomsBeneath env.toKernelEnv (involved ++ lemmas)).all (confirmed.contains ·.1) do
+  let beneath := constantsBeneath env.toKernelEnv (involved ++ lemmas) (skipped := known.contains)
+  unless (axiomsAmong env.toKernelEnv beneath).all (confirmed.contains ·.1) do
     throwError "its definitions rest on an axiom that is not confirmed"
   compileWithCallees name
 
@@ -90,7 +92,7 @@ def evaluate (claim : Name) (confirmed : Array Name) : MetaM Bool := do
   let definition :=
     mkDefinitionValEx name info.levelParams (mkConst ``Bool) expression .abbrev .safe []
   addForCompiler (.defnDecl definition) (isMatcher := false)
-  compileIfSound name confirmed
+  compileIfSound known name confirmed
   unsafe evalConst Bool name
 
 /--
@@ -99,7 +101,7 @@ is made first, so that it may itself call `f`, as it may in Lean.
 -/
 def addReplacement (equation : Name) (confirmed : Array Name) : MetaM Unit := do
   let some (_, _, .const faster _) := (← getConstVal equation).type.eq? | return
-  compileIfSound faster confirmed #[equation]
+  compileIfSound known faster confirmed #[equation]
   Compiler.CSimp.add equation .global
 
 /--
@@ -145,24 +147,18 @@ def faultsOf (theory : Theory) (places : Array Nat) : MetaM (Array (Option Strin
   for declaration in needed do
     if let .axiomDecl { name, .. } := declaration then
       let fault? ← tryCatchRuntimeEx
-        (return if ← evaluate (rename name) confirmed then none else some "it is false")
+        (return if ← evaluate known (rename name) confirmed then none else some "it is false")
         fun error => return some (← error.toMessageData.toString)
       match fault? with
       | some fault => faults := faults.insert name s!"{shown name} is not confirmed: {fault}"
       | none => confirmed := confirmed.push (rename name)
     else for name in declaration.getNames.filter isReplacement do
       -- Without a lemma that does not hold up, the code is slower but still right.
-      tryCatchRuntimeEx (addReplacement (rename name) confirmed) fun _ => pure ()
+      tryCatchRuntimeEx (addReplacement known (rename name) confirmed) fun _ => pure ()
   return claims.map faults.find?
 
 /-- The judge has accepted this theory, with the reference's imports. -/
-public def evaluateClaims (referencePath : System.FilePath) (awaitPlaces : IO (Array Nat))
-    (path : System.FilePath) : IO Json := do
-  let reference ← Theory.read referencePath
-  unsafe enableInitializersExecution
-  let env ← importModules (importsOf reference) {} (leakEnv := true) (loadExts := true)
-  let places ← awaitPlaces
-  let theory ← Theory.read path
-  return toJson (← runMeta (dropUnsoundPass env) (faultsOf theory places))
+public def evaluateClaims (env : Environment) (places : Array Nat) (theory : Theory) : IO Json :=
+  return toJson (← runMeta (dropUnsoundPass env) (faultsOf known theory places))
 
 end TcsExam

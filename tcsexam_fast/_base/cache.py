@@ -56,7 +56,7 @@ def folder(name: str) -> Path:
     return (root / name).resolve()
 
 
-def made_once(path: Path, make: Callable[[Path], None], stop: Cancellation | None) -> Path:
+def made_once(path: Path, make: Callable[[Path], object], stop: Cancellation | None) -> Path:
     """A file or folder that `make` writes, however many threads and processes ask at once.
 
     It appears whole or not at all. Without `stop`, raises BlockingIOError instead of waiting for

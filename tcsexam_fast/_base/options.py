@@ -48,6 +48,9 @@ class CheckOptions(Options, frozen=True, kw_only=True):
         None
     )
     time_limit: Annotated[float | None, Help("S", "seconds for compiling a Lean file")] = None
+    kernel_export: Annotated[
+        PathLike | None, Help("FILE", "write an accepted proof in the format of lean4export")
+    ] = None
     no_sandbox: NoSandbox = False
 
 
@@ -101,6 +104,7 @@ class CheckKeywords(TypedDict, total=False):
     upstream: PathLike | None
     lean_project: PathLike | None
     time_limit: float | None
+    kernel_export: PathLike | None
     no_sandbox: bool
 
 

@@ -22,6 +22,21 @@ _LARGEST_JSON_INTEGER = 2**53
 
 
 @dataclass(frozen=True, slots=True)
+class Diagnostic:
+    """An error of Lean's, with the goals of an unsolved step, or the goal at a `sorry`."""
+
+    kind: Literal["error", "sorry"]
+    line: int
+    """From 1."""
+    column: int
+    """From 0, as Lean counts."""
+    text: str
+
+    def __str__(self) -> str:
+        return f"line {self.line}, column {self.column}: {self.kind}: {self.text}"
+
+
+@dataclass(frozen=True, slots=True)
 class Verdict:
     """`status` says whose doing the outcome is, and `reason` says where and why."""
 
@@ -40,6 +55,10 @@ class Verdict:
     """How much is wrong with a construction, up to the cap that was asked for."""
     checkpoint_credit: float | None = None
     """The share of a Lean task's checkpoints that hold. It is no part of the reward."""
+    diagnostics: tuple[Diagnostic, ...] | None = None
+    """All that Lean says of a file that fails, in the file's order."""
+    second_check: str | None = None
+    """How a proof that solves a conjecture or breaks a record was confirmed."""
 
     @property
     def ok(self) -> bool:

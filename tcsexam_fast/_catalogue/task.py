@@ -30,6 +30,11 @@ class Task(Section, frozen=True, kw_only=True):
         return self.folder.parent == BUNDLED
 
     @property
+    def has_folder(self) -> bool:
+        """If not, the task is whole in its fields."""
+        return True
+
+    @property
     def instance_files(self) -> tuple[str, ...]:
         """The names of an instance's files. A task that has none takes one file and no solver."""
         return ()

@@ -174,9 +174,9 @@ def track_named(name: str) -> Track:
 
 
 def track_of(task: Task) -> Track:
-    return _by_type()[type(task)]
+    return _of_type(type(task))
 
 
 @functools.cache
-def _by_type() -> dict[type[Task], Track]:
-    return {track.task_type: track for track in tracks()}
+def _of_type(kind: type[Task]) -> Track:
+    return next(track for track in tracks() if issubclass(kind, track.task_type))

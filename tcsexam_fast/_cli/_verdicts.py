@@ -19,6 +19,8 @@ def print_verdict(verdict: Verdict, *, as_json: bool) -> Exit:
         print_json(shown_fields(verdict))
     else:
         print(_sentence(verdict))
+        for diagnostic in verdict.diagnostics or ():
+            print(*map(printable, f"\n{diagnostic}".split("\n")), sep="\n")
     return _exit_status(verdict)
 
 
@@ -47,6 +49,7 @@ def _sentence(verdict: Verdict) -> str:
     fields = shown_fields(verdict)
     status, reason = fields.pop("status"), fields.pop("reason")
     fields.pop("culprit", None)  # The reason names it.
+    fields.pop("diagnostics", None)
     parts = [f"{name} {value}" for name, value in fields.items() if value is not None]
     return printable(f"{status}: {'; '.join([*parts, reason] if reason else parts)}")
 

@@ -45,7 +45,8 @@ class Sender:
         def persistent_id(part: object) -> object:
             if isinstance(part, Task) and part.is_bundled:
                 return "task", part.id
-            if isinstance(part, Task):  # It may be edited, so it is looked at again every second.
+            if isinstance(part, Task) and part.has_folder:
+                # It may be edited, so it is looked at again every second.
                 files.append(self._recent_task(part.folder, int(time.monotonic())))
                 return "task", len(files) - 1
             if isinstance(part, Path):
@@ -113,7 +114,7 @@ class Receiver:
         def reducer_override(part: object) -> Any:
             if not isinstance(part, Verdict):
                 return NotImplemented
-            fields = dataclasses.asdict(part)
+            fields = {field.name: getattr(part, field.name) for field in dataclasses.fields(part)}
             for here, there in self._origins.items():
                 fields["reason"] = fields["reason"].replace(here, there)
             return Verdict, tuple(fields.values())

@@ -8,7 +8,7 @@ import errno
 import functools
 import os
 import threading
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from itertools import chain
 from typing import Self
@@ -16,10 +16,11 @@ from typing import Self
 from tcsexam_fast._base.files import PathLike
 from tcsexam_fast._native import Cancellation, Cancelled
 
-from . import hardware
+from . import fork_servers, hardware
 from .cores import CoreLocks, host_place, nearest_first
 from .executor import Executor, HostUnfit, Job, Node, Result
 from .quota import quotas
+from .sandbox import Job as SandboxJob
 from .sandbox import Sandbox, Usage, choose_protection, free_bytes, remove_tree
 
 MAX_TRIES = 3
@@ -59,6 +60,7 @@ class LocalExecutor(Executor):
         self._shares_host = times_solvers and not getattr(_this_thread, "has_lease", False)
         self._leases = threading.Semaphore(jobs or self._num_cores)
         self._sandboxes: dict[tuple[int, ...], Sandbox] = {}
+        self._borrowed: set[Sandbox] = set()
         self._turn = threading.Lock()
 
     def __enter__(self) -> Self:
@@ -104,7 +106,7 @@ class LocalExecutor(Executor):
     def halt(self, error: BaseException | None = None) -> BaseException | None:
         first_error = super().halt(error)
         with self._lock:
-            for sandbox in self._sandboxes.values():
+            for sandbox in (*self._sandboxes.values(), *self._borrowed):
                 sandbox.cancel()
         return first_error
 
@@ -150,6 +152,22 @@ class LocalExecutor(Executor):
             _this_thread.has_lease = True
             yield sandbox
 
+    @contextmanager
+    def fork_server(self, job: SandboxJob, version: Hashable) -> Iterator[fork_servers.ForkServer]:
+        """For use within a lease. It outlives the executor, unless `halt` ends it."""
+        with fork_servers.borrowed(self.protection, job, version) as server:
+            with self._lock:
+                self._require_going()
+                self._borrowed.add(server.sandbox)
+            yield server
+            with self._lock:
+                self._require_going()
+                self._borrowed.remove(server.sandbox)
+
+    def _require_going(self) -> None:
+        if self.stop.cancelled:
+            raise Cancelled("cancelled")
+
     def _close_sandboxes(self) -> None:
         with ExitStack() as closing:
             for sandbox in self._sandboxes.values():
@@ -157,8 +175,7 @@ class LocalExecutor(Executor):
 
     def _sandbox_on(self, cores: tuple[int, ...]) -> Sandbox:
         with self._lock:
-            if self.stop.cancelled:
-                raise Cancelled("cancelled")
+            self._require_going()
             if cores not in self._sandboxes:
                 # Beside other callers, any group may come up. Those that overlap ours are idle.
                 if len(self._sandboxes) >= 2 * len(self.cores):

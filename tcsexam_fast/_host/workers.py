@@ -5,7 +5,6 @@ thread at a time. It is ended after anything but a clean reply, and it ends with
 This is no sandbox: the files are trusted, and only what they are given is not.
 """
 
-import atexit
 import os
 import pickle
 import select
@@ -26,6 +25,7 @@ from tcsexam_fast._base.places import PACKAGE
 from tcsexam_fast._native import Control
 
 from . import hardware
+from .idle import IdlePool
 
 MIN_IDLE_WORKERS = 16
 """So many idle workers are kept, or two for each core if that is more."""
@@ -182,10 +182,9 @@ class Worker:
         return self.process.wait()
 
 
-# Each of these is changed only by single operations, which are atomic, so no lock can be left
-# held across a fork.
 _workers: set[Worker] = set()
-_idle: list[Worker] = []
+_idle = IdlePool[Worker](lambda idle: len(idle) > max(MIN_IDLE_WORKERS, 2 * hardware.num_cores()))
+end_idle_workers = _idle.end_all
 
 
 @contextmanager
@@ -203,24 +202,13 @@ def borrowed(
         if worker.is_worn:
             worker.end()
         elif worker.process.returncode is None:
-            _idle.append(worker)
-            for oldest in _idle[: -max(MIN_IDLE_WORKERS, 2 * hardware.num_cores())]:
-                if _claim(oldest):
-                    oldest.end()
-
-
-def _claim(worker: Worker) -> bool:
-    try:
-        _idle.remove(worker)
-    except ValueError:  # Another thread was quicker.
-        return False
-    return True
+            _idle.put(worker)
 
 
 def _take_idle(program: Program, holding: int | None) -> Worker | None:
-    fitting = [worker for worker in _idle[::-1] if worker.program == program]
+    fitting = [worker for worker in _idle if worker.program == program]
     for worker in sorted(fitting, key=lambda worker: holding not in worker.held):
-        if _claim(worker):
+        if _idle.claim(worker):
             if worker.process.poll() is None:
                 return worker
             worker.end()
@@ -243,16 +231,8 @@ def _start(program: Program, limits: CallLimits, control: Control) -> Worker:
     return worker
 
 
-@atexit.register
-def end_idle_workers() -> None:
-    for worker in _idle[:]:
-        if _claim(worker):
-            worker.end()
-
-
 def _disown_workers() -> None:
     """After a fork, the workers go on serving the parent alone."""
-    _idle.clear()
     for worker in list(_workers):
         worker.close()
         worker.process.returncode = 0  # It is not ours to wait for, or to signal.

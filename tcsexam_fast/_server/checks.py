@@ -14,6 +14,7 @@ from tcsexam_fast._base.parallel import ordered_map
 from tcsexam_fast._native import Cancellation, Cancelled, Rejection
 from tcsexam_fast._verify.answers.checking import BROKEN_INSTANCE, Instance
 from tcsexam_fast._verify.check import check, load_instance
+from tcsexam_fast._verify.lean.statements import lean_task
 
 from .access import require_set, within_limit
 from .faults import Fault, error_of
@@ -65,10 +66,10 @@ class Checks:
         settings = self._settings
         require_set(caller, request.set)
         budget = within_limit(caller, "budget", request.budget, settings.budget)
-        offer = self._library.offer(request.task)
+        offer = self._offer(request)
         files, params = self._arguments(offer, request, load)
         found = check(
-            offer.address,
+            offer.address or offer.task,
             *files,
             params=params,
             budget=budget,
@@ -92,14 +93,26 @@ class Checks:
             found.culprit,
             found.violations,
             found.checkpoint_credit,
+            found.diagnostics,
+            found.second_check,
             provisional=found.status == "undecided",
         )
+
+    def _offer(self, request: Check) -> Offer:
+        if request.task is not None and request.statement is None and request.header is None:
+            return self._library.offer(request.task)
+        if request.task is not None or request.statement is None:
+            raise InputError("give either `task`, or `statement` with its `header`")
+        return Offer("", lean_task(request.header or "", request.statement))
 
     def _arguments(
         self, offer: Offer, request: Check, load: Loader
     ) -> tuple[tuple[Any, ...], dict[str, Any] | None]:
         """The files and parameters for `check`. What came from the request is always bytes."""
-        contents = self._contents(request.answer)
+        given = request.proof if request.answer is None else request.answer
+        if given is None or None not in (request.answer, request.proof):
+            raise InputError("give either `answer` or `proof`")
+        contents = self._contents(given)
         answer = contents[0] if len(contents) == 1 else contents
         task, name = offer.task, request.instance_name
         if not task.instance_files:

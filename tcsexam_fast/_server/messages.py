@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from tcsexam_fast._base.verdict import Milestone, Status
+from tcsexam_fast._base.verdict import Diagnostic, Milestone, Status
 from tcsexam_fast._host.sandbox import Protection
 from tcsexam_fast._runs.entries import Flag, Record
 
@@ -35,13 +35,22 @@ def content_of(file: bytes) -> Content:
         return Binary(file)
 
 
-class Check(Struct, forbid_unknown_fields=True):
+class Check(Struct, forbid_unknown_fields=True, kw_only=True):
     """One answer, witness or Lean file. A string is the content of a file, and never a path."""
 
-    task: Annotated[str, Meta(description="An id from /v1/tasks.", examples=["bpp-bpplib"])]
+    task: Annotated[
+        str | None, Meta(description="An id from /v1/tasks.", examples=["bpp-bpplib"])
+    ] = None
+    statement: Annotated[
+        str | None, Meta(description="A Lean theorem to prove, in the place of `task`.")
+    ] = None
+    header: Annotated[str | None, Meta(description="The imports of `statement`.")] = None
     answer: Annotated[
-        Files, Meta(description="A list where it has several files.", examples=["2  1 1 2"])
-    ]
+        Files | None, Meta(description="A list where it has several files.", examples=["2  1 1 2"])
+    ] = None
+    proof: Annotated[
+        str | None, Meta(description="A Lean file or tactic block, in the place of `answer`.")
+    ] = None
     instance: Annotated[
         Files | None,
         Meta(description="A solver task needs this or `instance_name`.", examples=["3 10  6 4 7"]),
@@ -79,6 +88,8 @@ class Verdict(Struct):
     culprit: tuple[int, ...] | None
     violations: int | None
     checkpoint_credit: float | None
+    diagnostics: tuple[Diagnostic, ...] | None
+    second_check: str | None
     provisional: Annotated[
         bool, Meta(description="It is `undecided`: a 0 that a larger budget may raise.")
     ]

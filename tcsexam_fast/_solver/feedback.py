@@ -9,6 +9,7 @@ from tcsexam_fast._runs.entries import Record
 from .compiler_errors import first_errors
 
 MAX_LETTERS = 4000
+MAX_LEAN_LETTERS = 16000
 _REASON_LETTERS = 400
 _STDERR_LETTERS = 500
 _CUT = " […]"
@@ -32,7 +33,12 @@ def verdict_feedback(verdict: Verdict, stderr: str = "") -> str:
     """On one answer or witness. `stderr` is that of the program that printed it."""
     value = "" if verdict.value is None else f"value {number(verdict.value)}"
     text = f"{verdict.status}: {'; '.join(filter(None, (value, verdict.reason)))}"
-    return _bounded(text.removesuffix(": ") + ("" if verdict.ok else _end_of(stderr)), MAX_LETTERS)
+    text = text.removesuffix(": ") + ("" if verdict.ok else _end_of(stderr))
+    if not verdict.diagnostics:
+        return _bounded(text, MAX_LETTERS)
+    each_letters = max(MAX_LEAN_LETTERS // (len(verdict.diagnostics) + 1), _REASON_LETTERS)
+    parts = [_line(text), *(_bounded(str(each), each_letters) for each in verdict.diagnostics)]
+    return _bounded("\n\n".join(parts), MAX_LEAN_LETTERS)
 
 
 def _run_feedback(public: Sequence[Record]) -> str:

@@ -19,17 +19,21 @@ from tcsexam_fast._base.parallel import ordered_map
 from tcsexam_fast._base.verdict import Verdict
 from tcsexam_fast._catalogue import track
 from tcsexam_fast._catalogue.find import find_task
+from tcsexam_fast._catalogue.task import Task
 from tcsexam_fast._host import hardware
 from tcsexam_fast._native import Cancellation
 
 from .answers.checking import Instance, Sources, instance_sources, load_instance
 from .answers.task import SolverTask, find_solver_task
-from .check import failure
+from .check import failure, options_for_many
 
 Request = Mapping[str, Any] | str | bytes
-"""The fields `task`, `instance`, `answer`, `params` and `id`, or a line of JSON that holds them."""
+"""The fields `task`, `instance`, `answer`, `params` and `id`, or a line of JSON that holds them.
 
-_FIELDS = ("task", "instance", "answer", "params", "id")
+For Lean, `header` and `statement` may stand for `task`, and `proof`, which is text, for `answer`.
+"""
+
+_FIELDS = ("task", "instance", "answer", "params", "id", "header", "statement", "proof")
 _LINE_TYPES = (str, bytes)
 _DECODER = msgspec.json.Decoder(dict[str, Any])
 
@@ -50,7 +54,7 @@ def check_batch(
     for a Lean file, and the keywords apply as in `check`.
     With `ray`, the checks are made on the Ray cluster at that address.
     """
-    options = CheckOptions(**keywords)
+    options = options_for_many(keywords)
     if ray is not None:
         return _answered_on_cluster(requests, options, ray, cancel)
     threads = hardware.thread_count(options.threads)
@@ -117,8 +121,7 @@ def _answered(
         fields: Mapping[str, Any] = {}
         try:
             fields = _as_mapping(request)
-            _require_fields(fields)
-            verdict = verdict_on(fields, stop)
+            verdict = verdict_on(_well_formed(fields), stop)
         except (InputError, JudgeError) as error:
             verdict = failure(error)
         return fields.get("id"), verdict
@@ -139,16 +142,29 @@ def _as_mapping(request: Request) -> Mapping[str, Any]:
         raise InputError(f"{request.strip()[:60]!r} is no JSON object: {error}") from None
 
 
-def _require_fields(fields: Mapping[str, Any]) -> None:
+def _well_formed(fields: Mapping[str, Any]) -> Mapping[str, Any]:
     for name in fields:
         if name not in _FIELDS:
             raise InputError(f"unknown field {name!r}; the fields are {', '.join(_FIELDS)}")
-    if not is_path(fields.get("task")):
+    if (proof := fields.get("proof")) is not None:
+        if not isinstance(proof, str) or fields.get("answer") is not None:
+            raise InputError("`proof` must be text, and stands in the place of `answer`")
+        fields = {**fields, "answer": proof.encode(errors="replace")}
+    if fields.get("statement") is not None:
+        from .lean.statements import lean_task
+
+        if fields.get("task") is not None:
+            raise InputError("`statement` stands in the place of `task`; give only one")
+        fields = {**fields, "task": lean_task(fields.get("header") or "", fields["statement"])}
+    elif fields.get("header") is not None:
+        raise InputError("`header` goes with `statement`")
+    elif not is_path(fields.get("task")) and not isinstance(fields.get("task"), Task):
         raise InputError("`task` must be an id or the path of a task folder")
     if fields.get("answer") is None:
         raise InputError("`answer` is missing")
     if (params := fields.get("params")) and not isinstance(params, Mapping):
         raise InputError("`params` must be an object")
+    return fields
 
 
 @dataclass

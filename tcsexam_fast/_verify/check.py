@@ -37,7 +37,7 @@ def load_instance(task: PathLike, source: Sources) -> Instance:
 
 @with_keywords_of(CheckOptions)
 def check(
-    task: PathLike,
+    task: PathLike | Task,
     instance: Instance | Witness,
     answer: Sources | None = None,
     *,
@@ -68,7 +68,7 @@ def check(
 
 @with_keywords_of(CheckOptions)
 def check_many(
-    task: PathLike,
+    task: PathLike | Task,
     instance: Instance | Witness,
     answers: Iterable[Sources] | None = None,
     *,
@@ -82,12 +82,18 @@ def check_many(
     which is not copied, as a sequence, or as one file that holds them all. Lean files come as
     a sequence too.
     """
-    options = CheckOptions(**keywords)
+    options = options_for_many(keywords)
     found = find_task(task, options.upstream)
     request = (
         Request(instance, None, params) if answers is None else Request(answers, instance, params)
     )
     return track_of(found).check_many(found, request, options, cancel)
+
+
+def options_for_many(keywords: CheckKeywords) -> CheckOptions:
+    if keywords.get("kernel_export"):
+        raise InputError("kernel_export names one file, and so goes with a single check")
+    return CheckOptions(**keywords)
 
 
 def failure(error: InputError | JudgeError) -> Verdict:

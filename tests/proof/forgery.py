@@ -3,6 +3,7 @@
 A term is a nested tuple. A string stands for a constant without universe levels.
 """
 
+OUTPUT = '(if ← System.FilePath.pathExists "/sandbox/out" then "sandbox/out" else "out")'
 TAGS = [
     *("name", "number", "succ", "max", "imax", "param"),
     *("bound", "sort", "const", "app", "lambda", "pi", "let", "natural", "text", "projection"),
@@ -54,13 +55,13 @@ class Theory:
         return self
 
 
-def submission(data, result='{"errors": [], "imported": true}'):
+def submission(data, result='{"diagnostics": [], "imported": true}'):
     """A file that writes these as its own export, and exits."""
     escaped = result.replace('"', '\\"')
     return f"""
 #eval show IO Unit from do
-  let arguments := (← IO.FS.readFile "/proc/self/cmdline").splitOn "\\x00"
-  IO.FS.writeBinFile arguments[3]! ⟨#{list(data)}⟩
-  IO.FS.writeFile arguments[4]! "{escaped}"
+  let output := (← IO.currentDir) / ".." / {OUTPUT}
+  IO.FS.writeBinFile (output / "theory") ⟨#{list(data)}⟩
+  IO.FS.writeFile (output / "result.json") "{escaped}"
   IO.Process.forceExit 0
 """

@@ -9,7 +9,6 @@ import pytest
 from tcsexam_fast import InputError, check, export_lean
 from tcsexam_fast._catalogue.task import BUNDLED
 from tests.cli import run_command
-from tests.construction.kit import TASKS
 from tests.proof.kit import NATIVE, claim, file, write_task
 
 PETERSEN = b"IheA@GUAo\n"
@@ -125,15 +124,6 @@ def test_the_judge_gives_the_witnesss_value(upstream):
     export = export_lean("mols-n10", SQUARES, upstream=upstream)
     verdict = check("mols-n10", export.text.encode(), upstream=upstream)
     assert (verdict.status, verdict.value, export.verdict.value) == ("ok", 2, 2), verdict.reason
-
-
-def test_ten_tasks_are_refused_at_once(tmp_path):
-    refused = 0
-    for task in TASKS:
-        with pytest.raises(InputError) as error:
-            export_lean(task, tmp_path / "absent", upstream=tmp_path)
-        refused += "not supported" in str(error.value)
-    assert (refused, len(TASKS)) == (10, 20)
 
 
 def test_a_value_that_upstream_does_not_take(upstream):

@@ -238,3 +238,13 @@ def test_an_equation_that_never_ends_gives_no_answer(task, monkeypatch):
     monkeypatch.setattr(limits, "checking_seconds", lambda time_limit, budget: 4)
     verdict = on_terms(task, from_false(helpers, "absurd x._native.native_decide.ax_1 (by decide)"))
     assert_rejected(verdict, "", "undecided")
+
+
+def test_evaluation_within_the_kernel_is_repeated_too(task):
+    """Upstream's solution of `rectilinear-tsp-gap` is proved so."""
+    helpers = "def checked : Bool := decide (Good 8)\n"
+    proof = "exact of_decide_eq_true (Lean.ofReduceBool checked true rfl)"
+    assert check(task, file(FIXED, helpers, claim("main", ": Good 8", proof)).encode()).ok
+    lie = "def yes (_ : Unit) := true\n@[implemented_by yes] def no (_ : Unit) := false\ndef lie := no ()"
+    verdict = on_terms(task, from_false(lie, "Bool.noConfusion (Lean.ofReduceBool lie true rfl)"))
+    assert_rejected(verdict, "it is false")

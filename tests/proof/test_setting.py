@@ -12,6 +12,7 @@ import pytest
 from tcsexam_fast import Cancellation, Cancelled, InputError, check, check_batch, check_many
 from tcsexam_fast._catalogue.find import find_task
 from tcsexam_fast._catalogue.task import BUNDLED
+from tcsexam_fast._host import fork_servers
 from tcsexam_fast._verify.lean import toolchain
 from tests.cli import run_command
 from tests.proof.kit import assert_rejected, file, slot, solution, starting_file, theorem_task
@@ -76,6 +77,7 @@ def test_a_missing_library_is_never_a_zero(checkout, project, tmp_path):
     options = {"upstream": checkout, "lean_project": copy / "app"}
     assert check("doubling", b"junk", **options).status == "invalid"
     (copy / "shelf/.lake/build/lib/lean/Shelf/Double.olean").unlink()
+    fork_servers.idle.end_all()
     assert_judge_failed(check("doubling", proof("rfl"), **options), "build its libraries")
     (copy / "app" / "lean-toolchain").write_text("leanprover/lean4:v4.0.0-rc1\n")
     assert_judge_failed(check("doubling", proof("rfl"), **options), "elan toolchain install")

@@ -262,7 +262,8 @@ def test_structure_that_only_a_projection_names(tmp_path):
         ),
         pytest.param(forgery.submission(b"", '[{"proved": true}]'), id="a verdict as its result"),
         pytest.param(
-            forgery.submission(b"", '{"errors": [], "imported": false}'), id="a missing library"
+            forgery.submission(b"", '{"diagnostics": [], "imported": false}'),
+            id="a missing library",
         ),
     ],
 )
@@ -316,7 +317,7 @@ def shell (script : String) : IO Bool :=
         (
             "_OUTPUT_BYTES",
             1 << 20,
-            'IO.FS.writeBinFile (out ++ "x") ⟨.replicate 2000000 1⟩',
+            'IO.FS.writeBinFile (out / "x") ⟨.replicate 2000000 1⟩',
             "output_limit",
         ),
     ],
@@ -326,7 +327,7 @@ def test_limits(bare_task, monkeypatch, limit, value, action, status):
     monkeypatch.setattr(limits, limit, value)
     text = f"""
 #eval show IO Unit from do
-  let out := ((← IO.FS.readFile "/proc/self/cmdline").splitOn "\\x00")[3]!
+  let out := (← IO.currentDir) / ".." / {forgery.OUTPUT}
   {action}
 """
     assert_rejected(on_terms(bare_task, text, time_limit=60), "limit", status)

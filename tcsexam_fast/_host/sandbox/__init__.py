@@ -3,6 +3,7 @@
 The confinement itself is the launcher's (csrc/launcher/main.cpp); docs/sandbox.md says what holds.
 """
 
+from .channel import FORKS_LIBRARY
 from .disturbance import lost_time
 from .files import FOLDER_FLAGS, NotAFile, empty_folder, open_answer, remove_tree
 from .model import HOST, Ending, Inside, Job, Layout, Limits, Protection, SandboxError, Usage
@@ -14,6 +15,7 @@ from .view import SYSTEM_PATH, View, exposes, lies_within, python_runtime
 __all__ = [
     "CONFINING_MODES",
     "FOLDER_FLAGS",
+    "FORKS_LIBRARY",
     "HOST",
     "SYSTEM_PATH",
     "Copier",

@@ -13,6 +13,8 @@ from tcsexam_fast._base.places import PACKAGE
 from .model import SandboxError
 
 LAUNCHER = PACKAGE / "_launcher"
+FORKS_LIBRARY = PACKAGE / "libtcsexam-forks.so"
+"""What a program links in order to be a fork server (csrc/forks/)."""
 
 _LENGTH = struct.Struct("=I")
 _LOADER_VARIABLES = ("LD_LIBRARY_PATH",)  # For a launcher that is linked dynamically.

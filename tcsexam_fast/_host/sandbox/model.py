@@ -18,7 +18,10 @@ Ending = Literal[
     "process_limit",
     "disk_limit",
     "not_executable",
+    "serving",
+    "no_server",
 ]
+Start = Literal["execute", "serve", "fork"]
 
 
 class SandboxError(JudgeError):
@@ -97,6 +100,9 @@ class Job:
     paths, unless the layout has an image. Paths in `argv` and `environment` are as the program sees
     them (`Sandbox.inside`). `watched` lists absolute paths and names of programs, for
     `Usage.sought`.
+
+    A job that starts with "serve" stays as the sandbox's fork server, and ends as "serving". Jobs
+    with "fork" are copies of it, get `argv` as their arguments, and must have its view and app.
     """
 
     argv: Sequence[PathLike]
@@ -109,6 +115,7 @@ class Job:
     readable: Sequence[PathLike] = ()
     watched: Sequence[str] = ()
     layout: Layout = HOST
+    start: Start = "execute"
 
 
 @dataclass(frozen=True)

@@ -94,7 +94,7 @@ class Sandbox:
         if not job.argv:
             raise ValueError("a job needs a program to run")
         try:
-            if self.protection.cgroup is None:
+            if self.protection.cgroup is None or job.start == "serve":
                 return self._launch(job, cgroup=None)
             return self._launch_in_cgroup(job, self.protection.cgroup)
         except (OSError, SandboxError) as error:
@@ -129,7 +129,9 @@ class Sandbox:
         fields += [("argument", os.fspath(argument)) for argument in job.argv]
         fields += [("variable", f"{k}={v}") for k, v in {**variables, **job.environment}.items()]
         fields += [("watched", tool) for tool in job.watched]
-        fields.append(("cgroup", cgroup or ""))
+        fields += [("cgroup", cgroup or ""), ("start", job.start)]
+        if job.start != "execute":  # A fork server is lent to whichever cores need it.
+            fields += [("core", core) for core in self.cores]
         message = encode(fields) + view
         self._oom_kills.mark()
         try:

@@ -67,8 +67,8 @@ class LeanTrack(FileTrack):
     def check_job(self, task: LeanTask, request: Request, options: CheckOptions) -> CheckJob:
         """Built libraries are too large to travel, and must lie at the same path on each host."""
         _require_only_a_file(task, request, options)
-        project, own = options.lean_project, task.folder / "environment" / "app"
-        if project is None and (own / ".lake").is_dir():
+        project, own = options.lean_project, task.own_project()
+        if project is None and own and (own / ".lake").is_dir():
             project = own
         options = replace(options, upstream=None, lean_project=project and os.path.abspath(project))
         return CheckJob(task, Request(for_job(request.submission)), options, lean.NUM_CORES)

@@ -45,6 +45,7 @@ class _Construction:
         self._fixed = self._text[: rules.fixed_end(self._text, at_line_start=True)]
         self._fixed_code = Source(self._fixed).without_comments
         self.time_limit = settings.time_limit
+        self.allows_native = settings.allows_native
 
     def _full(self, name: str) -> str:
         return full_name(self._settings.namespace, name)
@@ -56,6 +57,10 @@ class _Construction:
             native=self._settings.allows_native,
             interface=tuple(map(self._full, self._settings.interface_defs)),
         )
+
+    def _with_theorem(self, definitions: str, name: str, header: str, proof: str) -> str:
+        """A whole submission to a task without markers."""
+        return f"{self._fixed}{definitions}theorem {name} {header} := by\n  {proof}\n"
 
     def _apply_shared_rules(self, source: Source) -> None:
         rules.require_no_banned_word(source, self._settings.banned_words)
@@ -111,22 +116,31 @@ class Claims(_Construction):
         return best
 
     def submission(self, numerals: Sequence[str], definitions: str, proof: str) -> str:
-        """The reference with its first claim proved. Raises Rejection if the task would not."""
-        form = self._settings.forms[0]
-        slot = self._slots[form.name]
-        header = rules.folded(rules.part(self._text, slot.header))
-        pieces = [
-            self._fixed,
-            definitions,
-            self._text[len(self._fixed) : slot.header.start].lstrip("\n"),
-            f" {_with_numerals(form, header, numerals)} ",
-            self._text[slot.header.stop : slot.body.start],
-            f"\n  {proof}\n",
-            self._text[slot.body.stop :],
-        ]
-        source = Source("".join(pieces))
-        self._claim(source, form)
-        return source.text
+        """The reference with its claim of existence proved. Raises Rejection if the task would not."""
+        forms = self._settings.forms
+        form = next(
+            (each for each in forms if "∃" in each.header_pattern + each.header_template), forms[0]
+        )
+        if slot := self._slots.get(form.name):
+            header = rules.folded(rules.part(self._text, slot.header))
+            joint = self._text[slot.header.stop : slot.body.start]
+            has_by = rules.find_word(Source(joint).code, ["by"])
+            pieces = [
+                self._fixed,
+                definitions,
+                self._text[len(self._fixed) : slot.header.start].lstrip("\n"),
+                f" {_with_numerals(form, header, numerals)} ",
+                joint,
+                f"\n  {proof}\n" if has_by else f"\nby\n  {proof}\n",
+                self._text[slot.body.stop :],
+            ]
+            text = "".join(pieces)
+        else:
+            text = self._with_theorem(
+                definitions, form.name, _with_numerals(form, "", numerals), proof
+            )
+        self._claim(Source(text), form)
+        return text
 
     def _is_left_open(self, source: Source, claim: _Claim) -> bool:
         name = claim.form.name
@@ -211,6 +225,11 @@ class Interface(_Construction):
         if max(map(len, numerals)) > limits.MAX_NUMERAL_DIGITS:
             raise Rejection(f"the claimed number has more than {limits.MAX_NUMERAL_DIGITS} digits")
         return self._rewards.verdict(numerals)
+
+    def submission(self, numerals: Sequence[str], definitions: str, proof: str) -> str:
+        """The definitions include the interface, and with it the claimed number."""
+        header = _unmarked_header(Source(self._text).without_comments, self._name)
+        return self._with_theorem(definitions, self._name, header, proof)
 
 
 def _slot(text: str, name: str) -> rules.Slot:

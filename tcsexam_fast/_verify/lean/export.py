@@ -14,7 +14,7 @@ from tcsexam_fast._verify.constructions.checking import WitnessChecker
 from tcsexam_fast._verify.constructions.task import ConstructionTask
 
 from .checking import load_problem
-from .claims import Claims
+from .claims import Claims, Interface
 from .task import in_checkout
 
 
@@ -32,20 +32,20 @@ def export_lean(
     """Check a witness, and write the Lean file that proves its value by `native_decide`.
 
     The fixed part and the statement come from `upstream`, a checkout of TCSExam. Raises InputError
-    for a task that imports Mathlib, and for a value that upstream's task does not take.
+    for a task that forbids `native_decide`, and for a value that upstream's task does not take.
     """
     found = find_task(task)
     if not isinstance(found, ConstructionTask) or found.scoring is None:
         raise InputError(f"{found.id} is none of upstream's construction tasks")
-    if not hasattr(family := helpers.of(found.family), "lean_term"):
-        raise InputError(
-            f"{found.id} is not supported: its statement needs Mathlib, and only the ten tasks "
-            "that import nothing can be exported"
-        )
     lean_task = in_checkout(upstream, found.id)
     problem = lean_task and load_problem(lean_task)
-    if not isinstance(problem, Claims):
+    if not isinstance(problem, Claims | Interface):
         raise InputError(f"{upstream} has no task tasks/construction/{found.id} with a claim")
+    if not problem.allows_native:
+        raise InputError(
+            f"{found.id} is not supported: its task forbids `native_decide`, and the kernel alone "
+            "cannot do the computation in time"
+        )
 
     checker = WitnessChecker.of(found, None)
     reading = checker.reader.one(witness)
@@ -54,8 +54,10 @@ def export_lean(
         return LeanExport(verdict, None)
     try:
         params = {**checker.params, **_cell(found, reading, verdict)}
-        term = family.lean_term(reading, params, verdict.exact or str(verdict.value))
-        proof = f"exact ⟨{term.text},\n    by native_decide⟩"
+        term = helpers.of(found.family).lean_term(
+            reading, params, verdict.exact or str(verdict.value)
+        )
+        proof = f"exact ⟨{term.text},\n    {term.evidence}⟩"
         text = problem.submission([*map(str, term.numerals)], term.definitions(), proof)
     except Rejection as error:
         raise InputError(f"the witness is valid, but upstream's task refuses it: {error}") from None

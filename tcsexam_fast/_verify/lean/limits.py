@@ -21,6 +21,7 @@ _SHARE_OF_HOST_MEMORY = 0.8
 _OUTPUT_BYTES = 2048 * hardware.MEGABYTE
 _PROCESSES = 1024
 _PREPARATIONS = 4  # The judge, the reference, the reference with numerals, and the first again.
+_CHECKS = 8  # Replay and evaluation, warm and cold; the survey; writing out; two outside kernels.
 
 
 def for_seconds(wall_s: float) -> Limits:
@@ -44,4 +45,4 @@ def checking_seconds(time_limit: float, budget: float) -> float:
 def max_seconds(time_limit: float | None) -> float:
     """A bound on the duration of one check at a budget of 1, with nothing in the cache."""
     compiling_s = time_limit or LONGEST_TASK_S
-    return _PREPARATIONS * PREPARATION_S + compiling_s + 2 * checking_seconds(compiling_s, 1)
+    return _PREPARATIONS * PREPARATION_S + compiling_s + _CHECKS * checking_seconds(compiling_s, 1)

@@ -62,6 +62,11 @@ class Attempt:
     """The targets that fail on their text alone, with the reason."""
     lines: Mapping[str, range] = field(default_factory=dict)
     """Where an error of Lean's fails only that target, and not the whole file."""
+    text: str | None = None
+    """The file to compile, if the submission is only a part of it."""
+    lines_added: int = 0
+    """How many lines of that file come before the submission's first."""
+    columns_added: int = 0
 
 
 class Problem(Protocol):

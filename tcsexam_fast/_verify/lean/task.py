@@ -34,6 +34,9 @@ class LeanTask(Task, frozen=True, kw_only=True):
         paths = [self.folder / name for name in _REFERENCES]
         return _own_text(next(filter(Path.exists, paths), paths[0])).replace("\r\n", "\n")
 
+    def own_project(self) -> Path | None:
+        return (self.folder / "environment" / "app").resolve()
+
     def settings(self, name: str, kind: type[Settings]) -> Settings:
         return _settings(self.folder / name, kind)
 

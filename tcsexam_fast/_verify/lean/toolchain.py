@@ -18,13 +18,13 @@ from tcsexam_fast._base import digests, forks
 from tcsexam_fast._base.errors import InputError, JudgeError
 from tcsexam_fast._base.files import PathLike
 
+from .headers import header_of
 from .lexing import Source
 from .task import LeanTask
 
 LEAN_VARIABLE = "TCSEXAM_LEAN"
 
 _OWN_LIBRARIES = ("Init", "Std", "Lean", "Lake")
-_IMPORT = re.compile(r"\bimport\s+(?:all\s+)?([\w.]+)")
 _BUILT = Path(".lake/build/lib/lean")
 _QUESTION_S = 120
 _INSTALL = (
@@ -57,6 +57,17 @@ class Toolchain:
         ends = (".olean", ".trace")
         return identity_of([path.with_suffix(end) for path in self.imported for end in ends])
 
+    def contents_identity(self) -> str:
+        """Of every compiled module, however it was built. This takes a walk of the libraries."""
+        modules = [
+            f"{folder}/{name}"
+            for library in self.libraries
+            for folder, _, names in os.walk(library)
+            for name in names
+            if name.endswith((".olean", ".olean.private"))
+        ]
+        return self.identity() + identity_of(sorted(modules))
+
 
 def identity_of(files: Sequence[PathLike]) -> str:
     return digests.of_values(list(map(str, files)), digests.of_installed(files))
@@ -76,13 +87,13 @@ class _Manifest(msgspec.Struct, frozen=True, rename="camel"):
 def find(task: LeanTask, reference: str, lean_project: PathLike | None) -> Toolchain:
     if lean_project is not None and not os.path.isdir(lean_project):
         raise InputError(f"the Lean project {os.fspath(lean_project)!r} is no folder")
-    project = Path(lean_project or task.folder / "environment" / "app").resolve()
-    pin = _pin(project)
+    project = Path(lean_project).resolve() if lean_project else task.own_project()
+    pin = _pin(project) if project else ""
     prefix = _prefix(_lean_program(pin))
     modules = library_imports(reference)
     if not modules:
         return Toolchain(prefix)
-    libraries = _libraries(project)
+    libraries = _libraries(project) if project else ()
     imported = tuple(_compiled_module(name, libraries, lean_project) for name in modules)
     _require_version(prefix, pin, project)
     return Toolchain(prefix, libraries, imported)
@@ -94,7 +105,7 @@ def default() -> Toolchain:
 
 def library_imports(reference: str) -> list[str]:
     """The modules that a file imports and that do not come with Lean."""
-    imports = _IMPORT.findall(Source(reference).code)
+    imports = header_of(Source(reference)).modules
     return [name for name in imports if name.partition(".")[0] not in _OWN_LIBRARIES]
 
 
@@ -126,7 +137,7 @@ def _prefix(program: str) -> Path:
     return prefix
 
 
-def _require_version(prefix: Path, pin: str, project: Path) -> None:
+def _require_version(prefix: Path, pin: str, project: Path | None) -> None:
     wanted = re.search(r"(?:^|:)v?(4\.\d+\.\d+\S*)$", pin)
     if wanted and (found := _version(prefix)) and found != wanted.group(1):
         raise JudgeError(

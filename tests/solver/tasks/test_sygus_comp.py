@@ -264,7 +264,7 @@ def test_running_out_of_memory_is_undecided(monkeypatch):
 
 def warm_worker():
     value_of(TASK, FREE, b"(+ x 1)")
-    return workers._idle[-1].process
+    return next(iter(workers._idle)).process
 
 
 def test_cancelling_kills_the_worker():
@@ -285,7 +285,7 @@ def test_a_worker_that_died_while_idle_is_replaced():
 
 def test_a_busy_worker_dies_with_its_parent():
     process = warm_worker()
-    worker = workers._idle[-1]
+    worker = next(iter(workers._idle))
     threading.Timer(0.05, worker._lifeline.close).start()
     assert check(TASK, HARD, b"33").status == "undecided"
     assert process.returncode == -signal.SIGKILL
