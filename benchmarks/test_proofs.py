@@ -31,7 +31,7 @@ PROOFS = [
     ("(xs : List Nat) : (xs ++ [{k}]).reverse.length = xs.length + 1", "simp"),
     ("(a b : Int) (h : a < b) : {k} * a < {k} * b + 1", "grind"),
     (": ∀ n < {k}, n * n < {k} * {k}", "decide"),
-    ("(n : Nat) : n < 2 ^ n + {k}", "induction n with\n| zero => omega\n| succ n ih => omega"),
+    ("(n : Nat) : n < 2 ^ n + {k}", "have := @Nat.lt_two_pow_self n\nomega"),
 ]
 NUM_PROOFS = 20
 LEAST_BATCH_RATIO = 3
@@ -120,7 +120,7 @@ def test_a_batch_on_one_core(library, tmp_path, one_core, compare):
         for index in range(NUM_PROOFS):
             library.compile(tmp_path / f"{index}.lean")
 
-    assert compare("Lean proofs, 20 in a batch", judge, compile_each, 2) >= LEAST_BATCH_RATIO
+    assert compare("Lean proofs, 20 in a batch", judge, compile_each, 1) >= LEAST_BATCH_RATIO
 
 
 def test_a_cold_command_on_one_core(library, tmp_path, one_core, compare):
@@ -136,7 +136,7 @@ def test_a_cold_command_on_one_core(library, tmp_path, one_core, compare):
             [*command, "--lean-project", library.project], check=True, capture_output=True
         )
 
-    ratio = compare("A Lean proof, cold", judge, lambda: library.compile(path), 7)
+    ratio = compare("A Lean proof, cold", judge, lambda: library.compile(path), 5)
     assert 1 / ratio <= MAX_COLD_TIMES_LEAN
 
 

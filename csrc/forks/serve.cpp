@@ -5,6 +5,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
+#include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -22,6 +23,7 @@ constexpr int kRelease = kForkSocket + 1;
 constexpr int kMaxOpenFiles = 4096;
 
 bool suppresses_threads = false;
+bool is_copy = false;
 char request[kForkRequestBytes];
 const char* arguments[kMaxForkArguments + 1];
 
@@ -49,6 +51,7 @@ size_t receive_request() {
 }
 
 const char** become_copy(size_t size, int highest_closed) {
+  is_copy = true;
   close(kForkSocket);
   char byte = 0;
   if (setsid() < 0 || read(kRelease, &byte, 1) != 1 || chdir(request) < 0) _exit(1);
@@ -82,6 +85,13 @@ int pthread_create(pthread_t* thread, const pthread_attr_t* attributes, void* (*
   if (tcsexam::suppresses_threads) start = [](void*) -> void* { return nullptr; };
   const auto create = reinterpret_cast<Create>(dlsym(RTLD_NEXT, "pthread_create"));
   return create(thread, attributes, start, argument);
+}
+
+// The kernel ignores this flag, and with it the launcher does not stop the call to note the file.
+// That spares tens of thousands of stops while a large library loads.
+void* mmap(void* address, size_t size, int protection, int flags, int file, off_t offset) noexcept {
+  if (!tcsexam::is_copy && (flags & MAP_PRIVATE)) flags |= MAP_DENYWRITE;
+  return reinterpret_cast<void*>(syscall(SYS_mmap, address, size, protection, flags, file, offset));
 }
 
 // Closes every descriptor, and returns only in a copy, with the job's arguments and a null pointer.

@@ -97,6 +97,10 @@ FileMeter::FileMeter(const Setup& setup, const Job& job, const Descriptor& stand
       standard_output_(standard_output),
       nameless_(setup, job),
       last_free_bytes_(free_bytes(setup.output)) {
+  // A fork server has tens of thousands of mappings, and reading them takes longer than most copies
+  // live. The server itself runs nothing untrusted.
+  if (job.start == Start::kFork) first_nameless_sample_s_ = monotonic_s() + kLongestPauseS;
+  if (job.start == Start::kServe) first_nameless_sample_s_ = INFINITY;
   if (job.app_use == AppUse::kOverlay) return;
   const double start_cpu_s = own_cpu_s();
   const int64_t bytes = Walk(Tidying::kNone, INFINITY).size_of(job.app);
@@ -109,7 +113,8 @@ void FileMeter::sample(const std::vector<Member>& members, double deadline_s) {
   if (monotonic_s() < next_sample_s_ && !disk_fills_fast) return;
   const double start_cpu_s = own_cpu_s();
   measure(false, deadline_s);
-  nameless_.sample(members, deadline_s);
+  if (monotonic_s() >= first_nameless_sample_s_ || disk_fills_fast)
+    nameless_.sample(members, deadline_s);
   temporary_bytes_ = add_sizes(temporary_bytes_, nameless_.file_bytes());
   check_room();
   pause_after_work(start_cpu_s);

@@ -53,6 +53,7 @@ class FileMeter {
   bool output_is_too_large_ = false;
   bool crowds_disk_ = false;
   double next_sample_s_ = 0;
+  double first_nameless_sample_s_ = 0;
 };
 
 }  // namespace tcsexam

@@ -14,7 +14,8 @@ from tcsexam_fast._verify.constructions.recipes import Recipe, baseline_of, rela
 from tcsexam_fast._verify.constructions.witness import AnyWitness
 
 # The statement speaks of all sets of vertices, which are far too many. So the proof has a search.
-_CLIQUE_SEARCH = """def eachFirst {V : Type} (joined : V → V → Bool) (rest : List V → Bool) : List V → Bool
+_CLIQUE_SEARCH = """def eachFirst {V : Type} (joined : V → V → Bool) (rest : List V → Bool) :
+    List V → Bool
   | [] => true
   | v :: later => rest (later.filter (joined v)) && eachFirst joined rest later
 

@@ -28,12 +28,11 @@ structure Standard where
   starts : Array Nat
   bits : ByteArray
 
-/-- With no bits, the set is empty. -/
-def Standard.of (env : Environment) (bits : ByteArray) : Standard :=
+def Standard.empty (env : Environment) : Standard :=
   let modules := env.header.moduleData
   let starts := modules.foldl (init := #[0]) fun starts it =>
     starts.push (starts.back! + it.constants.size)
-  { library := env.toKernelEnv, modules, starts, bits }
+  { library := env.toKernelEnv, modules, starts, bits := {} }
 
 def Standard.numBytes (known : Standard) : Nat :=
   known.starts.back! / 8 + 1

@@ -27,7 +27,7 @@ class ForkServer:
     It starts in an empty folder, whatever the job's `app`.
     """
 
-    def __init__(self, key: Hashable, protection: Protection, job: Job) -> None:
+    def __init__(self, key: object, protection: Protection, job: Job) -> None:
         self.key = key
         self.memory_mb = 0.0
         self.notes: Any = None

@@ -187,9 +187,10 @@ def _refusal(files: Sequence[Path]) -> str | None:
 
 
 def _flags(track: str, name: str, verdict: Verdict) -> tuple[Flag, ...]:
+    confirmed = f"; {verdict.second_check}" if verdict.second_check else ""
     if verdict.ok and verdict.milestone == "record_broken":
         evidence = f"value {verdict.exact or verdict.value}, reward {verdict.reward}"
-        return (Flag("record_broken", name, evidence),)
+        return (Flag("record_broken", name, evidence + confirmed),)
     if track == "open" and earned(verdict) == 1:
-        return (Flag("conjecture_solved", name, verdict.reason),)
+        return (Flag("conjecture_solved", name, verdict.reason + confirmed),)
     return ()

@@ -395,6 +395,9 @@ def test_a_lean_task_of_the_callers_travels(cluster, toy):
     assert [each.score for each in tf.exam("all", suite=suite, ray=ADDRESS).attempts] == [1]
     ((_, verdict),) = tf.check_batch([{"task": task, "answer": b"no proof"}], ray=ADDRESS)
     assert verdict.status == "invalid", verdict
+    row = {"statement": "theorem t : 1 < 2", "proof": "sorry"}
+    ((_, verdict),) = tf.check_batch([row], ray=ADDRESS)
+    assert verdict.diagnostics == (tf.Diagnostic("sorry", 1, 0, "⊢ 1 < 2"),), verdict
 
 
 def test_the_example_in_the_docs(cluster, toy):

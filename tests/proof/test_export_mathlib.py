@@ -45,7 +45,8 @@ structure Coloring (N : Nat) where
   color : Fin N → Fin N → Fin 2
   symm : ∀ i j, color i j = color j i
 def Has {N} (c : Coloring N) (s : Finset (Fin N)) (k) := ∀ i ∈ s, ∀ j ∈ s, i ≠ j → c.color i j = k
-abbrev MonoFree {N} (c : Coloring N) := ∀ s, (s.card = RED → ¬ Has c s 0) ∧ (s.card = BLUE → ¬ Has c s 1)
+abbrev MonoFree {N} (c : Coloring N) :=
+  ∀ s, (s.card = RED → ¬ Has c s 0) ∧ (s.card = BLUE → ¬ Has c s 1)
 """
 # The bound is the conjunction of the hypotheses from which upstream's lemma derives it.
 HYPOTHESES = [
@@ -82,7 +83,8 @@ def PathsOk (a d : Matrix n) (paths : List (List Nat)) := ∀ u v : Fin n,
 def OfGraph (n) [NeZero n] (a d : Matrix n) (r : Rat) := 3 ≤ n ∧ n ≤ 20 ∧ SimpleAdj a ∧
   MetricCost d ∧ EdgeConsistent a d ∧ (∃ paths, PathsOk a d paths) ∧ GapLB d r
 def OfPoints (n) [NeZero n] (x y : Fin n → Int) (r : Rat) := 2 ≤ n ∧ n ≤ 16 ∧
-  (∀ u v, x u = x v → y u = y v → u = v) ∧ GapLB (fun u v => (x u - x v).natAbs + (y u - y v).natAbs) r
+  (∀ u v, x u = x v → y u = y v → u = v) ∧
+  GapLB (fun u v => (x u - x v).natAbs + (y u - y v).natAbs) r
 """
 ANCHORS = {"scoring": {"baseline_n": 1, "record_n": 2}}
 
@@ -126,7 +128,8 @@ TASKS = {
         "∃ S, Far S ∧ {k} ≤ S.card",
     ),
     "capset-d7": unmarked(
-        f"{LIBRARY}def IsCap (S : Finset (Fin 7 → ZMod 3)) := ∀ x ∈ S, ∀ y ∈ S, x ≠ y → -(x + y) ∉ S",
+        f"{LIBRARY}def IsCap (S : Finset (Fin 7 → ZMod 3)) :=\n"
+        "  ∀ x ∈ S, ∀ y ∈ S, x ≠ y → -(x + y) ∉ S",
         "∃ S, IsCap S ∧ S.card ≥ {k}",
     ),
     "covering-code-k10": unmarked(

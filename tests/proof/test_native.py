@@ -245,6 +245,7 @@ def test_evaluation_within_the_kernel_is_repeated_too(task):
     helpers = "def checked : Bool := decide (Good 8)\n"
     proof = "exact of_decide_eq_true (Lean.ofReduceBool checked true rfl)"
     assert check(task, file(FIXED, helpers, claim("main", ": Good 8", proof)).encode()).ok
-    lie = "def yes (_ : Unit) := true\n@[implemented_by yes] def no (_ : Unit) := false\ndef lie := no ()"
+    lie = "def yes (_ : Unit) := true\n@[implemented_by yes] def no (_ : Unit) := false\n"
+    lie += "def lie := no ()"
     verdict = on_terms(task, from_false(lie, "Bool.noConfusion (Lean.ofReduceBool lie true rfl)"))
     assert_rejected(verdict, "it is false")

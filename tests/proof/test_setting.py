@@ -96,6 +96,29 @@ def test_a_tasks_own_project_and_pinned_toolchain(checkout, project, tmp_path, m
     assert toolchain.find(find_task(folder), FIXED, None) == on_path
 
 
+def test_toolchains_that_elan_manages(checkout, project, tmp_path, monkeypatch, need_program):
+    elan, prefix = need_program("elan"), toolchain.default().prefix
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin" / "lean").symlink_to(os.path.realpath(elan))
+    monkeypatch.setenv("ELAN_HOME", str(tmp_path / "elan"))
+    monkeypatch.setenv("PATH", f"{tmp_path / 'bin'}:/usr/bin:/bin")
+    copy = shutil.copytree(project.parent, tmp_path / "copy") / "app"
+    options = {"upstream": checkout, "lean_project": copy}
+    (copy / "lean-toolchain").write_text("leanprover/lean4:v4.1.0\n")
+    mend = "`elan toolchain install leanprover/lean4:v4.1.0`"
+    assert_judge_failed(check("doubling", proof("rfl"), **options), mend)
+
+    for words in (["toolchain", "link", "linked", prefix], ["default", "linked"]):
+        subprocess.run([elan, *words], check=True, capture_output=True)
+    assert toolchain.default().prefix == prefix
+    flags = ["--task", "doubling", "--upstream", checkout, "--lean-project", copy]
+    assert mend in run_command("doctor", *flags).stdout
+    (copy / "lean-toolchain").write_text("linked\n")
+    assert check("doubling", proof("rfl"), **options).ok
+    said = run_command("doctor", *flags).stdout
+    assert str(prefix) in said and "shelf/.lake/build/lib/lean" in said
+
+
 def test_a_missing_toolchain_is_never_a_zero(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     assert_judge_failed(check("collatz", b""), "put `lean` on PATH")

@@ -90,7 +90,8 @@ def test_workers_end_with_a_caller_that_is_killed():
 @pytest.mark.parametrize("mode", MODES)
 def test_what_one_submission_leaves_is_gone_for_the_next(mode, monkeypatch):
     monkeypatch.setenv("TCSEXAM_SANDBOX", mode)
-    places = f'["/tmp/left", "/dev/shm/left", "left", (← IO.currentDir) / ".." / {forgery.OUTPUT} / "left"]'
+    output = f'(← IO.currentDir) / ".." / {forgery.OUTPUT}'
+    places = f'["/tmp/left", "/dev/shm/left", "left", {output} / "left"]'
     leaving = f"""
 open Lean
 axiom planted : False

@@ -265,3 +265,15 @@ def test_openapi_describes_the_routes_of_the_manual_and_their_replies(server):
     assert set(re.findall(r'"#/components/schemas/(.*?)"', response.text)) == set(schemas)
     verdict = server.ann.post("/v1/check", json=SMALL_CHECK).json()
     assert set(schemas["Verdict"]["properties"]) == set(verdict)
+
+
+def test_a_lean_statement_needs_no_task(server, need_program):
+    need_program("lean")
+    row = {"header": "import Std", "statement": "theorem t (n : Nat) : n < n + 1"}
+    checks = [row | {"proof": "omega"}, row | {"answer": "sorry"}, row, row | SMALL_CHECK]
+    answer = server.ann.post("/v1/check-batch", json={"checks": checks}, timeout=600)
+    proved, open_goal, *wrong = answer.json()["results"]
+    assert proved["verdict"]["reward"] == 1
+    goal = {"kind": "sorry", "line": 1, "column": 0, "text": "n : Nat\n⊢ n < n + 1"}
+    assert open_goal["verdict"]["diagnostics"] == [goal]
+    assert ["give either" in each["error"]["message"] for each in wrong] == [True, True]

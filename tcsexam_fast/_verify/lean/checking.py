@@ -5,8 +5,8 @@
 3. The file is compiled, and its declarations are exported. Nothing from this stage is believed.
 4. The judge replays them, and says which statements are proved.
 5. What those proofs owe to `native_decide` is evaluated again.
-6. For a proof that earns a flag, the last two steps are repeated in cold processes, and it is written
-   out for outside kernels.
+6. For a proof that earns a flag, the last two steps are repeated in cold processes, and it is
+   written out for outside kernels.
 """
 
 import codecs

@@ -116,7 +116,7 @@ class Claims(_Construction):
         return best
 
     def submission(self, numerals: Sequence[str], definitions: str, proof: str) -> str:
-        """The reference with its claim of existence proved. Raises Rejection if the task would not."""
+        """The reference with its claim of existence proved. Raises Rejection if that is refused."""
         forms = self._settings.forms
         form = next(
             (each for each in forms if "∃" in each.header_pattern + each.header_template), forms[0]

@@ -1,7 +1,7 @@
 """The start of a Lean file, which says what it imports.
 
-The judge program compares what it has loaded with what Lean's own parser finds, so a misreading here
-can fail a check, but never pass one.
+The judge program compares what it has loaded with what Lean's own parser finds, so a misreading
+here can fail a check, but never pass one.
 """
 
 import re

@@ -58,6 +58,6 @@ def verdicts(processes: Processes, export: Path, has_claims: bool, seconds: floa
             yield f"{name} accepts it"
         else:
             raise JudgeError(
-                f"Lean's kernel accepts the proof, but {name} does not, so one of them is at fault; "
+                f"Lean's kernel accepts the proof, but {name} does not, so one is at fault; "
                 f"try newer versions of both: {shortened(usage.stderr_tail)}"
             )

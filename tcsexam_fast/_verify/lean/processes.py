@@ -1,4 +1,4 @@
-"""Gives each stage of the judge program a fresh, confined process, and says whose fault a failure is.
+"""Gives each stage of the judge program a fresh, confined process, and says who made it fail.
 
 A warm process is a copy of a fork server that has loaded the imports. A cold one loads them itself.
 """
@@ -38,7 +38,7 @@ _SAID = "said"
 _MAX_RESULT_BYTES = 64 * hardware.MEGABYTE
 _SHOWN_CHARACTERS = 1500
 # Lean's start makes and frees millions of small objects. Without its own allocator it uses glibc's.
-_MALLOC = "glibc.malloc.tcache_count=1024:glibc.malloc.top_pad=67108864"
+_MALLOC = "glibc.malloc.tcache_count=1024:glibc.malloc.top_pad=67108864:glibc.malloc.hugetlb=1"
 
 
 class Stopped(Exception):

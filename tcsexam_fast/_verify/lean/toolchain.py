@@ -10,6 +10,7 @@ import shutil
 import subprocess
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 import msgspec
@@ -59,13 +60,11 @@ class Toolchain:
 
     def contents_identity(self) -> str:
         """Of every compiled module, however it was built. This takes a walk of the libraries."""
-        modules = [
-            f"{folder}/{name}"
-            for library in self.libraries
-            for folder, _, names in os.walk(library)
-            for name in names
-            if name.endswith((".olean", ".olean.private"))
-        ]
+        modules = []
+        for folder, _, names in chain.from_iterable(map(os.walk, self.libraries)):
+            proofs = {name for name in names if name.endswith(".olean.private")}
+            whole = (n for n in names if n.endswith(".olean") and f"{n}.private" not in proofs)
+            modules += [f"{folder}/{name}" for name in (*proofs, *whole)]
         return self.identity() + identity_of(sorted(modules))
 
 
@@ -89,7 +88,11 @@ def find(task: LeanTask, reference: str, lean_project: PathLike | None) -> Toolc
         raise InputError(f"the Lean project {os.fspath(lean_project)!r} is no folder")
     project = Path(lean_project).resolve() if lean_project else task.own_project()
     pin = _pin(project) if project else ""
-    prefix = _prefix(_lean_program(pin))
+    try:
+        prefix = _prefix(_lean_program(pin))
+    except JudgeError as error:
+        wanted = f"; the project's own is installed by `elan toolchain install {pin}`"
+        raise JudgeError(f"{error}{wanted if pin else ''}") from None
     modules = library_imports(reference)
     if not modules:
         return Toolchain(prefix)
