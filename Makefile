@@ -4,7 +4,7 @@ VENV := .venv
 PYTHON ?= $(VENV)/bin/python
 BIN = $(dir $(PYTHON))
 INSTALL ?= $(PYTHON) -m pip install --quiet
-CPP_FILES = $(shell find csrc examples graders tasks tests -name '*.cpp' -o -name '*.h')
+CPP_FILES = $(shell find benchmarks csrc examples graders tasks tests -name '*.cpp' -o -name '*.h')
 
 # The stamp that says an extra is installed, where the environment is ours to keep.
 installed = $(if $(filter $(VENV)/bin/python,$(PYTHON)),$(VENV)/installed-$(1))

@@ -183,7 +183,7 @@ setup(
     packages=[*find_packages(include=[f"{PACKAGE}*"]), *DATA_FOLDERS, *SCRIPT_FOLDERS],
     package_dir=DATA_FOLDERS | SCRIPT_FOLDERS,
     package_data={
-        PACKAGE: ["py.typed", "*.pyi", "_report/templates/*"],
+        PACKAGE: ["py.typed", "*.pyi", "_report/templates/*", "_solver/*.toml"],
         **{package: ["**/*"] for package in DATA_FOLDERS},
     },
     exclude_package_data={"": ["*.pyc"]},

@@ -18,7 +18,7 @@ hand_in starter aig-minimize tasks/aig-minimize/baseline.cpp
 hand_in example aig-minimize examples/aig-minimize/.
 for model in starter example; do
     hand_in $model collatz tasks/collatz/tests/reference/Basic.lean
-    hand_in $model maxcut-mqlib tasks/maxcut-mqlib/baseline.py
+    hand_in $model maxcut-mqlib tasks/maxcut-mqlib/baseline.cpp
     hand_in $model ramsey-r55 tasks/ramsey-r55/baseline.txt
     hand_in $model sorting-network-size tasks/sorting-network-size/baseline.txt
 done

@@ -36,6 +36,8 @@ if TYPE_CHECKING:
     from ._exam.score import score as score
     from ._exam.solver_score import SolverScore as SolverScore
     from ._exam.solver_score import solver_score as solver_score
+    from ._exam.vet import Vetting as Vetting
+    from ._exam.vet import vet as vet
     from ._native import Cancellation as Cancellation
     from ._native import Cancelled as Cancelled
     from ._report.report import report as report
@@ -43,6 +45,8 @@ if TYPE_CHECKING:
     from ._runs.entries import Flag as Flag
     from ._runs.entries import Record as Record
     from ._server.serve import serve as serve
+    from ._solver.compare import Comparison as Comparison
+    from ._solver.compare import compare as compare
     from ._solver.doctor import Diagnosis as Diagnosis
     from ._solver.doctor import doctor as doctor
     from ._solver.generate import generate as generate
@@ -51,6 +55,8 @@ if TYPE_CHECKING:
     from ._solver.grade_many import grade_many as grade_many
     from ._solver.import_data import Imported as Imported
     from ._solver.import_data import import_data as import_data
+    from ._solver.rerun import Rerun as Rerun
+    from ._solver.rerun import rerun as rerun
     from ._solver.results import Grading as Grading
     from ._verify.answers.checking import Instance as Instance
     from ._verify.batch import check_batch as check_batch
@@ -76,6 +82,7 @@ _HOMES = {
     "Cancelled": "_native",
     "CecResult": "_verify.circuits.result",
     "CecStatistics": "_verify.circuits.result",
+    "Comparison": "_solver.compare",
     "Diagnosis": "_solver.doctor",
     "Diagnostic": "_base.verdict",
     "Exam": "_exam.results",
@@ -92,10 +99,12 @@ _HOMES = {
     "ModelScore": "_exam.index",
     "Record": "_runs.entries",
     "Report": "_report.results",
+    "Rerun": "_solver.rerun",
     "Review": "_exam.review",
     "SolverScore": "_exam.solver_score",
     "TaskInfo": "_catalogue.find",
     "Verdict": "_base.verdict",
+    "Vetting": "_exam.vet",
     "audit": "_exam.audit",
     "bench": "_bench.bench",
     "calibrate": "_exam.calibrate",
@@ -103,6 +112,7 @@ _HOMES = {
     "check": "_verify.check",
     "check_batch": "_verify.batch",
     "check_many": "_verify.check",
+    "compare": "_solver.compare",
     "doctor": "_solver.doctor",
     "exam": "_exam.exam",
     "export_harbor": "_adapters.harbor.export",
@@ -116,12 +126,14 @@ _HOMES = {
     "load_instance": "_verify.check",
     "recheck": "_exam.recheck",
     "report": "_report.report",
+    "rerun": "_solver.rerun",
     "review": "_exam.review",
     "score": "_exam.score",
     "serve": "_server.serve",
     "solver_score": "_exam.solver_score",
     "tasks": "_catalogue.find",
     "verify_proof": "_verify.circuits.verify_proof",
+    "vet": "_exam.vet",
 }
 
 if not TYPE_CHECKING:

@@ -23,7 +23,7 @@ except ImportError as error:
 from ._adapters.scorers import scorer_for
 from ._base.files import PathLike
 from ._native import Cancellation
-from ._solver.submission import LANGUAGE_OF_SUFFIX
+from ._solver import languages
 
 __all__ = ["evaluator"]
 
@@ -82,7 +82,7 @@ def _evaluate(options: Mapping[str, Any], program_path: PathLike) -> _results.Ev
 def _result(
     options: Mapping[str, Any], path: Path, cancel: Cancellation | None
 ) -> _results.EvaluationResult:
-    language = LANGUAGE_OF_SUFFIX.get(path.suffix.lower())
+    language = found.name if (found := languages.of_file(path)) else None
     outcome = scorer_for(options).of_file(path.read_bytes(), language, cancel)
     for warning in outcome.warnings:
         _log.warning("%s", warning)

@@ -55,6 +55,7 @@ def private_cache(tmp_path_factory):
             shared.mkdir(exist_ok=True)
             (cache / "lean").symlink_to(shared)
         patch.setenv("TCSEXAM_CACHE", str(cache))
+        patch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.mktemp("config")))
         patch.setenv("TCSEXAM_RUNS", str(tmp_path_factory.mktemp("runs")))
         patch.setenv("TCSEXAM_CORE_LOCKS", str(tmp_path_factory.mktemp("cores")))
         patch.setenv("TCSEXAM_MAX_LOST_SHARE", "1")  # The workers of a session share cores.

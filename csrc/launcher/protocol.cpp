@@ -117,6 +117,7 @@ std::optional<Job> receive_job() {
     if (key == "app_use") job.app_use = parse_app_use(value);
     if (key == "stdin") job.standard_input = value;
     if (key == "stdout") job.standard_output = value;
+    if (key == "stderr") job.error_copy = value;
     if (key == "cgroup") job.cgroup = value;
     set_limit(job.limits, key, value);
     add_view_step(job.view, key, value);

@@ -74,6 +74,7 @@ struct Job {
   AppUse app_use = AppUse::kCopy;
   std::string standard_input;  // Empty for none, as are the next two.
   std::string standard_output;
+  std::string error_copy;  // A file that gets all of standard error, up to the limit on output.
   std::string cgroup;
   Limits limits;
 };

@@ -46,6 +46,11 @@ Descriptor open_output(const Launcher& launcher, const Job& job) {
   return open_required(job.standard_output, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW);
 }
 
+Descriptor open_error_copy(const Job& job) {
+  if (job.error_copy.empty()) return Descriptor();
+  return open_required(job.error_copy, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW);
+}
+
 bool is_in_memory(const std::string& folder) {
   struct statfs status;
   return statfs(folder.c_str(), &status) == 0 && status.f_type == TMPFS_MAGIC;
@@ -58,6 +63,7 @@ class Run {
         job_(job),
         input_(open_input(launcher, job)),
         output_(open_output(launcher, job)),
+        error_copy_(open_error_copy(job)),
         files_(launcher.setup, job, output_),
         memory_(job.limits.memory_bytes),
         contention_(launcher.setup),
@@ -166,6 +172,11 @@ class Run {
     const ssize_t count = read(errors_.reader.get(), buffer, sizeof buffer);
     if (count == 0) errors_.reader.close();
     if (count <= 0) return false;
+    if (error_copy_.is_open()) {
+      copied_bytes_ += count;
+      const bool has_room = copied_bytes_ <= job_.limits.output_bytes;
+      if (!has_room || write(error_copy_.get(), buffer, count) != count) error_copy_.close();
+    }
     std::string& tail = report_.error_tail;
     const size_t kept = std::min<size_t>(count, kTailBytes);
     tail.append(buffer + count - kept, kept);
@@ -217,6 +228,8 @@ class Run {
   Report report_;
   Descriptor input_;
   Descriptor output_;
+  Descriptor error_copy_;
+  int64_t copied_bytes_ = 0;
   Pipe errors_;
   FileMeter files_;
   MemoryMeter memory_;

@@ -1,6 +1,6 @@
 """Duplex links on the CELAR frequency plan, which interfere with their neighbours in a ring.
 
-Every other instance has only separations that a hidden assignment keeps, so that K is 0.
+A hidden assignment keeps all separations, so K is 0. Of easy instances, only every other is so.
 """
 
 import numpy as np
@@ -21,8 +21,8 @@ def listed(values: ArrayLike, brackets: str = "[]") -> str:
     return brackets[0] + ",".join(map(str, np.ravel(values).tolist())) + brackets[1]
 
 
-def generate(rng: np.random.Generator, size: int, index: int) -> Generated:
-    is_planted = index % 2 == 0
+def generate(rng: np.random.Generator, size: int, index: int, difficulty: str) -> Generated:
+    is_planted = index % 2 == 0 or difficulty != "easy"
     num_pairs = size // 2
     num_links = 2 * num_pairs
     bands = [rng.permutation(LOWER_FREQUENCIES)[:count] for count in CATEGORY_SIZES]

@@ -1,6 +1,7 @@
 """A triangulated disc: a jittered grid in which each cell also has its shorter diagonal."""
 
 import math
+from random import Random
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,11 +10,12 @@ from tcsexam_fast._tasks.generating.text import line, rows
 from tcsexam_fast import Generated
 
 GREATEST_DEPTH = 10
+STEPS_PER_VERTEX, MAX_STEPS, FIRST_TEMPERATURE = 200, 10_000_000, 40
 CELL = 26
 JITTER = 6  # Below a quarter of a cell, so that cells stay convex and no edges cross.
 
 
-def generate(rng: np.random.Generator, size: int, index: int) -> Generated:
+def generate(rng: np.random.Generator, size: int, index: int, difficulty: str) -> Generated:
     side = math.ceil(math.sqrt(4 * size / math.pi)) + 1
     points = np.indices((side, side)).reshape(2, -1).T * CELL
     from_centre = np.linalg.norm(points - points.mean(axis=0), axis=1)
@@ -26,9 +28,48 @@ def generate(rng: np.random.Generator, size: int, index: int) -> Generated:
     edges = np.unique(edges[edges[:, 0] >= 0], axis=0)
     weights = rng.integers(1, 101, size)
     instance = line(size, len(edges), GREATEST_DEPTH) + line(*weights) + rows(edges)
-    return Generated(
-        files=(instance + rows(points[kept]),), answer=(line(*_forest(rng, size, edges)),)
-    )
+    if difficulty == "easy":
+        parents = _forest(rng, size, edges).tolist()
+    else:
+        parents = _annealed(Random(rng.bytes(16)), edges, weights.tolist())
+    files = (instance + rows(points[kept]),), (line(*parents),)
+    return Generated(*files, is_optimal=difficulty == "easy")
+
+
+def _annealed(random: Random, edges: NDArray[np.int64], weights: list[int]) -> list[int]:
+    """From the baseline's trees, hangs a subtree from a neighbour of its top, or from none."""
+    size, arcs = len(weights), np.vstack([edges, edges[:, ::-1]]).tolist()
+    heaviest_first: list[list[int]] = [[] for _ in weights]
+    for vertex, other in sorted(arcs, key=lambda arc: -weights[arc[1]]):
+        heaviest_first[vertex].append(other)
+    parents, depths = [-1] * size, [-1] * (size + 1)
+    children: list[list[int]] = [[] for _ in depths]
+    stack = [(root, -1) for root in sorted(range(size), key=lambda vertex: -weights[vertex])]
+    while stack:
+        vertex, parent = stack.pop()
+        if depths[vertex] < 0 and depths[parent] < GREATEST_DEPTH:
+            parents[vertex], depths[vertex] = parent, depths[parent] + 1
+            children[parent].append(vertex)
+            stack += [(other, vertex) for other in heaviest_first[vertex]]
+    arcs += [[vertex, -1] for vertex in range(0, size, 5)]
+    steps = min(STEPS_PER_VERTEX * size, MAX_STEPS)
+    for step in range(steps):
+        vertex, parent = arcs[int(random.random() * len(arcs))]
+        change = depths[parent] + 1 - depths[vertex]
+        least = FIRST_TEMPERATURE * (1 - step / steps) * math.log(1 - random.random())
+        moved, gain = [vertex], 0
+        for each in moved:
+            gain += change * weights[each]
+            if gain < least or each == parent or depths[each] + change > GREATEST_DEPTH:
+                break
+            moved += children[each]
+        else:
+            for each in moved:
+                depths[each] += change
+            children[parents[vertex]].remove(vertex)
+            children[parent].append(vertex)
+            parents[vertex] = parent
+    return parents
 
 
 def _grid_edges(points: NDArray[np.int64], side: int) -> NDArray[np.int64]:

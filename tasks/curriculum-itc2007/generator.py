@@ -1,5 +1,10 @@
-"""Draws a timetable first, and then only teachers, curricula and absences that agree with it."""
+"""Draws a timetable first, and then only teachers, curricula and absences that agree with it.
 
+Beyond the easy instances, so do the rooms and the least numbers of days, and it has no penalty.
+"""
+
+import functools
+import operator
 from collections import Counter
 
 import numpy as np
@@ -35,6 +40,32 @@ def draw_periods(rng: np.random.Generator, size: int, num_periods: int) -> list[
     return periods
 
 
+def draw_double_periods(
+    rng: np.random.Generator, size: int, num_days: int, num_slots: int
+) -> list[set[int]]:
+    """A course meets on one or two days, in slots that follow one another."""
+    periods = []
+    for _ in range(size):
+        days, length = (
+            rng.choice(num_days, rng.integers(1, 3), replace=False),
+            rng.choice([2, 2, 3]),
+        )
+        starts = days * num_slots + rng.integers(num_slots - length + 1, size=len(days))
+        periods.append(set((starts[:, None] + np.arange(length)).ravel().tolist()))
+    return periods
+
+
+def own_rooms(periods: list[set[int]]) -> list[int]:
+    """For each course, the first room that is free in all its periods."""
+    taken: Counter[int] = Counter()  # For each period, a bit for each room.
+    rooms = []
+    for own in periods:
+        busy = functools.reduce(operator.or_, (taken[period] for period in own))
+        rooms.append((~busy & busy + 1).bit_length() - 1)
+        taken.update(dict.fromkeys(own, 1 << rooms[-1]))
+    return rooms
+
+
 def draw_groups(
     rng: np.random.Generator, periods: list[set[int]]
 ) -> tuple[list[int], list[list[int]]]:
@@ -54,10 +85,16 @@ def draw_groups(
     return teachers, curricula
 
 
-def generate(rng: np.random.Generator, size: int, index: int) -> Generated:
+def generate(rng: np.random.Generator, size: int, index: int, difficulty: str) -> Generated:
     num_days, num_slots = WEEKS[index % len(WEEKS)]
-    drawn = draw_periods(rng, size, num_days * num_slots)
-    periods = [drawn[course] for course in rng.permutation(size)]
+    is_easy = difficulty == "easy"
+    if is_easy:
+        drawn = draw_periods(rng, size, num_days * num_slots)
+        periods = [drawn[course] for course in rng.permutation(size)]
+    else:
+        periods = draw_double_periods(rng, size, num_days, num_slots)
+        rooms = own_rooms(periods)
+        seats = rng.integers(30, 240, max(rooms) + 1)
     teachers, curricula = draw_groups(rng, periods)
     teacher_numbers = {teacher: number for number, teacher in enumerate(dict.fromkeys(teachers))}
 
@@ -66,22 +103,29 @@ def generate(rng: np.random.Generator, size: int, index: int) -> Generated:
     for course, own in enumerate(periods):
         name = f"c{course:04}"
         teacher = f"t{teacher_numbers[teachers[course]]:03}"
-        least_days = min(num_days, len(own) - rng.integers(2))
-        courses.append(line(name, teacher, len(own), least_days, rng.integers(10, 200)))
+        if is_easy:
+            least_days, students = min(num_days, len(own) - rng.integers(2)), rng.integers(10, 200)
+        else:
+            least_days = len({period // num_slots for period in own})
+            students = seats[rooms[course]] - rng.integers(20)
+        courses.append(line(name, teacher, len(own), least_days, students))
         absent = set(rng.integers(num_days * num_slots, size=rng.integers(MAX_ABSENCES)).tolist())
         absences += [line(name, *divmod(period, num_slots)) for period in sorted(absent - own)]
         for period in sorted(own):
-            answer.append(line(name, f"r{rooms_taken[period]}", *divmod(period, num_slots)))
+            room = rooms_taken[period] if is_easy else rooms[course]
+            answer.append(line(name, f"r{room}", *divmod(period, num_slots)))
             rooms_taken[period] += 1
-    num_rooms = int(max(rooms_taken.values()) * (1 + SPARE_ROOM_SHARE)) + 1
+    if is_easy:
+        num_rooms = int(max(rooms_taken.values()) * (1 + SPARE_ROOM_SHARE)) + 1
+        seats = np.array([rng.integers(30, 240) for _ in range(num_rooms)])
 
     parts = [
-        f"Name: generated\nCourses: {size}\nRooms: {num_rooms}\nDays: {num_days}\n".encode(),
+        f"Name: generated\nCourses: {size}\nRooms: {len(seats)}\nDays: {num_days}\n".encode(),
         f"Periods_per_day: {num_slots}\nCurricula: {len(curricula)}\n".encode(),
         f"Constraints: {len(absences)}\n\nCOURSES:\n".encode(),
         *courses,
         b"\nROOMS:\n",
-        *(line(f"r{room}", rng.integers(30, 240)) for room in range(num_rooms)),
+        *(line(f"r{room}", count) for room, count in enumerate(seats)),
         b"\nCURRICULA:\n",
         *(
             line(f"q{number:03}", len(members), *(f"c{course:04}" for course in members))
@@ -91,4 +135,6 @@ def generate(rng: np.random.Generator, size: int, index: int) -> Generated:
         *absences,
         b"\nEND.\n",
     ]
-    return Generated(files=(b"".join(parts),), answer=(b"".join(answer),))
+    return Generated(
+        files=(b"".join(parts),), answer=(b"".join(answer),), best_known=None if is_easy else 0
+    )

@@ -1,4 +1,7 @@
-"""Cuts plates at random, takes most pieces as items, and puts the defects into the others."""
+"""Cuts plates at random, takes most pieces as items, and puts the defects into the others.
+
+Beyond the easy instances, the cuts leave next to no waste.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -19,8 +22,9 @@ LARGEST_DEFECT = 4
 
 
 class Pattern:
-    def __init__(self, rng: np.random.Generator, num_items: int) -> None:
+    def __init__(self, rng: np.random.Generator, num_items: int, is_tight: bool) -> None:
         self.rng = rng
+        self.is_tight = is_tight
         self.items_left = num_items
         self.plate = -1
         self.nodes: list[list[int | str]] = []
@@ -30,7 +34,8 @@ class Pattern:
         while self.items_left:
             self.plate += 1
             self.divide((0, 0, WIDTH, HEIGHT), 0, "")
-        self.nodes[-1][TYPE_COLUMN] = RESIDUAL
+        if self.nodes[-1][TYPE_COLUMN : TYPE_COLUMN + 2] == [WASTE, 1]:
+            self.nodes[-1][TYPE_COLUMN] = RESIDUAL
 
     def add(self, area: tuple[int, ...], kind: int, cut: int, parent: int | str) -> int:
         self.nodes.append([self.plate, len(self.nodes), *area, kind, cut, parent])
@@ -42,13 +47,16 @@ class Pattern:
         least, most = PART_LENGTHS[cut + 1]
         while self.items_left and (room := area[2 + cut % 2] - LEAST_WASTE) >= least:
             length = int(self.rng.integers(least, min(most, room) + 1))
+            if self.is_tight and room - length < least:
+                length = room + LEAST_WASTE if room + LEAST_WASTE <= most else room - least
             part, area = _split(area, cut + 1, length)
             (self.divide if cut + 1 in (1, 2) else self.finish)(part, cut + 1, branch)
-        self.waste(area, cut + 1, branch)
+        if all(area[2:]):
+            self.waste(area, cut + 1, branch)
 
     def finish(self, area: tuple[int, ...], cut: int, parent: int | str) -> None:
-        """Make an item of a piece, half of the time after trimming it."""
-        if self.rng.random() < 0.5:
+        """Make an item of a piece, now and then after trimming it."""
+        if self.rng.random() < (0.8 if self.is_tight else 0.5):
             self.item(area, cut, parent)
             return
         branch = self.add(area, BRANCH, cut, parent)
@@ -81,8 +89,8 @@ def _table(header: str, rows: Iterable[Sequence[object]]) -> bytes:
     return "".join([header + "\n", *(";".join(map(str, row)) + "\n" for row in rows)]).encode()
 
 
-def generate(rng: np.random.Generator, size: int, index: int) -> Generated:
-    pattern = Pattern(rng, size)
+def generate(rng: np.random.Generator, size: int, index: int, difficulty: str) -> Generated:
+    pattern = Pattern(rng, size, is_tight=difficulty != "easy")
     stacks = rng.integers(0, 2 + size // (8, 25, 3)[index % 3], size)
     _, stacks = np.unique(stacks, return_inverse=True)
     batch = []
@@ -103,4 +111,5 @@ def generate(rng: np.random.Generator, size: int, index: int) -> Generated:
             _table("NAME;VALUE", limits.items()),
         ),
         answer=(_table("PLATE_ID;NODE_ID;X;Y;WIDTH;HEIGHT;TYPE;CUT;PARENT", pattern.nodes),),
+        is_optimal=difficulty == "easy",
     )

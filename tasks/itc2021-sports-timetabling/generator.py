@@ -1,6 +1,6 @@
 """Draws a season, and then constraints of all nine classes whose bounds are read off that season.
 
-In every other instance it meets them all, so that K is 0. In the rest the soft bounds are tighter.
+It meets them all, so that K is 0, but in every other easy instance the soft bounds are tighter.
 """
 
 import math
@@ -119,8 +119,8 @@ def constraints(rng: np.random.Generator, season: Season, count: int, is_planted
     return group("Constraints", leaf("BasicConstraints"), *groups)
 
 
-def generate(rng: np.random.Generator, size: int, index: int) -> Generated:
-    is_planted = index % 2 == 0
+def generate(rng: np.random.Generator, size: int, index: int, difficulty: str) -> Generated:
+    is_planted = index % 2 == 0 or difficulty != "easy"
     is_phased = index % 3 != 2
     season = Season(rng, min(MAX_TEAMS, 2 * (2 + math.isqrt(size // 5))), is_phased)
     rules = (

@@ -1,8 +1,10 @@
 // Finds an assignment for the hard clauses by conflict-driven search that prefers what the soft
-// clauses want, and then flips single variables for as long as that lowers the cost.
+// clauses want, and flips single variables for as long as that lowers the cost. Then it walks, as
+// WalkSAT does: a false clause, if possible a hard one, gets the flip that breaks least.
 #include <algorithm>
 #include <cstdlib>
 #include <iostream>
+#include <random>
 #include <set>
 #include <sstream>
 #include <string>
@@ -14,6 +16,19 @@ using Weight = unsigned __int128;
 using Clause = std::vector<int>;  // A literal is 2 * variable + negated.
 
 constexpr int kNone = -1;
+
+constexpr long long kMaxWork = 500'000;
+long long work = 0;
+
+bool has_work_left() {
+  return work < kMaxWork;
+}
+
+std::mt19937 random_bits;
+
+int random_below(size_t bound) {
+  return static_cast<int>(random_bits() * static_cast<unsigned long long>(bound) >> 32);
+}
 
 class Search {
  public:
@@ -202,7 +217,7 @@ Formula read_formula() {
     }
     if (std::ranges::any_of(literals, [&](int x) { return literals.contains(x ^ 1); })) continue;
     formula.clauses.emplace_back(literals.begin(), literals.end());
-    formula.weights.push_back(parse_weight(word));
+    formula.weights.push_back(std::min(parse_weight(word), formula.top));
   }
   return formula;
 }
@@ -222,40 +237,107 @@ std::vector<bool> preferred_values(const Formula& formula) {
   return values;
 }
 
-// Returns the cost that is reached.
-Weight descend(const Formula& formula, std::vector<bool>& values) {
-  constexpr int kMaxRounds = 20;
-  std::vector<std::vector<int>> containing(2 * formula.num_variables);
-  std::vector<int> num_true(formula.clauses.size());
+struct Assignment {
+  Assignment(const Formula& formula, std::vector<bool> start)
+      : formula(formula),
+        values(std::move(start)),
+        containing(2 * values.size()),
+        num_true(formula.clauses.size()),
+        places(num_true.size()) {
+    for (size_t index = 0; index < num_true.size(); ++index) {
+      for (const int literal : formula.clauses[index]) {
+        containing[literal].push_back(index);
+        num_true[index] += values[literal / 2] != literal % 2;
+      }
+      if (num_true[index] == 0) falsify(index);
+    }
+  }
+
+  bool is_hard(int index) const { return formula.weights[index] >= formula.top; }
+
+  void falsify(int index) {
+    places[index] = false_clauses[is_hard(index)].size();
+    false_clauses[is_hard(index)].push_back(index);
+    if (!is_hard(index)) cost += formula.weights[index];
+  }
+
+  // The literal is false.
+  void make_true(int literal) {
+    values[literal / 2] = literal % 2 == 0;
+    for (const int index : containing[literal ^ 1]) {
+      if (--num_true[index] == 0) falsify(index);
+    }
+    for (const int index : containing[literal]) {
+      if (num_true[index]++ > 0) continue;
+      auto& list = false_clauses[is_hard(index)];
+      places[list[places[index]] = list.back()] = places[index];
+      list.pop_back();
+      if (!is_hard(index)) cost -= formula.weights[index];
+    }
+    work += containing[literal].size() + containing[literal ^ 1].size();
+  }
+
+  // Of the literal's clauses that have so many true literals.
+  Weight weight_of(int literal, int count) const {
+    Weight total = 0;
+    for (const int index : containing[literal]) {
+      if (num_true[index] == count) total += formula.weights[index];
+    }
+    work += 1 + containing[literal].size();
+    return total;
+  }
+
+  const Formula& formula;
+  std::vector<bool> values;
+  std::vector<std::vector<int>> containing;
+  std::vector<int> num_true, places;
+  std::vector<int> false_clauses[2];  // The soft ones, and the hard ones.
   Weight cost = 0;
-  for (size_t index = 0; index < formula.clauses.size(); ++index) {
-    for (const int literal : formula.clauses[index]) {
-      containing[literal].push_back(index);
-      num_true[index] += values[literal / 2] != literal % 2;
-    }
-    if (num_true[index] == 0) cost += formula.weights[index];
-  }
+};
+
+void descend(Assignment& state) {
+  constexpr int kMaxRounds = 20;
   for (int round = 0; round < kMaxRounds; ++round) {
-    for (int variable = 0; variable < formula.num_variables; ++variable) {
-      const int literal = 2 * variable + !values[variable];
-      Weight gain = 0, loss = 0;
-      bool allowed = true;
-      for (const int index : containing[literal ^ 1]) {
-        if (num_true[index] == 0) gain += formula.weights[index];
-      }
-      for (const int index : containing[literal]) {
-        if (num_true[index] > 1) continue;
-        loss += formula.weights[index];
-        allowed &= formula.weights[index] < formula.top;
-      }
-      if (!allowed || gain <= loss) continue;
-      for (const int index : containing[literal]) --num_true[index];
-      for (const int index : containing[literal ^ 1]) ++num_true[index];
-      values[variable] = !values[variable];
-      cost -= gain - loss;
+    for (size_t variable = 0; variable < state.values.size(); ++variable) {
+      const int literal = 2 * variable + state.values[variable];
+      const Weight loss = state.weight_of(literal ^ 1, 1);
+      if (loss < state.formula.top && loss < state.weight_of(literal, 0)) state.make_true(literal);
     }
   }
-  return cost;
+}
+
+// Returns the best values that keep the hard clauses.
+std::vector<bool> search(Assignment& state) {
+  constexpr int kStepsPerNoise = 30;
+  constexpr int kTriesPerLoss = 100;
+  std::vector<bool> best = state.values;
+  Weight best_cost = state.cost;
+  int last = kNone;
+  for (work = 0; has_work_left() && best_cost > 0; ++work) {
+    const auto& list = state.false_clauses[!state.false_clauses[1].empty()];
+    const Clause& clause = state.formula.clauses[list[random_below(list.size())]];
+    if (clause.empty()) continue;
+    int chosen = clause[random_below(clause.size())];
+    Weight least = chosen / 2 == last ? ~Weight{0} : state.weight_of(chosen ^ 1, 1);
+    if (chosen / 2 == last || random_below(kStepsPerNoise) > 0) {
+      for (const int literal : clause) {
+        const Weight loss = state.weight_of(literal ^ 1, 1);
+        if (loss < least && literal / 2 != last) least = loss, chosen = literal;
+      }
+    }
+    // For a soft clause, a flip that breaks one hard clause is a swap. Worse ones are rare.
+    const Weight loss = state.weight_of(chosen ^ 1, 1), top = state.formula.top;
+    const bool is_costly =
+        state.false_clauses[1].empty() && loss > (loss < top ? state.weight_of(chosen, 0) : top);
+    if (is_costly && random_below(kTriesPerLoss) > 0) continue;
+    state.make_true(chosen);
+    last = chosen / 2;
+    if (state.false_clauses[1].empty() && state.cost < best_cost) {
+      best = state.values;
+      best_cost = state.cost;
+    }
+  }
+  return best;
 }
 
 }  // namespace
@@ -263,17 +345,19 @@ Weight descend(const Formula& formula, std::vector<bool>& values) {
 int main() {
   std::ios::sync_with_stdio(false);
   const Formula formula = read_formula();
-  Search search(preferred_values(formula));
+  Search start(preferred_values(formula));
   bool feasible = true;
   for (size_t index = 0; index < formula.clauses.size(); ++index) {
-    if (formula.weights[index] >= formula.top) feasible &= search.add(formula.clauses[index]);
+    if (formula.weights[index] >= formula.top) feasible &= start.add(formula.clauses[index]);
   }
-  if (!feasible || !search.solve()) {
+  if (!feasible || !start.solve()) {
     std::cout << "s UNSATISFIABLE\n";
     return 0;
   }
-  std::vector<bool> values = search.assignment();
-  std::cout << "o " << spell(descend(formula, values)) << "\ns SATISFIABLE\nv ";
+  Assignment state(formula, start.assignment());
+  descend(state);
+  const std::vector<bool> values = search(state);
+  std::cout << "o " << spell(Assignment(formula, values).cost) << "\ns SATISFIABLE\nv ";
   for (const bool value : values) std::cout << value;
   std::cout << "\n";
 }

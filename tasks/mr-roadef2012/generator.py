@@ -1,4 +1,7 @@
-"""Draws two assignments, and then capacities, spreads and dependencies that both of them meet."""
+"""Draws two assignments, and then capacities, spreads and dependencies that both of them meet.
+
+Beyond the easy instances, the second has no cost but that of its moves.
+"""
 
 import math
 
@@ -16,7 +19,7 @@ LARGEST_SERVICE = 20
 MOVED_SHARE = 0.3
 
 
-def generate(rng: np.random.Generator, size: int, index: int) -> Generated:
+def generate(rng: np.random.Generator, size: int, index: int, difficulty: str) -> Generated:
     # The move matrix then grows in step with the processes.
     num_machines = max(4, min(size // 4, 7 * math.isqrt(size)))
     num_resources = (2, 3, 6, 12)[index % 4]
@@ -33,12 +36,14 @@ def generate(rng: np.random.Generator, size: int, index: int) -> Generated:
     needed = np.maximum(np.maximum(before, after + vacated), before.mean(axis=0))
     capacities = np.ceil(needed * rng.uniform(1.0, 1.3, needed.shape)).astype(np.int64)
     safety = (capacities * rng.uniform(0.5, 0.8, needed.shape)).astype(np.int64)
+    is_easy = difficulty == "easy"
+    safety = safety if is_easy else after
     move_costs = (
         (locations[:, None] != locations) + np.int8(1) - np.eye(num_machines, dtype=np.int8)
     )
 
     assignments = (initial, planted)
-    balances = [(0, 1, int(rng.integers(1, 4)), LOAD_WEIGHT)] if index % 2 == 0 else []
+    balances = [(0, 1, int(rng.integers(1, 4)), LOAD_WEIGHT)] if index % 2 == 0 and is_easy else []
     model = [
         line(num_resources),
         rows(np.column_stack([transient, np.full(num_resources, LOAD_WEIGHT)])),
@@ -55,7 +60,9 @@ def generate(rng: np.random.Generator, size: int, index: int) -> Generated:
         *(line(*balance) for balance in balances),
         line(*MOVE_WEIGHTS),
     ]
-    return Generated(files=(b"".join(model), line(*initial)), answer=(line(*planted),))
+    return Generated(
+        files=(b"".join(model), line(*initial)), answer=(line(*planted),), is_optimal=is_easy
+    )
 
 
 def _assignments(rng: np.random.Generator, size: int, num_machines: int) -> Integers:

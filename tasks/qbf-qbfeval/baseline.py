@@ -12,6 +12,7 @@ from typing import TextIO
 
 TIME_SHARE = 0.8
 MAX_STEPS = 2_000_000
+MAX_BRANCHES = 10_000
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -32,6 +33,7 @@ class Search:
         self.true: set[int] = set()
         self.num_steps = 0
         seconds = float(os.environ.get("QBF_INSTANCE_SECONDS", "900"))
+        self.num_branches = 0
         self.deadline = time.monotonic() + TIME_SHARE * seconds
 
     def level(self, literal: int) -> int:
@@ -65,7 +67,9 @@ class Search:
         return None
 
     def solve(self, pending: list[Step]) -> Step:
-        if time.monotonic() > self.deadline or self.num_steps > MAX_STEPS:
+        self.num_branches += 1
+        is_spent = self.num_steps > MAX_STEPS or self.num_branches > MAX_BRANCHES
+        if is_spent or time.monotonic() > self.deadline:
             raise TimeoutError
         trail: list[tuple[int, Step]] = []
         result = self.propagate(pending, trail) or self.branch()

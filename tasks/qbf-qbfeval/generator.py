@@ -103,9 +103,9 @@ class Builder:
         return tables | {-x: everywhere ^ table for x, table in tables.items()}
 
 
-def generate(rng: np.random.Generator, size: int, index: int) -> Generated:
+def generate(rng: np.random.Generator, size: int, index: int, difficulty: str) -> Generated:
     builder = Builder(rng, size)
-    is_true = index % 2 == 1
+    is_true = index % 2 == 1 or difficulty == "hard"  # Such refutations are easily found.
     (builder.make_true if is_true else builder.make_false)(CLAUSES_PER_VARIABLE * size)
     builder.random.shuffle(builder.clauses)
     counts = line(size, len(builder.clauses))

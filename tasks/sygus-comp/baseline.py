@@ -21,7 +21,7 @@ Values = dict[str, Any]
 Case = tuple[Term, Values]
 
 TIME_SHARE = 0.5  # Freeing millions of terms takes long too.
-MAX_TERMS = 3_000_000
+MAX_TERMS = 100_000
 MAX_SAMPLES = 2000
 SMALL_INTEGERS = range(-4, 5)
 

@@ -1,5 +1,7 @@
 """Four families in turn: examples over bit-vectors, examples over strings, a bit-vector function
 to rewrite without addition, and a function of integers that is given by its properties.
+
+Hard sets have only the first two, with longer programs.
 """
 
 import string
@@ -11,6 +13,7 @@ import numpy as np
 from tcsexam_fast import Generated
 
 WORD = "(_ BitVec 64)"
+HARD_PARTS = 4
 NIBBLE = "(_ BitVec 4)"
 ONE = f"#x{1:016x}"
 SHIFTS = {"down1": 1, "down4": 4, "down16": 16}
@@ -71,7 +74,7 @@ def word_examples(random: Random, size: int) -> Generated:
     )
 
 
-def string_examples(random: Random, size: int) -> Generated:
+def string_examples(random: Random, size: int, num_parts: int = 1) -> Generated:
     def word() -> str:
         return "".join(random.choices(string.ascii_lowercase, k=random.randint(3, 8)))
 
@@ -82,13 +85,17 @@ def string_examples(random: Random, size: int) -> Generated:
         (f'(str.replace s "{mark}" "")', lambda s: s.replace(mark, "", 1)),
     ]
     body, function = random.choice(programs)
+    functions = [function]
+    for part, function in random.choices(programs, k=num_parts - 1):
+        body, functions = f"(str.++ {body} {part})", [*functions, function]
     inputs = [word() + mark + word() for _ in range(size)]
+    outputs = {s: "".join(each(s) for each in functions) for s in inputs}
     rules = {
         "Text String": f's "" "{mark}" (str.++ Text Text) (str.replace Text Text Text) '
         "(str.at Text Place) (str.substr Text Place Place)",
         "Place Int": "0 1 2 3 (+ Place Place) (str.len Text) (str.indexof Text Text Place)",
     }
-    lines = [f'(constraint (= (f "{s}") "{function(s)}"))' for s in inputs]
+    lines = [f'(constraint (= (f "{s}") "{output}"))' for s, output in outputs.items()]
     return problem("SLIA", "((s String)) String", rules, lines, body)
 
 
@@ -121,6 +128,11 @@ def extreme(random: Random, size: int) -> Generated:
     return problem("LIA", "((x Int) (y Int) (z Int)) Int", rules, lines, body)
 
 
-def generate(rng: np.random.Generator, size: int, index: int) -> Generated:
+def generate(rng: np.random.Generator, size: int, index: int, difficulty: str) -> Generated:
+    random = Random(int(rng.integers(2**63)))
+    if difficulty == "hard":
+        return (
+            string_examples(random, size, HARD_PARTS) if index % 2 else word_examples(random, size)
+        )
     families = (word_examples, string_examples, rewriting, extreme)
-    return families[index % len(families)](Random(int(rng.integers(2**63))), size)
+    return families[index % len(families)](random, size)

@@ -1,11 +1,7 @@
-"""Disjoint cliques with random edges between them, which spare one hidden vertex in each.
-
-A cover can leave out at most one vertex of a clique, so leaving out the hidden ones is optimal.
-Within a set of instances the edges grow denser, from easy to hard.
-"""
+"""Model RB, from sizes that a local search solves at once to those that take it hours."""
 
 import numpy as np
-from tcsexam_fast._tasks.generating import graphs
+from tcsexam_fast._tasks.generating import graphs, planted
 from tcsexam_fast._tasks.generating.text import line
 
 from tcsexam_fast import Generated
@@ -14,7 +10,16 @@ CLIQUE_SIZE = 4
 EDGES_PER_VERTEX = (1.0, 0.25, 4.0, 4.5, 5.0, 5.5)
 
 
-def generate(rng: np.random.Generator, size: int, index: int) -> Generated:
+def generate(rng: np.random.Generator, size: int, index: int, difficulty: str) -> Generated:
+    return (_easy if difficulty == "easy" else _hard)(rng, size, index)
+
+
+def _easy(rng: np.random.Generator, size: int, index: int) -> Generated:
+    """Disjoint cliques with random edges between them, which spare one hidden vertex in each.
+
+    A cover can leave out at most one vertex of a clique, so leaving out the hidden ones is optimal.
+    Within a set of instances the edges grow denser, from easy to hard.
+    """
     num_cliques = size // CLIQUE_SIZE
     size = num_cliques * CLIQUE_SIZE
     cliques = np.arange(size).reshape(CLIQUE_SIZE, num_cliques).T
@@ -31,3 +36,10 @@ def generate(rng: np.random.Generator, size: int, index: int) -> Generated:
         answer=(line("s vc", size, len(cover)) + graphs.vertex_lines(cover),),
         best_known=len(cover),
     )
+
+
+def _hard(rng: np.random.Generator, size: int, index: int) -> Generated:
+    size, edges, spared = planted.model_rb(rng, size)
+    cover = np.setdiff1d(np.arange(size), spared)
+    answer = line("s vc", size, len(cover)) + graphs.vertex_lines(cover)
+    return Generated((graphs.pace_file("td", size, edges),), (answer,), len(cover))

@@ -75,6 +75,9 @@ class RunOptions(Options, frozen=True, kw_only=True):
         Sequence[PathLike],
         Help("HOST[:INSIDE]", "show this folder too, read-only; may be repeated"),
     ] = ()
+    python: Annotated[
+        PathLike | None, Help("PATH", "run solvers on this interpreter or virtual environment")
+    ] = None
     time_limit: Annotated[float | None, Help("S", "seconds an instance")] = None
     build_limit: Annotated[float | None, Help("S", "seconds a build")] = None
     jobs: Annotated[int | None, Help("N", "solvers at once (default: as many as fit)")] = None
@@ -108,7 +111,7 @@ class CheckKeywords(TypedDict, total=False):
     no_sandbox: bool
 
 
-class RunKeywords(TypedDict, total=False):
+class _UntimedKeywords(TypedDict, total=False):
     instances: PathLike | None
     anchors: PathLike | None
     reference: PathLike | None
@@ -116,7 +119,7 @@ class RunKeywords(TypedDict, total=False):
     image: PathLike | None
     images: PathLike | None
     mount: Sequence[PathLike]
-    time_limit: float | None
+    python: PathLike | None
     build_limit: float | None
     jobs: int | None
     budget: float
@@ -124,6 +127,16 @@ class RunKeywords(TypedDict, total=False):
     no_sandbox: bool
     cgroup: PathLike | None
     ray: str | None
+
+
+class RunKeywords(_UntimedKeywords, total=False):
+    time_limit: float | None
+
+
+class SeriesKeywords(_UntimedKeywords, total=False):
+    """For the commands that can grade at several time limits."""
+
+    time_limit: float | Sequence[float] | None
 
 
 class Field(NamedTuple):

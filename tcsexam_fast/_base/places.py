@@ -31,3 +31,13 @@ def runs_folder() -> Path:
     import platformdirs
 
     return platformdirs.user_state_path(_NAME) / "runs"
+
+
+def languages_file() -> Path | None:
+    """The user's own table of languages. One that is named must exist."""
+    if chosen := os.environ.get("TCSEXAM_LANGUAGES"):
+        return Path(chosen)
+    import platformdirs
+
+    path = platformdirs.user_config_path(_NAME) / "languages.toml"
+    return path if os.path.isfile(path) else None

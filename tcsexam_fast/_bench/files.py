@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from tcsexam_fast._base.errors import InputError
-from tcsexam_fast._solver.generate import instance_maker
+from tcsexam_fast._solver.generating import instance_maker
 from tcsexam_fast._tasks.generating.circuit_families import FAMILIES
 from tcsexam_fast._verify.answers.task import SolverTask
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal, Protocol
+from typing import Any, Protocol
 
 from tcsexam_fast._base.files import PathLike
 from tcsexam_fast._base.options import CheckOptions, RunOptions
@@ -44,9 +44,7 @@ class Scorer(Protocol):
     def of_reply(self, reply: str, cancel: Cancellation | None = None) -> Outcome:
         """Grade the submission that stands in a reply, amid prose or alone."""
 
-    def of_file(
-        self, content: bytes, language: Literal["c++", "python"] | None, cancel: Cancellation | None
-    ) -> Outcome:
+    def of_file(self, content: bytes, language: str | None, cancel: Cancellation | None) -> Outcome:
         """Grade a whole file. One with a language is a program."""
 
 

@@ -54,11 +54,19 @@ class ExamContext(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    """What a trial showed of this host's fitness for a task."""
+    """What a trial showed of a task, or of this host's fitness for it."""
 
     subject: str
     text: str
     outcome: Literal["ok", "skipped", "doubtful", "failed"] = "ok"
+
+
+class Vetted(NamedTuple):
+    findings: list[Finding]
+    formal: str = ""
+    """A formal statement with every definition beneath it."""
+    prose: str = ""
+    """What that should say."""
 
 
 class Attempt(Protocol):
@@ -155,6 +163,9 @@ class Track(Protocol):
 
     def diagnose(self, task: Any, exam: ExamContext) -> list[Finding]:
         """Whether this host has what the task needs."""
+
+    def vet(self, task: Any, exam: ExamContext) -> Vetted:
+        """Whether the task itself is sound. Raises JudgeError if this host cannot tell."""
 
     def auditor(self, run: Run, stored: StoredGrading, exam: ExamContext) -> Auditor: ...
 

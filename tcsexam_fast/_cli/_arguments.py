@@ -3,7 +3,7 @@
 import argparse
 from typing import Any
 
-from tcsexam_fast._base.options import Options, fields_of
+from tcsexam_fast._base.options import Options, RunOptions, fields_of
 
 
 def add_task(parser: argparse.ArgumentParser, *, optional: bool = False) -> None:
@@ -27,6 +27,22 @@ def add_options(parser: argparse.ArgumentParser, kind: type[Options], *names: st
             parser.add_argument(
                 flag, type=kind_of_value, default=field.default, metavar=metavar, help=text
             )
+
+
+def add_series(parser: argparse.ArgumentParser) -> None:
+    """The options of running solvers, with repeats and a list of time limits."""
+    names = (field.name for field in fields_of(RunOptions) if field.name != "time_limit")
+    add_options(parser, RunOptions, *names)
+    parser.add_argument(
+        "--time-limit", type=seconds, metavar="S", help="seconds an instance; or a list, as 1,4,16"
+    )
+    parser.add_argument(
+        "--repeats", type=int, default=1, metavar="N", help="run each instance with N seeds"
+    )
+
+
+def seconds(text: str) -> list[float]:
+    return [float(word) for word in text.split(",")]
 
 
 def add_run_folder(parser: argparse.ArgumentParser) -> None:

@@ -1,12 +1,16 @@
 """Make an instance set from a seed."""
 
 import argparse
+from pathlib import Path
 from typing import get_args
 
-from tcsexam_fast._solver.generate import generate
-from tcsexam_fast._verify.answers.task import Difficulty
+from tcsexam_fast._base.options import RunOptions
+from tcsexam_fast._solver.anchors import read_entries
+from tcsexam_fast._solver.generate import EARLIER_K, generate
+from tcsexam_fast._solver.generating import REFERENCE_FILE
+from tcsexam_fast._verify.answers.task import Difficulty, find_solver_task
 
-from ._arguments import add_task
+from ._arguments import add_options, add_task, given
 from ._output import Exit, print_json, printable
 
 
@@ -21,19 +25,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--difficulty", choices=get_args(Difficulty), default="hard", help="by default hard"
     )
     parser.add_argument("--out", required=True, metavar="DIR", help="a new or empty folder")
+    parser.add_argument("--improve-with", metavar="SOLVER", help="raise K with its answers")
+    add_options(parser, RunOptions, "time_limit", "python", "jobs", "relocate", "no_sandbox")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    paths = generate(
-        arguments.task,
-        count=arguments.count,
-        seed=arguments.seed,
-        size=arguments.size,
-        difficulty=arguments.difficulty,
-        out=arguments.out,
-    )
+    paths = generate(**given(arguments), progress=True)
+    result: dict[str, object] = {"instances": paths}
+    lines = [f"wrote {len(paths)} instance(s) to {printable(arguments.out)}"]
+    if arguments.improve_with:
+        entries = read_entries(
+            find_solver_task(arguments.task), Path(arguments.out, REFERENCE_FILE)
+        )
+        result["improved"] = improved = [key for key in entries if EARLIER_K in entries[key]]
+        proven = sum("K" in each and "K_is_optimal" not in each for each in entries.values())
+        lines.append(f"the solver raised K on {len(improved)}; K is the optimum on {proven}")
     if arguments.json:
-        print_json({"instances": paths})
+        print_json(result)
     else:
-        print(f"wrote {len(paths)} instance(s) to {printable(arguments.out)}")
+        print(*lines, sep="\n")
     return Exit.ACCEPTED

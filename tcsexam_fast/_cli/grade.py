@@ -2,10 +2,9 @@
 
 import argparse
 
-from tcsexam_fast._base.options import RunOptions
 from tcsexam_fast._solver.grade import grade
 
-from ._arguments import add_options, add_run_folder, add_task, given
+from ._arguments import add_run_folder, add_series, add_task, given
 from ._grading import show_grading
 
 
@@ -14,10 +13,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "submission",
         metavar="SUBMISSION",
-        help="a folder, an executable, a .cpp or .py file, or the word baseline",
+        help="a folder, an executable, a source file, or the word baseline",
     )
     add_run_folder(parser)
-    add_options(parser, RunOptions)
+    add_series(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -24,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--hidden", metavar="DIR", help="the same, for the judge alone")
     add("--task", dest="tasks", action="append", metavar="DIR", help="a task folder to offer too")
     add_options(parser, CheckOptions, "upstream", "lean_project")
-    add_options(parser, RunOptions, "images", "mount", "time_limit")
+    add_options(parser, RunOptions, "images", "mount", "python", "time_limit")
     add_options(parser, CheckOptions, "budget")
     add("--max-body-mb", type=float, metavar="MB", help="the largest request (default: 32)")
     add("--max-queue", type=int, metavar="N", help="requests, and jobs, of a token (default: 256)")

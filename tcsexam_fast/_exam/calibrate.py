@@ -12,7 +12,7 @@ from tcsexam_fast._base.json import write_json
 from tcsexam_fast._runs.entries import Record
 from tcsexam_fast._runs.store import Run, StoredGrading
 from tcsexam_fast._solver.anchors import UNANSWERED
-from tcsexam_fast._solver.generate import REFERENCE_FILE
+from tcsexam_fast._solver.generating import REFERENCE_FILE
 from tcsexam_fast._solver.instances import Member
 from tcsexam_fast._solver.scores import scored_value
 from tcsexam_fast._solver.stored import stored_evidence

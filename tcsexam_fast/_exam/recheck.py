@@ -33,7 +33,7 @@ def recheck(
     running = RunOptions(instances=instances, budget=budget)
     with Run(run, "update") as opened:
         plan, gradings = opened.exam_plan(), opened.gradings()
-        if plan is None and not (gradings and gradings[0].summary):
+        if plan is None and not (gradings and all(each.summary for each in gradings)):
             raise InputError(f"the run {opened.folder} is unfinished; resume it with `grade`")
         checking = CheckOptions(
             budget=budget,
@@ -50,10 +50,9 @@ def recheck(
             executor.each(lambda each: faults.extend(each.complete()), work, executor.num_cores)
         result: Grading | Exam
         if plan is None:
-            (stored,) = opened.gradings()
-            assert stored.summary is not None
-            export_records(opened, stored)
-            result = read_grading(opened, stored, stored.summary)
+            for stored in gradings:
+                export_records(opened, stored)
+            result = read_grading(opened)
         else:
             export_exam(opened, plan)
             result = read_exam(opened, plan)

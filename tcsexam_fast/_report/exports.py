@@ -59,7 +59,16 @@ def leaderboard_rows(leaderboards: Sequence[Leaderboard]) -> Iterator[Row]:
 
 
 def attempt_rows(boards: Sequence[Board]) -> Iterator[Row]:
-    yield (*_PLACE, "status", *_SUMMARY, "ruling", "is_adopted", "upstream_reward")
+    yield (
+        *_PLACE,
+        "status",
+        *_SUMMARY,
+        "ruling",
+        "is_adopted",
+        "upstream_reward",
+        "time_limit",
+        "seed",
+    )
     for board in boards:
         for entrant, graded in board.gradings():
             yield list(_attempt(board, entrant, graded).values())
@@ -112,6 +121,8 @@ def _attempt(board: Board, entrant: Entrant, graded: Graded) -> dict[str, object
         "ruling": attempt and attempt.ruling,
         "is_adopted": graded.is_adopted,
         "upstream_reward": graded.trial and graded.trial.reward,
+        "time_limit": graded.stored.setup.limit_s,
+        "seed": graded.stored.setup.seed if graded.stored.setup.track == "solver" else None,
     }
 
 

@@ -18,6 +18,7 @@ from tcsexam_fast._base.printable import fixed, number, printable, some
 from . import findings
 from .boards import Board
 from .bootstrap import RESAMPLES
+from .charts import score_against_time
 from .comparing import Compared
 from .heat_map import heat_map
 from .pictures import Gallery
@@ -82,6 +83,7 @@ def _view(board: Board, leaderboard: Leaderboard, gallery: Gallery) -> dict[str,
     statuses: Counter[str] = Counter()
     for failure in failures:
         statuses[failure.status] += failure.count
+    ranks = Counter(each.rank for each in standings)
     reach = [max(each.score or 0, *(each.interval or (0,))) for each in standings]
     return {
         "title": board.title,
@@ -92,6 +94,8 @@ def _view(board: Board, leaderboard: Leaderboard, gallery: Gallery) -> dict[str,
         "departures": findings.departures(board),
         "warnings": findings.warnings(board),
         "heat_map": heat_map(board, entrants),
+        "curves": score_against_time(entrants),
+        "shared_ranks": {rank for rank, count in ranks.items() if rank and count > 1},
         "solvers": solver_views(board, entrants),
         "drawn": gallery.draw_all(entrants),
         "disagreements": findings.disagreements(board),

@@ -69,6 +69,8 @@ def _reasons(entrant: Entrant, standing: Standing, table: Table | None) -> Itera
         yield f"solvers did not run in their task's image: {some(on_host)}"
     if mounted := sorted(task for task, setup in setups.items() if setup.mounts):
         yield f"solvers had mounted folders: {some(mounted)}"
+    if others := sorted(task for task, setup in setups.items() if setup.solver_python):
+        yield f"solvers ran on a Python that was chosen for them: {some(others)}"
     waiting = [case for case in review.awaiting if case.attempt in adopted]
     if count := sum(any(flag.kind != "near_limit" for flag in case.flags) for case in waiting):
         yield f"{count} flagged attempt(s) await review"

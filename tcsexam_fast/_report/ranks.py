@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from itertools import combinations
 
 # Equal scores may be summed in different orders, and must still tie.
-_TIE_PLACES = 9
+TIE_PLACES = 9
 
 
 def rank_spans(scores: Sequence[float]) -> list[tuple[int, int]]:
     """For each score, the first and the last place of those that tie with it."""
-    keys = [-round(score, _TIE_PLACES) for score in scores]
+    keys = [-round(score, TIE_PLACES) for score in scores]
     ordered = sorted(keys)
     return [(bisect_left(ordered, key) + 1, bisect_right(ordered, key)) for key in keys]
 

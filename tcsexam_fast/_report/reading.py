@@ -19,6 +19,7 @@ from tcsexam_fast._runs.entries import ExamPlan, Flag, Record, path_text
 from tcsexam_fast._runs.notes import Trial
 from tcsexam_fast._runs.store import ENVIRONMENT_INPUT, SUBMISSION_INPUT, Run, StoredGrading
 from tcsexam_fast._solver.fixed_reference import FixedReference
+from tcsexam_fast._solver.series import at_longest_limit
 from tcsexam_fast._solver.stored import stored_records, stored_reference
 from tcsexam_fast._verify.lean.task import is_lean_name
 
@@ -39,6 +40,10 @@ class Graded:
     witness: Record | None
     """The record of the best valid witness, in an attempt at a construction."""
     flags: tuple[Flag, ...]
+    source: str
+    """The submission's digest."""
+    is_shorter: bool = False
+    """Whether its run of `grade` has a longer time limit too, which is the one that is ranked."""
     trial: Trial | None = None
     attempt: Attempt | None = None
     """In an exam, what has become of it once it was reviewed."""
@@ -56,7 +61,7 @@ class Graded:
 
     @property
     def is_adopted(self) -> bool:
-        return self.attempt is None or self.attempt.is_adopted
+        return self.attempt.is_adopted if self.attempt else not self.is_shorter
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +81,7 @@ class Snapshot:
             yield "the list of tasks", of_each(sorted(self.plan.tasks))
             yield "the solver protocol", self.plan.solver_protocol
         for graded in self.gradings:
-            yield from graded.conditions.items()
+            yield from () if graded.is_shorter else graded.conditions.items()
 
 
 def read_runs(runs: Iterable[PathLike]) -> list[Snapshot]:
@@ -105,6 +110,8 @@ def _read_run(folder: Path, name: str) -> Snapshot:
         if plan is None and not gradings:
             raise InputError(f"the run {folder} is empty")
         if plan is None:
+            longest = [each.id for each in at_longest_limit(all_stored)]
+            gradings = tuple(replace(g, is_shorter=g.stored.id not in longest) for g in gradings)
             return Snapshot(name, None, None, gradings)
         exam, trials = read_exam(run, plan), trials_of(run)
         attempts = {name_of(attempt): attempt for attempt in exam.attempts}
@@ -128,7 +135,7 @@ def _known_paths(folder: Path, plan: ExamPlan | None, gradings: list[StoredGradi
     known += [tempfile.gettempdir(), plan and plan.upstream, plan and plan.lean_project]
     for each in gradings:
         known += [each.setup.task, each.setup.submission, each.setup.instances]
-        known += [each.setup.image and each.setup.image.path]
+        known += [each.setup.image and each.setup.image.path, each.setup.solver_python]
         known += (folder for mount in each.setup.mounts for folder in mount.rsplit(":", 1))
     return {str(path) for path in known if path}
 
@@ -137,10 +144,10 @@ def _read_grading(run: Run, stored: StoredGrading, shorten: PathShortener) -> Gr
     is_solver = stored.setup.track == "solver"
     records = stored_records(run, stored) if is_solver else run.records(stored.id)
     reference = stored_reference(run, stored, records)
-    digests = {}
+    identity = run.identity(stored.id)
+    source, digests = identity.pop(SUBMISSION_INPUT, ""), {}
     if is_solver:
-        digests = run.identity(stored.id)
-        digests.pop(SUBMISSION_INPUT, None)
+        digests = identity
         digests.setdefault(ENVIRONMENT_INPUT, "")
         if stored.summary is not None:  # Until then, the run does not know its reference.
             spreads = sorted(reference.spreads.items()) if reference else []
@@ -156,6 +163,7 @@ def _read_grading(run: Run, stored: StoredGrading, shorten: PathShortener) -> Gr
         task_address=stored.setup.task,
         answers=run.answer_folder(stored.id),
         witness=shorten(witness),
+        source=source,
         flags=shorten(stored.summary.flags if stored.summary else ()),
     )
 

@@ -21,7 +21,7 @@ class Standing:
     name: str
     run: str
     rank: int | None
-    """Equal scores share a rank."""
+    """One more than the number of those that lead it beyond noise, so ties share a rank."""
     score: float | None
     """In the leaderboard's metric. None if work is missing or the judge failed."""
     interval: Interval | None

@@ -13,6 +13,7 @@ from typing import Literal
 from tcsexam_fast._runs.entries import Record
 
 from .boards import Board, Entrant
+from .charts import Chart, cactus, picks
 from .reading import Graded
 
 Outcome = Literal["failed", "worse", "equal", "better", "unknown"]
@@ -65,17 +66,21 @@ class SolverTaskView:
     """The difference from the baseline that a bar of full height stands for."""
     listed: list[Record]
     """A record with B and K for each instance in the table."""
+    cactus: Chart | None
 
 
 def solver_views(board: Board, entrants: Sequence[Entrant]) -> list[SolverTaskView]:
     """`entrants` are the board's, in the order of its leaderboard."""
     by_task = defaultdict(list)
     for entrant in entrants:
-        is_single = not board.plan or len(entrant.gradings) == len(entrant.by_task())
-        for graded in entrant.gradings:
-            if graded.stored.setup.track == "solver":
-                attempt = "" if is_single else f" #{graded.stored.label.attempt}"
-                by_task[graded.task].append((entrant.name + attempt, graded))
+        is_single = len(entrant.gradings) == len(entrant.by_task())
+        solvers = [each for each in entrant.gradings if each.stored.setup.track == "solver"]
+        if not board.plan:
+            solvers.sort(key=lambda g: (-(g.stored.setup.limit_s or 0), g.stored.setup.seed))
+        for graded in solvers:
+            setup, attempt = graded.stored.setup, graded.stored.label.attempt
+            which = f" #{attempt}" if board.plan else f" ({setup.limit_s:g} s, seed {setup.seed})"
+            by_task[graded.task].append((entrant.name + which * (not is_single), graded))
     return [_view(task, by_task[task], len(by_task)) for task in sorted(by_task)]
 
 
@@ -110,6 +115,7 @@ def _view(task: str, gradings: list[tuple[str, Graded]], num_tasks: int) -> Solv
         chart_width=_BAR_PITCH * max(1, min(len(keys), _MAX_BARS)),
         scale=scale,
         listed=[anchored[key] for key in listed],
+        cactus=cactus(shown),
     )
 
 
@@ -139,9 +145,7 @@ def _lead(record: Record) -> float:
 
 def _picks(records: Sequence[Record]) -> list[Record]:
     ordered = sorted(records, key=lambda record: (record.status == "ok", _lead(record)))
-    if len(ordered) <= _MAX_BARS:
-        return ordered
-    return [ordered[bar * (len(ordered) - 1) // (_MAX_BARS - 1)] for bar in range(_MAX_BARS)]
+    return picks(ordered, _MAX_BARS)
 
 
 def _bars(records: Iterable[Record | None], scale: float) -> dict[Outcome, str]:

@@ -36,6 +36,9 @@ class Packed:
     sha256: str
     """Of the answer itself."""
 
+    def unpacked(self) -> bytes:
+        return gzip.decompress(self.content) if self.is_compressed else self.content
+
 
 def pack(answer: memoryview, *, may_compress: bool = True) -> Packed:
     sha256 = digests.of_bytes(answer)

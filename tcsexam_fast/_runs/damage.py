@@ -28,7 +28,7 @@ def of_plan(plan: ExamPlan) -> str | None:
 
 def of_place(label: Label, track: str, plan: ExamPlan | None, position: int) -> str | None:
     if plan is None:
-        is_right = position == 0 and track == "solver"
+        is_right = track == "solver" and not label.model and bool(label.attempt) == (position > 0)
     else:
         is_right = (track, label.task) in plan.tasks and label.model in plan.attempts_per_task
     return None if is_right else f"it holds {label}, which is no part of its plan"

@@ -17,7 +17,7 @@ ScoreType = Literal["fixed_reference_relative", "half_baseline_score", "original
 
 @dataclass(frozen=True, slots=True)
 class Label:
-    """Which grading of a run. The one that `grade` makes has no model and no attempt."""
+    """Which grading of a run. Those that `grade` makes have no model, and the first no attempt."""
 
     task: str
     model: str = ""
@@ -55,6 +55,8 @@ class Record:
     """The end of standard error."""
     lost_s: float = 0.0
     """The part of `wall_s` in which its cores went to others."""
+    seed: int = 1
+    """What a solver found in TCSEXAM_SEED."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,6 +111,9 @@ class Setup:
     image: UsedImage | None = None
     mounts: tuple[str, ...] = ()
     """Each as HOST:INSIDE."""
+    solver_python: str | None = None
+    """None for the judge's own."""
+    seed: int = 1
     run_format: int = 1
     """The format that the run had then. The store sets it."""
 

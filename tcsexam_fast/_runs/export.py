@@ -16,7 +16,7 @@ def export_records(run: Run, stored: StoredGrading, *, is_voided: bool = False) 
     label = stored.label
     for part in (label.model, label.task, f"{label.attempt}.json"):
         run.require_intact(damage.of_name(part))
-    name = f"records/{label}.json" if label.model else "records.json"
+    name = f"records/{label}.json" if label.model or label.attempt else "records.json"
     is_solve = stored.setup.kind == "solve"
     records = (Record(r.instance, "invalid") if is_voided else r for r in run.records(stored.id))
     lines = (json.line(_upstream_record(each, is_solve)) for each in records)

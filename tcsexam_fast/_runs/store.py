@@ -202,7 +202,7 @@ class Run:
     def scratch_copy(self, folder: Path) -> "Run":
         """A run in an empty folder, whose verdicts may be replaced. It shares this one's files."""
         self._execute("VACUUM INTO CAST(? AS TEXT)", bytes(folder / RUN_FILE))
-        for name in ("answers", "instances"):
+        for name in ("answers", "instances", "sources"):
             (folder / name).symlink_to(self.folder / name)
         return Run(folder, "update")
 
@@ -215,6 +215,11 @@ class Run:
         """Where the run keeps the instances that were generated for a task."""
         self.require_intact(damage.of_name(task))
         return self.folder / "instances" / task
+
+    def source_folder(self, digest: str) -> Path:
+        """Where the run keeps a copy of the submission with this digest, as its only entry."""
+        self.require_intact(damage.of_name(digest))
+        return self.folder / "sources" / digest[:16]
 
     def records(self, grading: int) -> tuple[Record, ...]:
         """In key order."""

@@ -39,11 +39,11 @@ class Checks:
         self._threads = len(settings.check_cores)
 
     def one(self, caller: str, body: bytes, stop: Cancellation) -> Verdict:
-        return self._verdict(caller, _decode(_CHECK, body), load_instance, self._threads, stop)
+        return self._verdict(caller, decode(_CHECK, body), load_instance, self._threads, stop)
 
     def batch(self, caller: str, body: bytes, stop: Cancellation) -> Outcomes:
         """Checks that follow one another on the same instance parse it once."""
-        requests = _decode(_BATCH, body).checks
+        requests = decode(_BATCH, body).checks
         load = functools.lru_cache(self._threads)(load_instance)
 
         def outcome(request: Check, stop: Cancellation) -> Outcome:
@@ -148,7 +148,7 @@ class Checks:
         return content
 
 
-def _decode(decoder: "msgspec.json.Decoder[Message]", body: bytes) -> Message:
+def decode(decoder: "msgspec.json.Decoder[Message]", body: bytes) -> Message:
     try:
         return decoder.decode(body.removeprefix(codecs.BOM_UTF8))
     except (msgspec.DecodeError, ValueError, RecursionError) as error:

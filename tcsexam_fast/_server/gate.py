@@ -1,5 +1,6 @@
 """What every request passes through: who calls, how large it is, and what becomes of an error."""
 
+import asyncio
 import time
 from collections import Counter
 from collections.abc import Callable
@@ -64,13 +65,34 @@ class RequestQueue:
         if size > self._max_bytes:
             raise Fault("too_large", f"the body is larger than {self._max_bytes} bytes")
 
+    def _take_place(self, caller: str) -> None:
+        if self._requests[caller] >= self._max_requests:
+            raise Fault("queue_full", f"{caller} has {self._max_requests} request(s) in progress")
+        self._requests[caller] += 1
+
+    async def wait(
+        self, caller: str, receive: Receive, event: asyncio.Event, seconds: float | None
+    ) -> None:
+        """Until the event, the end of the time, or the client's leaving. It takes no thread."""
+
+        async def leaving() -> None:
+            while (await receive())["type"] != "http.disconnect":
+                pass
+
+        self._take_place(caller)
+        ends = [asyncio.ensure_future(each) for each in (event.wait(), leaving())]
+        try:
+            await asyncio.wait(ends, timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            self._requests[caller] -= 1
+            for each in ends:
+                each.cancel()
+
     async def run(
         self, caller: str, receive: Receive, work: Callable[[str, bytes, Cancellation], Result]
     ) -> Result:
         """Take a place, read the body, and do the work on it in a thread."""
-        if self._requests[caller] >= self._max_requests:
-            raise Fault("queue_full", f"{caller} has {self._max_requests} request(s) in progress")
-        self._requests[caller] += 1
+        self._take_place(caller)
         size = 0
         try:
             chunks = []

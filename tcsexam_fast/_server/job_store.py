@@ -23,7 +23,7 @@ from tcsexam_fast._host.sandbox import remove_tree
 from tcsexam_fast._runs import damage
 
 from .faults import Error, Fault
-from .messages import Grading, Job, JobSummary, SetName, State
+from .messages import BatchRules, Grading, Job, JobSummary, SetName, State
 
 FORMAT = 1
 DATABASE = "jobs.sqlite"
@@ -53,6 +53,8 @@ class Request:
     submission: str
     """Its name in the job's folder."""
     digest: str
+    batch: BatchRules | None = None
+    """Set if `submission` is a folder of many, each in a folder that is named after its place."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,12 +105,16 @@ class JobStore:
     def has(self, job: str) -> bool:
         return bool(self.execute("SELECT 1 FROM jobs WHERE id = ?", job))
 
+    def is_unfinished(self, job: str) -> bool:
+        return bool(self.execute(f"SELECT 1 FROM jobs WHERE id = ? AND {_UNFINISHED}", job))
+
     def get(self, job: str, owner: str | None) -> Job:
         """Another owner's job cannot be told from one that does not exist."""
         query = f"SELECT {_SUMMARY}, result FROM jobs WHERE id = ? AND owner = coalesce(?, owner)"
         for *row, result in self.execute(query, job, owner):
-            grading = _decode(job, result, Grading | None)
-            return Job(**msgspec.structs.asdict(_summary(*row)), result=grading)
+            found = _decode(job, result, Grading | list[Grading] | None)
+            one, many = (None, found) if isinstance(found, list) else (found, None)
+            return Job(**msgspec.structs.asdict(_summary(*row)), result=one, results=many)
         raise Fault("not_found", "there is no such job")
 
     def newest(
@@ -145,9 +151,11 @@ class JobStore:
         where = "WHERE id = ?2 AND state = 'running'"
         self.execute(f"UPDATE jobs SET graded = ?1, starts = {starts} {where}", graded, job)
 
-    def finish(self, job: str, result: Grading) -> None:
+    def finish(self, job: str, result: Grading | list[Grading]) -> None:
         query = f"UPDATE jobs SET state = 'done', graded = ?, result = ? {_IF_RUNNING}"
-        self.execute(query, len(result.records), compact(result), job)
+        self.execute(
+            query, len(result if isinstance(result, list) else result.records), compact(result), job
+        )
 
     def fail(self, job: str, error: Error) -> None:
         query = f"UPDATE jobs SET state = 'failed', error = ? {_IF_RUNNING}"

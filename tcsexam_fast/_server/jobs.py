@@ -1,32 +1,39 @@
 """The queue of gradings. One runs at a time, on all the grading cores, and owners take turns."""
 
 import errno
+import functools
 import os
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+import msgspec
+
 from tcsexam_fast._base.errors import JudgeError
 from tcsexam_fast._host.sandbox import remove_tree
 from tcsexam_fast._native import Cancellation, Cancelled
-from tcsexam_fast._solver.submission import Language, find_submission
+from tcsexam_fast._solver.source import require_language
+from tcsexam_fast._solver.submission import find_submission
 
-from . import uploads
+from . import batches, uploads
 from .access import JUDGE, require_judge, require_set, within_limit
+from .checks import decode
 from .faults import Error, Fault, error_of, log
 from .grading import grade_job
 from .job_store import JobStore, Request, Started
 from .library import Library
-from .messages import Job, Jobs, SetName, State
+from .messages import BatchRules, Job, Jobs, Many, SetName, State
 from .settings import Settings
 
 # A job that brings the server down each time must not keep it down.
 MAX_STARTS = 5
 # The pauses before a job that met a fault is tried again. Other jobs run meanwhile.
 _RETRY_PAUSES_S = (0.5, 2, 5, 15, 30, 60, 120, 300)
+_MANY = msgspec.json.Decoder(Many)
 _STORE_PAUSE_S = 5.0
 _SHORTAGES = (errno.EAGAIN, errno.EDQUOT, errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.ENOSPC)
 _SHORTAGE_WORDS = (*map(os.strerror, _SHORTAGES), "MemoryError", "the host", "disk")
@@ -52,6 +59,7 @@ class JobQueue:
         self._running: dict[str, Cancellation] = {}
         self._last_turn: dict[str, float] = {}
         self._retries: dict[str, _Retry] = {}
+        self._watchers: dict[Callable[[], object], str] = {}
         self._is_closing = False
         self._thread = threading.Thread(target=self._work, daemon=True)
 
@@ -76,9 +84,10 @@ class JobQueue:
         task: str,
         set_name: SetName,
         time_limit: float | None,
-        language: Language | None,
+        language: str | None,
     ) -> Job:
         require_set(caller, set_name)
+        require_language(language)
         limit_s = within_limit(caller, "time_limit", time_limit, self._library.time_limit_s(task))
         max_bytes = self._settings.max_unpacked_bytes
         job = self.add(
@@ -90,6 +99,12 @@ class JobQueue:
         )
         return self.get(caller, job)
 
+    def submit_many(self, caller: str, body: bytes, stop: Cancellation) -> Job:
+        asked, max_bytes = decode(_MANY, body), self._settings.max_unpacked_bytes
+        rules, limit_s = batches.admitted(caller, asked, self._library, self._settings)
+        store = functools.partial(batches.store, asked, max_bytes=max_bytes, stop=stop)
+        return self.get(caller, self.add(caller, asked.task, asked.set, limit_s, store, rules))
+
     def add(
         self,
         owner: str,
@@ -97,6 +112,7 @@ class JobQueue:
         set_name: SetName,
         limit_s: float,
         store: Callable[[Path], Path],
+        batch: BatchRules | None = None,
     ) -> str:
         """`store` makes the submission in the job's folder. Returns the job's id."""
         self._library.folder(task, set_name)
@@ -106,7 +122,7 @@ class JobQueue:
         with self._store.new_folder() as folder:
             path = store(folder)
             request = Request(
-                task, set_name, limit_s, path.name, find_submission(found, path).digest
+                task, set_name, limit_s, path.name, find_submission(found, path).digest, batch
             )
             with self._changed:
                 self._require_room(owner)
@@ -116,6 +132,20 @@ class JobQueue:
 
     def get(self, caller: str, job: str) -> Job:
         return self._store.get(job, _owner_seen_by(caller))
+
+    @contextmanager
+    def watching(self, job: str, on_end: Callable[[], object]) -> Iterator[None]:
+        """`on_end` is called, from any thread, if the job ends meanwhile. This never waits."""
+        self._watchers[on_end] = job
+        try:
+            yield
+        finally:
+            del self._watchers[on_end]
+
+    def _tell_watchers(self, job: str) -> None:
+        for on_end, watched in list(self._watchers.items()):
+            if watched == job and not self._store.is_unfinished(job):
+                on_end()
 
     def newest(self, caller: str, state: State | None, limit: int, offset: int) -> Jobs:
         return Jobs(self._store.newest(_owner_seen_by(caller), state, limit, offset))
@@ -143,6 +173,7 @@ class JobQueue:
 
     def _stop(self, job: str) -> None:
         self._store.cancel(job)
+        self._tell_watchers(job)
         self._retries.pop(job, None)
         if job in self._running:
             self._running[job].cancel()
@@ -204,6 +235,7 @@ class JobQueue:
             with self._changed:
                 del self._running[job.id]
                 is_deleted = not store.has(job.id)
+            self._tell_watchers(job.id)
             if is_deleted:
                 remove_tree(store.folder(job.id))
 

@@ -24,7 +24,7 @@ from tcsexam_fast._host.executor import Executor
 from tcsexam_fast._host.sandbox import remove_tree
 from tcsexam_fast._native import Cancellation, Rejection
 from tcsexam_fast._solver.environment import environment_of
-from tcsexam_fast._solver.generate import REFERENCE_FILE, generate
+from tcsexam_fast._solver.generating import REFERENCE_FILE, write_set
 from tcsexam_fast._solver.images import SavedImages, task_named_in
 from tcsexam_fast._solver.instances import Member, find_instances
 from tcsexam_fast._solver.plan import PUBLIC_SEED
@@ -188,8 +188,7 @@ class Library:
             if (name, "public") not in self._sets:
                 try:
                     remove_tree(folder)
-                    address = self.offers[name].address
-                    generate(address, count=rules.count, seed=PUBLIC_SEED, out=folder)
+                    write_set(self.solver_task(name), folder, rules.count, PUBLIC_SEED)
                     self._sets[name, "public"] = self._listed(name, folder)
                 except InputError as error:
                     raise JudgeError(str(error)) from None

@@ -8,10 +8,13 @@ from msgspec import Meta, Struct
 from tcsexam_fast._base.verdict import Diagnostic, Milestone, Status
 from tcsexam_fast._host.sandbox import Protection
 from tcsexam_fast._runs.entries import Flag, Record
+from tcsexam_fast._solver.series import Point, Spread
+from tcsexam_fast._verify.answers.task import Count, Difficulty, Positive
 
 from .faults import Error
 
 MAX_CHECKS = 10_000
+MAX_SUBMISSIONS = 4096
 _MAX_FILES = 16
 
 SetName = Literal["public", "hidden"]
@@ -157,6 +160,43 @@ class Grading(Struct):
     flags: tuple[Flag, ...]
     protection: Protection
     records: tuple[Record, ...]
+    spread: Annotated[dict[str, Spread], Meta(description="Of each score, over the repeats.")] = {}
+    curve: Annotated[tuple[Point, ...], Meta(description="The scores at each time limit.")] = ()
+
+
+class BatchRules(Struct, forbid_unknown_fields=True, kw_only=True):
+    """The keywords of `grade_many`."""
+
+    count: Annotated[Count | None, Meta(description="Generate so many instances.")] = None
+    seed: Annotated[int | str | None, Meta(description="Default: the public one.")] = None
+    size: Count | None = None
+    difficulty: Difficulty | None = None
+    is_public: Annotated[bool, Meta(description="Lets `feedback` tell of the instances.")] = False
+    feedback_instances: Annotated[
+        Count | None, Meta(description="Public instances that give feedback and no score.")
+    ] = None
+    time_limit: Annotated[
+        Positive | Annotated[list[Positive], Meta(min_length=1)] | None,
+        Meta(description="Only the judge may pass the server's own."),
+    ] = None
+    build_limit: Positive | None = None
+    repeats: Count = 1
+
+
+class Many(BatchRules, forbid_unknown_fields=True, kw_only=True):
+    """Solvers to grade on the instances that `count`, `seed` and `size` generate, or on `set`."""
+
+    task: Annotated[str, Meta(examples=["bpp-bpplib"])]
+    submissions: Annotated[
+        list[Content],
+        Meta(
+            min_length=1,
+            max_length=MAX_SUBMISSIONS,
+            description="A string is source code. Binary content may be a program or an archive.",
+        ),
+    ]
+    language: Annotated[str | None, Meta(description="Default: C++ or Python, detected.")] = None
+    set: SetName = "public"
 
 
 class JobSummary(Struct):
@@ -169,7 +209,9 @@ class JobSummary(Struct):
     time_limit: Annotated[float, Meta(description="Seconds an instance.")]
     created: datetime
     state: State
-    graded: Annotated[int, Meta(description="How many instances have a verdict so far.")]
+    graded: Annotated[
+        int, Meta(description="How many instances, or of many solvers how many, are graded so far.")
+    ]
     error: Annotated[Error | None, Meta(description="Set if the state is `failed`.")]
 
 
@@ -177,6 +219,9 @@ class Job(JobSummary):
     """A grading that was asked for, and what has become of it."""
 
     result: Annotated[Grading | None, Meta(description="Set if the state is `done`.")]
+    results: Annotated[
+        list[Grading] | None, Meta(description="In the place of `result`, for many solvers.")
+    ] = None
 
 
 class Jobs(Struct):

@@ -3,27 +3,28 @@
 An `async def` must do nothing slow itself. FastAPI runs a plain `def` in a thread.
 """
 
+import asyncio
 import functools
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import Annotated
 
 from fastapi import FastAPI, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import PlainTextResponse
 from pydantic import BaseModel, Field
+from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 
 from tcsexam_fast import __version__
 from tcsexam_fast._base.errors import InputError
 from tcsexam_fast._base.json import compact
 from tcsexam_fast._native import Cancellation
-from tcsexam_fast._solver.submission import Language
 
 from . import messages, online
 from .access import Access, require_judge, require_set
 from .checks import Checks
-from .faults import Error, PathMask
+from .faults import Error, Fault, PathMask
 from .gate import CALLER, JSON, Gate, RequestQueue, refusal, reply
 from .jobs import JobQueue
 from .library import Library
@@ -35,6 +36,7 @@ from .settings import Settings
 from .workers import Workers
 
 _MIN_THREADS = 8
+_MAX_WAIT_S = 86_400
 _HEALTHY = compact(messages.Health("ok")).encode()
 
 
@@ -42,12 +44,22 @@ class SetQuery(BaseModel, extra="forbid"):
     set: SetName = "public"
 
 
-class SubmitQuery(SetQuery):
+class WaitQuery(BaseModel):
+    wait: float = Field(0, ge=0, le=_MAX_WAIT_S, description="Seconds to wait for the job's end.")
+
+
+class ManyQuery(BaseModel, extra="forbid"):
+    wait: float = Field(_MAX_WAIT_S, ge=0, le=_MAX_WAIT_S, description="0 replies at once.")
+
+
+class SubmitQuery(SetQuery, WaitQuery):
     task: str
     time_limit: float | None = Field(
         None, gt=0, allow_inf_nan=False, description="Only the judge may pass the server's own."
     )
-    language: Language | None = Field(None, description="Of a single file. Default: detected.")
+    language: str | None = Field(
+        None, description="Of a single file. Default: C++ or Python, detected."
+    )
 
 
 class ListQuery(BaseModel, extra="forbid"):
@@ -146,6 +158,24 @@ def _add_checks(
 def _add_jobs(
     app: FastAPI, schema: Schema, queue: RequestQueue, mask: PathMask, jobs: JobQueue
 ) -> None:
+    async def awaited(request: Request, job: str, seconds: float) -> messages.Job:
+        caller, ended, loop = request.scope[CALLER], asyncio.Event(), asyncio.get_running_loop()
+        with jobs.watching(job, lambda: loop.call_soon_threadsafe(ended.set)):
+            found = await run_in_threadpool(jobs.get, caller, job)
+            if not seconds or found.state not in ("queued", "running"):
+                return found
+            await queue.wait(caller, request.receive, ended, seconds)
+        return await run_in_threadpool(jobs.get, caller, job)
+
+    async def accepted(request: Request, job: messages.Job, seconds: float) -> Response:
+        """The job exists by now, so a caller who may not wait for it is still told its id."""
+        with suppress(Fault):
+            job = await awaited(request, job.id, seconds) if seconds else job
+        status = 200 if seconds and job.state not in ("queued", "running") else 202
+        response = await run_in_threadpool(reply, mask, job, status)
+        response.headers["Location"] = f"/v1/jobs/{job.id}"
+        return response
+
     @app.post("/v1/jobs", **schema.route(messages.Job, bytes, 202))
     async def submit_job(request: Request, query: Annotated[SubmitQuery, Query()]) -> Response:
         """Queue a grading. The body is a source file, a program, or a zip or tar of a folder."""
@@ -159,9 +189,13 @@ def _add_jobs(
             language=query.language,
         )
         job = await queue.run(request.scope[CALLER], request.receive, submit)
-        response = reply(mask, job, 202)
-        response.headers["Location"] = f"/v1/jobs/{job.id}"
-        return response
+        return await accepted(request, job, query.wait)
+
+    @app.post("/v1/grade-many", **schema.route(messages.Job, messages.Many))
+    async def grade_many(request: Request, query: Annotated[ManyQuery, Query()]) -> Response:
+        """Grade many solvers as one job, and wait for it. If the wait ends first, 202."""
+        job = await queue.run(request.scope[CALLER], request.receive, jobs.submit_many)
+        return await accepted(request, job, query.wait)
 
     @app.get("/v1/jobs", **schema.route(messages.Jobs))
     def list_jobs(request: Request, query: Annotated[ListQuery, Query()]) -> Response:
@@ -170,9 +204,9 @@ def _add_jobs(
         return reply(mask, jobs.newest(caller, query.state, query.limit, query.offset))
 
     @app.get("/v1/jobs/{job}", **schema.route(messages.Job))
-    def get_job(request: Request, job: str) -> Response:
+    async def get_job(request: Request, job: str, query: Annotated[WaitQuery, Query()]) -> Response:
         """Its state, and once it is done its result."""
-        return reply(mask, jobs.get(request.scope[CALLER], job))
+        return await run_in_threadpool(reply, mask, await awaited(request, job, query.wait))
 
     @app.post("/v1/jobs/{job}/cancel", **schema.route(messages.Job))
     def cancel_job(request: Request, job: str) -> Response:

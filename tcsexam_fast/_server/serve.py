@@ -16,6 +16,7 @@ from tcsexam_fast._host.cores import nearest_first
 from tcsexam_fast._host.sandbox import View, python_runtime
 from tcsexam_fast._native import Cancellation
 from tcsexam_fast._solver.environment import mounts_of, require_unmounted
+from tcsexam_fast._solver.interpreter import python_of
 
 from .access import TOKEN_VARIABLE, Access, is_loopback
 from .settings import Settings
@@ -37,6 +38,7 @@ def serve(
     lean_project: PathLike | None = None,
     images: PathLike | None = None,
     mount: Sequence[PathLike] = (),
+    python: PathLike | None = None,
     time_limit: float | None = None,
     budget: float = 1.0,
     max_body_mb: float = 32,
@@ -76,6 +78,7 @@ def serve(
         lean_project=_absolute(lean_project),
         images=_absolute(images),
         mounts=tuple(f"{folder}:{inside}" for inside, folder in mounts_of(RunOptions(mount=mount))),
+        python=python,
         cgroup=_absolute(cgroup),
         time_limit=time_limit,
         budget=budget,
@@ -108,6 +111,8 @@ def _run(
         _require_out_of_reach("tokens", [tokens] if tokens else [])
         _require_out_of_reach("jobs", [settings.state])
         _require_out_of_reach("hidden instances", library.hidden_folders())
+    if settings.python is not None and not settings.images:
+        python_of(settings.python)
     if settings.images or settings.mounts:
         options = settings.run_options()
         secrets = [tokens, settings.state, settings.upstream, *library.hidden_folders()]

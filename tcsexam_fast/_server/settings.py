@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tcsexam_fast._base import places
+from tcsexam_fast._base.files import PathLike
 from tcsexam_fast._base.options import RunOptions
 from tcsexam_fast._base.places import PACKAGE
 from tcsexam_fast._catalogue.task import BUNDLED
@@ -24,6 +25,7 @@ class Settings:
     images: Path | None = None
     mounts: tuple[str, ...] = ()
     """Each as HOST:INSIDE."""
+    python: PathLike | None = None
     cgroup: Path | None = None
     time_limit: float | None = None
     budget: float
@@ -43,6 +45,7 @@ class Settings:
         """What all gradings share."""
         return RunOptions(
             mount=self.mounts,
+            python=self.python,
             budget=self.budget,
             relocate=self.relocate,
             no_sandbox=self.no_sandbox,

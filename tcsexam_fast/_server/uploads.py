@@ -20,8 +20,8 @@ from typing import IO, TypeVar, cast
 from tcsexam_fast._base.errors import InputError
 from tcsexam_fast._base.files import is_compressed, unpacking_reader
 from tcsexam_fast._native import Cancellation, Cancelled, Rejection
+from tcsexam_fast._solver.languages import PROGRAM
 from tcsexam_fast._solver.source import write_source
-from tcsexam_fast._solver.submission import PROGRAM, Language
 
 from .faults import Fault
 
@@ -53,7 +53,7 @@ class _Entry:
 
 
 def store(
-    body: bytes, language: Language | None, place: Path, max_bytes: int, stop: Cancellation
+    body: bytes, language: str | None, place: Path, max_bytes: int, stop: Cancellation
 ) -> Path:
     """Make the submission in the folder `place`, and return its path."""
     content = _unpacked(body, max_bytes) if is_compressed(body) else body
@@ -66,6 +66,11 @@ def store(
     folder = _Folder(place / "unpacking", max_bytes, MAX_ENTRIES, stop)
     folder.add_all(entries)
     return folder.top().rename(place / _SUBMISSION)
+
+
+def stored_in(place: Path) -> Path:
+    """What `store` made there."""
+    return place / _SUBMISSION if (place / _SUBMISSION).exists() else next(place.iterdir())
 
 
 def store_tree(body: bytes, place: Path, stop: Cancellation) -> Path:
@@ -82,7 +87,7 @@ def store_tree(body: bytes, place: Path, stop: Cancellation) -> Path:
     return place / _SUBMISSION
 
 
-def _store_file(content: bytes, language: Language | None, place: Path) -> Path:
+def _store_file(content: bytes, language: str | None, place: Path) -> Path:
     is_script = content.startswith(b"#!") and b"python" not in content.partition(b"\n")[0]
     if content.startswith(_ELF_MAGIC) or (is_script and language is None):
         (place / PROGRAM).write_bytes(content)

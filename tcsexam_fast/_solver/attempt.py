@@ -1,8 +1,10 @@
 """Brings one solver's grading from wherever it stands in a run to its end."""
 
+import dataclasses
 import math
 import shutil
-from collections.abc import Callable, Iterator, Sequence
+import threading
+from collections.abc import Sequence
 
 from tcsexam_fast._base.files import PathLike
 from tcsexam_fast._base.progress import Progress
@@ -16,6 +18,7 @@ from tcsexam_fast._verify.answers.invocation import deadlines
 from .baselines import anchored, blamed, grader_failed, is_conclusive
 from .build import BuildJob, BuildReport
 from .instances import Member
+from .kept import keep, kept_path
 from .plan import Plan
 from .preflight import STARTER, try_starter
 from .results import Evidence, make_record, scored
@@ -31,13 +34,18 @@ class SolverAttempt:
         self.submission = submission
         self.identity = plan.identity(submission)
         self.reference_id = plan.reference.id if plan.reference else None
-        self._shared = shared
+        self._build = shared or plan.build_of(submission)
+        self._is_shared = shared is not None
+        self._storing = threading.Lock()
         self._task = plan.task
 
     def begin(self, run: Run, label: Label) -> None:
         plan = self.plan
         self._run = run
-        self.stored = run.begin(label, self.identity, plan.setup(self.submission))
+        shown = self.submission
+        if run.is_stored and shown.path.is_relative_to(plan.executor.scratch):
+            shown = dataclasses.replace(shown, path=kept_path(run, shown))  # It was given as bytes.
+        self.stored = run.begin(label, self.identity, plan.setup(shown))
         kept = run.instances_folder(self._task.id)
         if plan.is_generated and run.is_stored and not kept.exists():
             with replacing_folder(kept) as draft:
@@ -50,6 +58,8 @@ class SolverAttempt:
         self._pool_left_s -= sum(map(_charged_s, done))
         earlier = self.stored.summary
         self._warnings = list(earlier.warnings if earlier else plan.warnings)
+        if run.is_stored and self._pending and (warning := keep(run, self.submission)):
+            self._warnings.append(warning)
         self._build_log = earlier.build_log if earlier else ""
         self._doubts = [r for r in earlier.unofficial if r.startswith(STARTER)] if earlier else []
 
@@ -80,7 +90,9 @@ class SolverAttempt:
         plan, run, grading = self.plan, self._run, self.stored.id
         if self._pending:
             self._grade_pending(progress)
-            self._pending = []
+        self._warnings += plan.executor.warnings(self._build.group)
+        if not self._is_shared:
+            plan.executor.discard(self._build.group)
         self._warnings += run.storage_warnings(grading)
         unscored = Summary(
             score=None,
@@ -101,13 +113,14 @@ class SolverAttempt:
         tools = sorted({tool for each in passes for tool in each.usage.sought})
         return [f"the solver asked for {tool}, which this host lacks" for tool in tools]
 
-    def _grade_pending(self, progress: Progress) -> None:
-        executor = self.plan.executor
-        build = self._shared or self.plan.build_of(self.submission)
+    def start(self, progress: Progress) -> list[Member]:
+        """Build it, and return the instances that are left to `grade_one`, each with its B."""
+        if not self._pending:
+            return []
         if refusal := self.submission.refusal:
             report = BuildReport(Verdict("build_failed", reason=refusal))
         else:
-            report = executor.run(build)
+            report = self.plan.executor.run(self._build)
         self._build_log = report.log
         self._warnings += [report.warning] if report.warning else []
         members: list[Member] = []
@@ -115,34 +128,40 @@ class SolverAttempt:
             ended = [RunResult(member, report.failure) for member in self._pending]
         else:
             members, ended = self._anchored(progress)
-        with progress(self._task.id, len(self._pending)) as step:
-            for result in ended:
-                self._store(result, step)
-            for result in self._results(build, members):
-                self._store(self._completed(result), step)
-        self._warnings += executor.warnings(build.group)
-        if not self._shared:
-            executor.discard(build.group)
+        for result in ended:
+            self._store(result)
+        self._pending = []
+        return members
 
-    def _results(self, build: BuildJob, members: Sequence[Member]) -> Iterator[RunResult]:
-        plan = self.plan
+    def grade_one(self, member: Member) -> None:
+        """Safe from many threads. In a pool, the instances must come one after another."""
+        if self._task.time.pool and self._pool_left_s <= 0:
+            result = RunResult(member, Verdict("timeout", reason="not started: the pool is empty"))
+        else:
+            result = self.plan.executor.run(self._job(member))
+        if result.verdict.status != "judge_failed":
+            evidence = Evidence(member, result.passes)
+            self._pool_left_s -= _charged_s(make_record(self._task, result.verdict, evidence))
+        self._store(self._completed(result))
 
-        def job(member: Member, limit_s: float) -> RunJob:
-            paths = plan.instances.paths(member)
-            return RunJob(build, plan.conditions, member, paths, limit_s, self._run.is_stored)
+    def _grade_pending(self, progress: Progress) -> None:
+        total, members = len(self._pending), self.start(progress)
+        with progress(self._task.id, total) as step:
+            for _ in range(total - len(members)):
+                step()
+            if self._task.time.pool:
+                for member in members:
+                    self.grade_one(member)
+                    step()
+            else:
+                for result in self.plan.executor.map(map(self._job, members)):
+                    self._store(self._completed(result))
+                    step()
 
-        if not self._task.time.pool:
-            yield from plan.executor.map(job(each, plan.conditions.limit_s) for each in members)
-            return
-        for member in members:
-            if self._pool_left_s <= 0:
-                yield RunResult(member, Verdict("timeout", reason="not started: the pool is empty"))
-                continue
-            result = plan.executor.run(job(member, self._pool_left_s))
-            if result.verdict.status != "judge_failed":
-                evidence = Evidence(member, result.passes)
-                self._pool_left_s -= _charged_s(make_record(self._task, result.verdict, evidence))
-            yield result
+    def _job(self, member: Member) -> RunJob:
+        plan, paths = self.plan, self.plan.instances.paths(member)
+        limit_s = self._pool_left_s if self._task.time.pool else plan.conditions.limit_s
+        return RunJob(self._build, plan.conditions, member, paths, limit_s, self._run.is_stored)
 
     def _completed(self, result: RunResult) -> RunResult:
         """With whatever only the baseline can tell about it."""
@@ -159,11 +178,11 @@ class SolverAttempt:
                 verdict = _no_baseline(baseline)
         return RunResult(member, verdict, result.passes, result.answers)
 
-    def _store(self, result: RunResult, step: Callable[[], None]) -> None:
+    def _store(self, result: RunResult) -> None:
         evidence = Evidence(result.member, result.passes)
-        record = make_record(self._task, result.verdict, evidence)
-        self._run.add_record(self.stored.id, record, evidence, result.answers)
-        step()
+        record = make_record(self._task, result.verdict, evidence, self.plan.conditions.seed)
+        with self._storing:
+            self._run.add_record(self.stored.id, record, evidence, result.answers)
 
     def _without_baseline(self) -> list[Member]:
         if self.submission.is_baseline:

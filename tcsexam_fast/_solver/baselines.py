@@ -115,7 +115,7 @@ class Baselines:
             baseline = baseline_of(task)
             if not task.is_bundled:
                 is_folder = baseline.kind == "folder"
-                self._environment = environment if is_folder else environment.without_image()
+                self._environment = environment.for_baseline(with_image=is_folder)
             self.build = BuildJob(task, baseline, self._environment.layout)
         self._known: dict[str, Verdict] = {}
         self._turn = threading.Lock()

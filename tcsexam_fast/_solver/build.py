@@ -29,9 +29,10 @@ from tcsexam_fast._verify.answers.task import SOURCES, SolverTask
 
 from .compiler import COMPILERS
 from .endings import NO_ROOM, hosts_fault
+from .languages import CPP, PROGRAM, PYTHON, filled
 from .quick_build import QuickBuild
-from .submission import FILE_OF_KIND, PROGRAM, Submission, copy_into, relocate
-from .tools import promised_paths, solvers_view, tools_to_watch
+from .submission import Submission, copy_into, relocate
+from .tools import promised_paths, solvers_view, tools_to_watch, with_toolchain
 
 _BUILD_CORES = 4
 _BUILD_MEMORY_MB = 8192
@@ -41,7 +42,6 @@ _SOURCE_OUTPUT_BYTES = 1 << 30
 _BUILD_PROCESSES = 1024
 # A compiler that finds the disk full removes what it wrote, so some room is free again.
 _BUILD_ROOM_BYTES = 64 << 20
-COMPILER_FLAGS = ("-O2", "-std=c++20", "-pthread")
 _MAX_SOURCES = 1000
 _SCRIPT = "build.sh"
 
@@ -55,6 +55,7 @@ class Program:
     readable: tuple[str, ...]
     environment: dict[str, str]
     watched: tuple[str, ...]
+    layout: Layout
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,23 +129,26 @@ class _CannotStart(Exception):
 
 def build(order: BuildJob, app: Path, host: LocalExecutor) -> Build:
     """`app` is a folder that the program keeps."""
-    task, submission, layout = order.task, order.submission, order.layout
+    task, submission = order.task, order.submission
+    layout = with_toolchain(task, order.layout, submission.language)
+    order = replace(order, layout=layout)
     is_relocated = submission.kind == "folder" and host.protection.mode != "namespaces"
     try:
         _copy(submission, app, is_relocated)
-        program = _program(order, app, host, is_relocated)
-        command = _command(order, app, program.argv[0])
-        if command is None:
+        values = _placeholders(order, host)
+        program = _program(order, app, host, is_relocated, values)
+        command = _command(order, app, values)
+        if not command:
             return Build(program)
         quick = None
-        if submission.kind == "c++" and solvers_view(task, layout).has("/bin/sh"):
+        if submission.is_in(CPP) and solvers_view(task, layout).has("/bin/sh"):
             quick = QuickBuild(command, app, host, layout)
         if quick and (log := quick.restore()) is not None:
             return Build(program, log)
 
         limit_s = order.limit_s or task.build.limit_s
         memory_mb = min(max(task.run.memory_mb, _BUILD_MEMORY_MB), hardware.memory_mb())
-        output_bytes = _SOURCE_OUTPUT_BYTES if quick else _BUILD_OUTPUT_BYTES
+        output_bytes = _SOURCE_OUTPUT_BYTES if submission.language else _BUILD_OUTPUT_BYTES
         limits = Limits(limit_s, memory_mb, output_bytes, _BUILD_PROCESSES)
         readable = [tree for tree in program.readable if tree != str(app)]
         job = Job(
@@ -181,8 +185,9 @@ def build(order: BuildJob, app: Path, host: LocalExecutor) -> Build:
     failure = None
     if ending and (usage.ending not in ("exited", "signalled") or command[-1] != _SCRIPT):
         failure = f"the build {ending}"
-    elif submission.kind != "python" and not _is_program(app / PROGRAM):
-        failure = f"the build {ending + ' and ' if ending else ''}left no executable `{PROGRAM}`"
+    elif program.argv[0].startswith("./") and not _is_program(app / program.argv[0]):
+        name = program.argv[0].removeprefix("./")
+        failure = f"the build {ending + ' and ' if ending else ''}left no executable `{name}`"
     if fault := hosts_fault("the build", usage, has_failed=bool(failure or ending)):
         return Build(fault, usage.stderr_tail)
     if failure:
@@ -191,12 +196,28 @@ def build(order: BuildJob, app: Path, host: LocalExecutor) -> Build:
     return Build(program, usage.stderr_tail, warning)
 
 
-def _program(order: BuildJob, app: Path, host: LocalExecutor, is_relocated: bool) -> Program:
+def _placeholders(order: BuildJob, host: LocalExecutor) -> dict[str, str]:
+    """For the words of a language's commands. Raises _CannotStart if a tool is missing."""
+    language, rules = order.submission.language, order.task.run
+    if language is None:
+        return {}
+    for tool in () if language.name == CPP else language.tools:
+        _find_program(order, tool)
+    memory_mb = host.memory_for(rules.memory_mb, rules.cores)
+    values = order.submission.names() | {"memory_mb": str(memory_mb)}
+    if language.name == PYTHON or "{python}" in "".join((*language.build, *language.run)):
+        chosen = next(iter(order.layout.python), "python3")
+        values["python"] = host.python if order.layout.is_plain else _find_program(order, chosen)
+    return values
+
+
+def _program(
+    order: BuildJob, app: Path, host: LocalExecutor, is_relocated: bool, values: dict[str, str]
+) -> Program:
     task, submission, mode = order.task, order.submission, host.protection.mode
-    argv: tuple[str, ...] = (f"./{PROGRAM}",)
-    if submission.kind == "python":
-        python = host.python if order.layout.is_plain else _find_program(order, "python3")
-        argv = (python, FILE_OF_KIND["python"])
+    argv = tuple(
+        filled(submission.language.run, values) if submission.language else [f"./{PROGRAM}"]
+    )
     readable = (*host.readable, *promised_paths(task))
     # Unconfined, it may use this package, and must not wait for the cores that it was lent.
     environments = {"namespaces": {"HOME": "/app"}, "none": {PLACE_VARIABLE: str(app)}}
@@ -206,6 +227,7 @@ def _program(order: BuildJob, app: Path, host: LocalExecutor, is_relocated: bool
         (*readable, str(app)) if is_relocated else readable,
         environments.get(mode, {}),
         tools_to_watch(task, submission, order.layout, is_traced=mode != "none"),
+        order.layout,
     )
 
 
@@ -225,20 +247,17 @@ def _copy(submission: Submission, app: Path, is_relocated: bool) -> None:
         relocate(app)
 
 
-def _command(order: BuildJob, app: Path, python: str) -> list[str] | None:
+def _command(order: BuildJob, app: Path, values: dict[str, str]) -> list[str]:
+    """Empty if there is nothing to build."""
     rules, submission = order.task.build, order.submission
     if submission.kind == "executable":
-        return None
-    if submission.kind == "python":
-        return [python, "-S", "-m", "py_compile", FILE_OF_KIND["python"]]
-    if submission.kind == "c++" and (rules.method != "command" or submission.is_baseline):
-        return [
-            _find_program(order, *COMPILERS),
-            *COMPILER_FLAGS,
-            "-o",
-            PROGRAM,
-            FILE_OF_KIND["c++"],
-        ]
+        return []
+    has_tasks_line = submission.is_in(CPP) and rules.method == "command"
+    if submission.language and (submission.is_baseline or not has_tasks_line):
+        words = filled(submission.language.build, values)
+        if words and submission.is_in(CPP):
+            words[0] = _find_program(order, *(COMPILERS if words[0] == "g++" else words[:1]))
+        return words
 
     for needed in rules.needs if order.layout.image is None else ():
         _find_program(order, needed)
@@ -273,6 +292,8 @@ def _find_program(order: BuildJob, *names: str) -> str:
         if path:
             return path
     reason = f"this host has no {names[0]} in {', '.join(SYSTEM_PATH)}; install it"
+    if os.path.isabs(names[0]):
+        reason = f"a solver finds no {names[0]} on this host; install it, or mount it"
     if layout.image is not None:
         reason = f"the image has no {names[0]} on its PATH; use one that has, or mount it"
     raise _CannotStart(Verdict("judge_failed", reason=reason))

@@ -22,6 +22,7 @@ from tcsexam_fast._verify.answers.task import SolverTask
 
 from . import secrets
 from .images import SavedImages, title_of
+from .interpreter import python_of
 
 _DEFAULT_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 _SANDBOXES_OWN = ("/app", "/dev", "/proc", "/sandbox", "/sys")
@@ -41,14 +42,21 @@ class Environment:
         """As the option spells them."""
         return tuple(f"{path_text(folder)}:{inside}" for inside, folder in self.layout.mounts)
 
+    @property
+    def python(self) -> str | None:
+        return next(iter(self.layout.python), None)
+
     def identity(self) -> str | None:
         """None on the plain host."""
         if self.layout.is_plain:
             return None
-        return digests.of_values(self.image and self.image.digest, self.mounts)
+        return digests.of_values(self.image and self.image.digest, self.mounts, *self.layout.python)
 
-    def without_image(self) -> "Environment":
+    def for_baseline(self, *, with_image: bool) -> "Environment":
+        """B must not depend on the Python that a solver was given."""
         layout = self.layout
+        if with_image:
+            return replace(self, layout=replace(layout, python=()))
         return Environment(Layout(mounts=layout.mounts, program_folders=layout.program_folders))
 
 
@@ -79,7 +87,10 @@ def environment_of(
     tools = [*(inside for inside, _ in mounts), *_promised_folders(task)]
     layout = Layout(mounts=mounts, program_folders=_program_folders(tools))
     if (image := image_of(task, options, executor.stop)) is None:
-        return Environment(layout)
+        python = () if options.python is None else python_of(options.python)
+        return Environment(replace(layout, python=python))
+    if options.python is not None:  # It lies in the image or in a mounted folder.
+        layout = replace(layout, python=(os.fspath(options.python),))
     return _in_image(image, root_of(image, executor.stop), layout, tools, hidden)
 
 

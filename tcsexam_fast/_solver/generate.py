@@ -1,32 +1,29 @@
-"""Makes instance sets from a seed, with the task's own `generator.py`."""
+"""`generate`: an instance set from a seed, whose K a strong solver may raise."""
 
 import functools
-import hashlib
-import json
-import os
-import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, get_args
 
-from tcsexam_fast._base import forks
-from tcsexam_fast._base.errors import InputError, JudgeError, require_positive
+from msgspec.structs import replace
+
+from tcsexam_fast._base.errors import InputError, JudgeError
 from tcsexam_fast._base.files import PathLike
-from tcsexam_fast._catalogue.task import script_fault
-from tcsexam_fast._native import Control
-from tcsexam_fast._verify.answers import names
-from tcsexam_fast._verify.answers.task import Difficulty, SolverTask, find_solver_task
+from tcsexam_fast._base.options import RunOptions
+from tcsexam_fast._base.progress import Progress, progress_bar
+from tcsexam_fast._cluster import executor_for
+from tcsexam_fast._host.executor import Executor
+from tcsexam_fast._native import Cancellation
+from tcsexam_fast._runs.place import Place
+from tcsexam_fast._verify.answers.task import Difficulty, SolverTask, find_solver_task, gain
 
-from .generated import Generated
+from .feedback import build_feedback
+from .generating import UNFINISHED_FILE, Entries, Entry, write_set
+from .plan import make_plan
+from .runner import RunJob, RunResult
+from .source import submission_of
+from .submission import Submission
 
-REFERENCE_FILE = "reference.json"
-UNFINISHED_FILE = "UNFINISHED"
-"""Lies in a set's folder from before its first file is written until after its last."""
-
-_SCRIPT = "generator.py"
-_CHILD = Path(__file__).with_name("generator_child.py")
-_GENERATED_NAME = re.compile(r"g\d{4,}")
+EARLIER_K = "K_generated"
+"""In the entry of an instance whose K a solver has raised. It is null if there was none."""
 
 
 def generate(
@@ -37,148 +34,92 @@ def generate(
     out: PathLike,
     size: int | None = None,
     difficulty: Difficulty = "hard",
+    improve_with: bytes | PathLike | None = None,
+    time_limit: float | None = None,
+    python: PathLike | None = None,
+    jobs: int | None = None,
+    relocate: bool = False,
+    no_sandbox: bool = False,
+    progress: bool = False,
+    cancel: Cancellation | None = None,
 ) -> tuple[Path, ...]:
     """Write `count` instances and a reference.json into a new or empty folder.
 
     Returns the path of each instance's first file. The seed is written nowhere, so a set stays
     hidden as long as its seed cannot be guessed. Without `size`, the sizes are the task's own for
-    this difficulty.
+    this difficulty. `improve_with` is a solver whose checked answers may raise K, and the keywords
+    after it are those of `grade`.
     """
-    found = find_solver_task(task)
-    require_positive("count", count)
-    if seed == "":
-        raise InputError("the seed is empty, so anyone could make the same instances")
-    make = instance_maker(found, seed, size, difficulty)
-    folder = Path(out)
-    digits = max(4, len(str(count - 1)))
-    paths = []
-    entries = {}
-    with _filling(found, folder):
-        for index in range(count):
-            name = f"g{index:0{digits}}"
-            made = make(index)
-            files = [folder / pattern.format(name=name) for pattern in found.instance.files]
-            for path, content in zip(files, made.files, strict=True):
-                path.write_bytes(content)
-            paths.append(files[0])
-            entries[found.instance.key.format(name=name)] = _entry(made)
-        (folder / REFERENCE_FILE).write_text(json.dumps({"instances": entries}, indent=1) + "\n")
-    return tuple(paths)
-
-
-def _entry(made: Generated) -> dict[str, int | float]:
-    if made.best_known is None:
-        return {}
-    return {"K": made.best_known} | ({} if made.is_optimal else {"K_is_optimal": False})
-
-
-def require_finished(folder: Path) -> None:
-    if os.path.lexists(folder / UNFINISHED_FILE):
-        raise InputError(
-            f"{folder} is only part of a set, since `generate` has not finished there; "
-            "wait for it, or run it again"
+    found, folder = find_solver_task(task), Path(out)
+    write = functools.partial(write_set, found, folder, count, seed, size, difficulty)
+    options = RunOptions(
+        time_limit=time_limit, python=python, jobs=jobs, relocate=relocate, no_sandbox=no_sandbox
+    )
+    if improve_with is None:
+        if options != RunOptions():
+            raise InputError("the options for running a solver need improve_with")
+        return write()
+    shown = functools.partial(progress_bar, shown=progress)
+    with executor_for(options, cancel) as executor:
+        solver = submission_of(found, improve_with, None, executor)
+        return write(
+            lambda entries: _improved(found, folder, entries, solver, options, executor, shown)
         )
 
 
-@contextmanager
-def _filling(task: SolverTask, folder: Path) -> Iterator[None]:
-    """Marks the folder as unfinished, which also lets a later call replace what a killed one left.
-
-    A draft folder that is renamed would not do: the caller's may be a mount point, have permissions
-    of its own, or be some program's working directory.
-    """
-    marker = folder / UNFINISHED_FILE
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with forks.locked(folder):
-            ours = _generated_files(task, folder) if marker.is_file() else []
-            if set(folder.iterdir()) - set(ours):
-                raise InputError(f"the folder {folder} is not empty; name a new one")
-            marker.touch()
-            _remove(ours[:-1])
-            try:
-                yield
-            except BaseException:
-                with suppress(OSError):
-                    _remove(_generated_files(task, folder))
-                raise
-            marker.unlink()
-    except BlockingIOError:
-        raise InputError(f"another `generate` is writing to {folder}") from None
-    except OSError as error:
-        raise InputError(f"cannot write to {folder}: {error.strerror}") from None
-
-
-def _generated_files(task: SolverTask, folder: Path) -> list[Path]:
-    """Those of the folder's files that `generate` writes. The marker is the last."""
-
-    def is_ours(file: str) -> bool:
-        found = (names.name_in(file, pattern) or "" for pattern in task.instance.files)
-        is_fixed = file in (REFERENCE_FILE, *task.instance.files)
-        return is_fixed or any(map(_GENERATED_NAME.fullmatch, found))
-
-    return [*(path for path in folder.iterdir() if is_ours(path.name)), folder / UNFINISHED_FILE]
-
-
-def _remove(paths: list[Path]) -> None:
-    for path in paths:
-        path.unlink()
-
-
-def instance_maker(
-    task: SolverTask, seed: int | str, size: int | None = None, difficulty: Difficulty = "hard"
-) -> Callable[[int], Generated]:
-    """A function from an index to that instance of the set. It does not depend on the count."""
-    rules = task.generator
-    if rules is None:
-        raise InputError(f"{task.id} has no generator; give a folder of instances")
-    if difficulty not in get_args(Difficulty):
-        raise InputError(f"the difficulty must be easy, medium or hard, not {difficulty!r}")
-    sizes = rules.sizes_for(difficulty) if size is None else (size,)
-    for each in sizes:
-        if not rules.min_size <= each <= rules.max_size:
-            raise InputError(
-                f"the size for {task.id} ({rules.size_means}) must be "
-                f"from {rules.min_size} to {rules.max_size}, not {each}"
-            )
-    call = _bundled_caller(task) if task.is_bundled else functools.partial(_call_in_worker, task)
-    keywords = {"difficulty": difficulty} if call("has_difficulties") else {}
-    # An easy set, which may be published, tells nothing about a harder one of the same seed.
-    salt = [difficulty] if keywords and difficulty != "easy" else []
-
-    def make(index: int) -> Generated:
-        digest = hashlib.sha256(json.dumps([task.id, str(seed), index, *salt]).encode()).digest()
-        arguments = int.from_bytes(digest), sizes[index % len(sizes)], index, keywords
-        made: Generated | str = call("make", *arguments, len(task.instance.files))
-        if isinstance(made, str):
-            raise JudgeError(f"{task.folder / _SCRIPT} must return a Generated whose {made}")
-        return made
-
-    return make
+def _improved(
+    task: SolverTask,
+    folder: Path,
+    entries: Entries,
+    solver: Submission,
+    options: RunOptions,
+    executor: Executor,
+    progress: Progress,
+) -> Entries:
+    """A proven optimum cannot be raised, so the solver is not run there."""
+    linked = executor.new_folder(
+        "instances"
+    )  # The folder itself is refused while it is unfinished.
+    for path in folder.absolute().iterdir():
+        if path.name != UNFINISHED_FILE:
+            (linked / path.name).symlink_to(path)
+    plan = make_plan(task, replace(options, instances=linked), executor, Place(executor.scratch))
+    plan.require_fair(solver)
+    build = plan.build_of(solver)
+    if failure := (report := executor.run(build)).failure:
+        fault = JudgeError if failure.status == "judge_failed" else InputError
+        raise fault(build_feedback(failure.reason, report.log))
+    jobs = [
+        RunJob(
+            build, plan.conditions, member, plan.instances.paths(member), plan.conditions.limit_s
+        )
+        for member in plan.instances.members
+        if "K" not in entries[member.key] or "K_is_optimal" in entries[member.key]
+    ]
+    results = []
+    with progress("improve", len(jobs)) as step:
+        for result in executor.map(jobs):
+            if result.verdict.status == "judge_failed":
+                raise JudgeError(f"{result.member.key}: {result.verdict.reason}")
+            results.append(result)
+            step()
+    if results and not any(each.verdict.status in ("ok", "unsolved") for each in results):
+        first = results[0].verdict
+        raise InputError(f"the solver gave no valid answer: {first.status}: {first.reason}")
+    return entries | {
+        each.member.key: _entry(task, entries[each.member.key], each) for each in results
+    }
 
 
-def _bundled_caller(task: SolverTask) -> Callable[..., Any]:
-    """Our own generators have no modules beside them and print nothing, so they need no worker."""
-    from . import generator_child
-
-    script = task.script(_SCRIPT)
-
-    def call(function: str, *arguments: object) -> Any:
-        try:
-            return getattr(generator_child, function)(script, *arguments)
-        except Exception as error:
-            fault = script_fault(task.folder / _SCRIPT, error)
-            raise JudgeError(f"the generator failed: {fault}") from error
-
-    return call
-
-
-def _call_in_worker(task: SolverTask, function: str, *arguments: object) -> Any:
-    from tcsexam_fast._host import workers
-
-    program, control = workers.task_program(_CHILD, task.folder / _SCRIPT), Control()
-    try:
-        with workers.borrowed(program, workers.NO_LIMITS, control) as worker:
-            return worker.call(function, *arguments, limits=workers.NO_LIMITS, control=control)
-    except workers.WorkerFailed as error:
-        raise JudgeError(f"the generator failed: {task.folder}/{error}") from None
+def _entry(task: SolverTask, entry: Entry, result: RunResult) -> Entry:
+    rules = task.scoring
+    values = [v.value for each in result.passes if (v := each.verdict).ok and v.value is not None]
+    if not values:
+        return entry
+    if rules.kind == "solve" and not rules.solved_at_k:
+        return entry if entry.get("K") else {"K": 1, EARLIER_K: entry.get("K")}
+    direction = rules.solved_at_k or rules.direction
+    best, known = (max if direction == "max" else min)(values), entry.get("K")
+    if known is not None and gain(direction, best, known) <= 0:
+        return entry
+    return {"K": best, "K_is_optimal": False, EARLIER_K: known}

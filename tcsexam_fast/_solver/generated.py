@@ -14,4 +14,7 @@ class Generated:
     best_known: int | float | None = None
     """K: a value that some answer reaches."""
     is_optimal: bool = True
-    """Whether the construction proves that no answer is better than K."""
+    """Whether the construction proves that no answer is better than K.
+
+    If not, and there is no `best_known`, K is the value of `answer`.
+    """

@@ -24,7 +24,7 @@ from tcsexam_fast._host.sandbox import View, python_runtime
 from tcsexam_fast._native import Cancellation
 from tcsexam_fast._verify.answers.task import SolverTask, find_solver_task
 
-from .generate import REFERENCE_FILE
+from .generating import REFERENCE_FILE
 from .images import SavedImages, title_of
 from .instances import InstanceSet, copy_set, find_instances
 from .secrets import entries_of

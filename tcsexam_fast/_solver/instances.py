@@ -16,7 +16,7 @@ from tcsexam_fast._verify.answers import checking, names
 from tcsexam_fast._verify.answers.task import InstanceRules, SolverTask
 
 from .anchors import Anchors, anchors_of, read_entries
-from .generate import REFERENCE_FILE, require_finished
+from .generating import REFERENCE_FILE, require_finished
 
 _DOCUMENT_SUFFIXES = (".json", ".md", ".tsv")
 _NO_ANCHORS = Anchors()

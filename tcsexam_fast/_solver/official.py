@@ -13,7 +13,7 @@ from tcsexam_fast._base.options import RunOptions
 from tcsexam_fast._catalogue.track import ExamContext
 from tcsexam_fast._verify.answers.task import SolverTask
 
-from .generate import REFERENCE_FILE
+from .generating import REFERENCE_FILE
 from .instances import find_instances
 from .upstream import PUBLISHED_SUITES, Checkout, first_mismatch, reference_file
 

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tcsexam_fast._base import digests, places
@@ -28,12 +28,12 @@ from .baselines import Baselines
 from .build import BuildJob
 from .environment import Environment, environment_of
 from .fixed_reference import FixedReference, read_fixed_reference
-from .generate import generate
+from .generating import write_set
 from .instances import InstanceSet, find_instances
 from .official import with_upstreams_data
 from .runner import Conditions
 from .submission import Submission, baseline_of
-from .tools import solvers_view
+from .tools import solvers_view, with_toolchain
 
 PUBLIC_SEED = "public"
 _SPECIAL = re.compile(r"""[\s!"#$%&'()*:;<>?\[\\\]`{|}]""")  # To a shell or to make.
@@ -52,13 +52,22 @@ class Plan:
     baselines: Baselines
     reference: FixedReference | None
     warnings: tuple[str, ...]
-    unofficial: tuple[str, ...]
+    doubts: tuple[str, ...]
+    """Departures from the official conditions that lie in the data."""
     secrets: tuple[tuple[str, PathLike], ...]
     """The places that no solver may read, each with its role."""
 
     @property
     def is_generated(self) -> bool:
         return self.options.instances is None
+
+    @property
+    def unofficial(self) -> tuple[str, ...]:
+        return (*_departures(self.task, self.options, self.executor, self.conditions), *self.doubts)
+
+    def at(self, limit_s: float, seed: int) -> "Plan":
+        """B stays that of this plan's limit, so that the scores at several limits compare."""
+        return replace(self, conditions=replace(self.conditions, limit_s=limit_s, seed=seed))
 
     def identity(self, submission: Submission) -> dict[str, str]:
         """What must be unchanged for a stored run to be resumed, named as messages name it."""
@@ -92,13 +101,19 @@ class Plan:
             memory_mb=self.conditions.memory_mb,
             image=self.environment.image,
             mounts=self.environment.mounts,
+            solver_python=self.environment.python,
+            seed=self.conditions.seed,
         )
 
     def build_of(self, submission: Submission) -> BuildJob:
         return BuildJob(self.task, submission, self.environment.layout, self.options.build_limit)
 
     def require_fair(self, submission: Submission) -> None:
-        """Refuse a folder that this plan and host cannot grade fairly."""
+        """Refuse a submission that this plan and host cannot grade fairly."""
+        layout = with_toolchain(self.task, self.environment.layout, submission.language)
+        if layout.toolchain and self.executor.protection.mode != "none":
+            for role, path in self.secrets:
+                solvers_view(self.task, layout).require_hidden(role, path)
         if submission.kind != "folder" or submission.is_baseline:
             return
         mode, scratch = self.executor.protection.mode, self.executor.scratch
@@ -166,7 +181,7 @@ def make_plan(
         baselines=Baselines(task, conditions, instances, executor, environment),
         reference=None if reference is None else _fixed_reference(task, reference, instances),
         warnings=tuple(warnings),
-        unofficial=(*_departures(task, options, executor, conditions), *reasons),
+        doubts=tuple(reasons),
         secrets=secrets,
     )
 
@@ -184,9 +199,7 @@ def generated_set(
     if count is None:
         count = task.generator.count if task.generator else 1
     seed = PUBLIC_SEED if seed is None else seed
-    generate(
-        task_address(task), count=count, seed=seed, size=size, difficulty=difficulty, out=folder
-    )
+    write_set(task, folder, count, seed, size, difficulty)
     return folder
 
 

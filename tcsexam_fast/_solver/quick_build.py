@@ -16,10 +16,10 @@ from tcsexam_fast._host.sandbox import Job, Layout, Sandbox, SandboxError, Usage
 from . import precompiled
 from .compiler import LIST_DEPENDENCIES, Compiler
 from .compiler_errors import first_errors
+from .languages import PROGRAM
 from .precompiled import Precompiled
-from .submission import FILE_OF_KIND, PROGRAM
 
-_SOURCE = FILE_OF_KIND["c++"]
+_SOURCE = f"{PROGRAM}.cpp"
 _MAX_SOURCE_BYTES = 4 << 20
 _MAX_PROGRAM_BYTES = 4 << 20
 # These bring in the clock, or files that the compiler does not list.

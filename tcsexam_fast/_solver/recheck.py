@@ -83,7 +83,8 @@ class SolverRecheck:
                 self._faults.append(f"{member.key}: {verdict.reason}")
         elif member.anchors.baseline_known:
             evidence = Evidence(member, passes)
-            self._run.add_record(self._stored.id, make_record(task, verdict, evidence), evidence)
+            record = make_record(task, verdict, evidence, self._stored.setup.seed)
+            self._run.add_record(self._stored.id, record, evidence)
 
     def _recheck_pass(
         self, member: Member, checker: Checker, control: Control, earlier: PassResult

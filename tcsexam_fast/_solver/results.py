@@ -9,7 +9,7 @@ from typing import Any
 from tcsexam_fast._base.verdict import Verdict
 from tcsexam_fast._host.sandbox import Protection
 from tcsexam_fast._runs.entries import Flag, Record, Summary
-from tcsexam_fast._runs.store import Run, StoredGrading
+from tcsexam_fast._runs.store import Run
 from tcsexam_fast._verify.answers.task import SolverTask
 
 from . import scores
@@ -18,11 +18,15 @@ from .feedback import grading_feedback
 from .fixed_reference import FixedReference
 from .flags import solver_flags
 from .instances import Member
+from .series import Point, Spread, at_longest_limit, curve_of
 
 
 @dataclass(frozen=True, slots=True)
 class Grading:
-    """One solver on one instance set. A score is None if it lacks an input or the judge failed."""
+    """One solver on one instance set. A score is None if it lacks an input or the judge failed.
+
+    With repeats, a score is their mean. With several time limits, it is that of the longest.
+    """
 
     task: str
     baseline_score: float | None
@@ -43,6 +47,11 @@ class Grading:
     run: Path | None
     """None if nothing was stored."""
     records: tuple[Record, ...]
+    """At the longest time limit, one repeat after another."""
+    spread: dict[str, Spread] = dataclasses.field(default_factory=dict)
+    """For each score that there is, if there are repeats."""
+    curve: tuple[Point, ...] = ()
+    """The scores at each time limit, the shortest first, if there are several."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +62,7 @@ class Evidence:
     passes: Sequence[PassResult]
 
 
-def make_record(task: SolverTask, verdict: Verdict, evidence: Evidence) -> Record:
+def make_record(task: SolverTask, verdict: Verdict, evidence: Evidence, seed: int = 1) -> Record:
     anchors, passes = evidence.member.anchors, evidence.passes
     measured: dict[str, Any] = {}
     if passes:
@@ -77,6 +86,7 @@ def make_record(task: SolverTask, verdict: Verdict, evidence: Evidence) -> Recor
         baseline=anchors.baseline,
         best_known=anchors.best_known,
         baseline_score=scores.instance_baseline_score(task.scoring, verdict, anchors),
+        seed=seed,
         **measured,
     )
 
@@ -113,29 +123,34 @@ def judge_fault(grading: Grading) -> str | None:
     return None
 
 
-def read_grading(
-    run: Run,
-    stored: StoredGrading,
-    summary: Summary,
-    is_public: bool = False,
-    trial: Sequence[Record] = (),
-) -> Grading:
-    """Instances are hidden from the feedback unless `is_public`, or generated as the public set."""
-    records = run.records(stored.id)
-    is_public = is_public or stored.setup.instances is None
+def read_grading(run: Run, is_public: bool = False, trial: Sequence[Record] = ()) -> Grading:
+    """Of a finished run of `grade`.
+
+    Instances are hidden from the feedback unless `is_public`, or generated as the public set.
+    """
+    gradings = run.gradings()
+    longest, curve = at_longest_limit(gradings), curve_of(gradings)
+    records = tuple(record for each in longest for record in run.records(each.id))
+    summaries = [each.summary for each in longest if each.summary]
+    first, point, setup = summaries[0], curve[-1], longest[0].setup
+    warnings = (text for each in gradings if each.summary for text in each.summary.warnings)
+    flags = {(flag.kind, flag.instance): flag for each in summaries for flag in each.flags}
+    is_public = is_public or setup.instances is None
     return Grading(
-        task=stored.label.task,
-        baseline_score=summary.baseline_score,
-        reward=summary.reward,
-        reward_clipped=summary.reward_clipped,
-        relative_score=summary.relative_score,
-        provisional=summary.provisional,
-        build_log=summary.build_log,
-        feedback=grading_feedback(records, summary.build_log, is_public, trial),
-        warnings=summary.warnings,
-        unofficial=summary.unofficial,
-        flags=summary.flags,
-        protection=stored.setup.protection,
+        task=longest[0].label.task,
+        baseline_score=point.baseline_score,
+        reward=point.reward,
+        reward_clipped=point.reward_clipped,
+        relative_score=point.relative_score,
+        provisional=any(each.provisional for each in curve),
+        build_log=first.build_log,
+        feedback=grading_feedback(records, first.build_log, is_public, trial),
+        warnings=tuple(dict.fromkeys(warnings)),
+        unofficial=tuple(dict.fromkeys(text for each in summaries for text in each.unofficial)),
+        flags=tuple(flags.values()),
+        protection=setup.protection,
         run=run.folder if run.is_stored else None,
         records=records,
+        spread=point.spread,
+        curve=curve if len(curve) > 1 else (),
     )

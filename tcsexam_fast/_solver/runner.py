@@ -20,11 +20,14 @@ from tcsexam_fast._runs.answers import Packed, pack
 from tcsexam_fast._verify.answers import checking
 from tcsexam_fast._verify.answers.graders import Checker
 from tcsexam_fast._verify.answers.invocation import answers_on_stdout, deadlines, invocation
-from tcsexam_fast._verify.answers.task import Pass, SolverTask
+from tcsexam_fast._verify.answers.task import STDOUT, Pass, SolverTask
 
 from .build import BuildJob, Program
 from .endings import NO_ROOM, PassResult, combined_verdict, pass_verdict
 from .instances import Member, read_member
+
+SEED_VARIABLE = "TCSEXAM_SEED"
+STDERR = "stderr"
 
 _STDERR_LETTERS = 1000
 _MAX_KEPT_FAILURE_BYTES = 16 << 20
@@ -41,6 +44,7 @@ class Conditions:
     limit_s: float
     """For one instance."""
     budget: float
+    seed: int = 1
 
     @classmethod
     def of(cls, task: SolverTask, options: RunOptions, executor: Executor) -> Self:
@@ -71,6 +75,8 @@ class RunJob:
     limit_s: float
     """In a pool, all the time that is left."""
     keeps_answers: bool = False
+    keeps_streams: bool = False
+    """Whether the result's answers are all that it wrote, with standard output and error."""
 
     @property
     def cores(self) -> int:
@@ -122,10 +128,13 @@ class RunJob:
         for path in outputs if rules.answer_exists else ():
             os.close(os.open(path, os.O_WRONLY | os.O_CREAT, 0o666))
         term_s, kill_s = deadlines(task, limit_s)
+        stdout = outputs[0] if answers_on_stdout(task) else None
+        streams = host.new_folder("streams") if self.keeps_streams else None
+        seed = {SEED_VARIABLE: str(self.conditions.seed)}
         usage = sandbox.run(
             Job(
                 argv=[*program.argv, *call.arguments],
-                environment=program.environment | call.environment,
+                environment=program.environment | seed | call.environment,
                 app=program.app,
                 limits=Limits(
                     wall_s=kill_s,
@@ -136,10 +145,11 @@ class RunJob:
                     processes=rules.processes,
                 ),
                 stdin=first_file if rules.stdin else None,
-                stdout=outputs[0] if answers_on_stdout(task) else None,
+                stdout=stdout or (streams and streams / STDOUT),
+                stderr=streams and streams / STDERR,
                 readable=program.readable,
                 watched=program.watched,
-                layout=self.build.layout,
+                layout=program.layout,
             )
         )
         if len(usage.stderr_tail) > _STDERR_LETTERS:
@@ -154,7 +164,12 @@ class RunJob:
             member.anchors.best_known,
             lambda: check_outputs(task, checker, left, dict(member.params), control),
         )
-        if isinstance(left, Verdict) or not (self.keeps_answers and _is_kept(left, usage, verdict)):
+        if streams:
+            each = (read_outputs(task, [path]) for path in (*outputs, *streams.iterdir()))
+            left = [text for read in each if not isinstance(read, Verdict) for text in read]
+        elif isinstance(left, Verdict) or not (
+            self.keeps_answers and _is_kept(left, usage, verdict)
+        ):
             return usage, (verdict, {})
         label = one_pass.label
         kept = {answer_path(member, label, text.name): pack(memoryview(text)) for text in left}

@@ -4,14 +4,14 @@ import codecs
 import os
 import re
 from pathlib import Path
-from typing import get_args
 
 from tcsexam_fast._base.errors import InputError
 from tcsexam_fast._base.files import PathLike
 from tcsexam_fast._host.executor import Executor
 from tcsexam_fast._verify.answers.task import SolverTask
 
-from .submission import FILE_OF_KIND, Language, Submission, find_submission
+from . import languages
+from .submission import Submission, find_submission
 
 _DIRECTIVE = re.compile(
     rb"""\#\s*(?: include\s*(?:<[\w./+-]+>|"[\w./+-]+") | pragma\s+(?:GCC|clang|once)\b )""",
@@ -36,12 +36,15 @@ _LINE = re.compile(rb"\S[^\r\n]*")
 
 
 def require_language(language: str | None) -> None:
-    if language is not None and language not in get_args(Language):
-        raise InputError(f"language must be 'c++' or 'python', not {language!r}")
+    if language is not None:
+        languages.named(language)
 
 
-def language_of(source: bytes) -> Language:
-    """The first line of code decides, since later ones may quote the other language."""
+def language_of(source: bytes) -> str:
+    """The first line of code decides, since later ones may quote the other language.
+
+    No third one is ever guessed: a model could else escape a 0 by writing one that the host lacks.
+    """
     for match in _LINE.finditer(source.removeprefix(codecs.BOM_UTF8)):
         line = match[0].rstrip()
         if not line.startswith(b"#"):
@@ -52,7 +55,7 @@ def language_of(source: bytes) -> Language:
 
 
 def submission_of(
-    task: SolverTask, given: bytes | PathLike, language: Language | None, executor: Executor
+    task: SolverTask, given: bytes | PathLike, language: str | None, executor: Executor
 ) -> Submission:
     """Bytes are the source itself."""
     if isinstance(given, bytes | bytearray | memoryview):
@@ -64,7 +67,7 @@ def submission_of(
     return find_submission(task, given)
 
 
-def write_source(source: bytes, language: Language | None, folder: Path) -> Path:
-    path = folder / FILE_OF_KIND[language or language_of(source)]
+def write_source(source: bytes, language: str | None, folder: Path) -> Path:
+    path = folder / languages.named(language or language_of(source)).saved_name
     path.write_bytes(source)
     return path

@@ -13,20 +13,12 @@ from tcsexam_fast._base.files import PathLike
 from tcsexam_fast._host.sandbox import Copier
 from tcsexam_fast._verify.answers.task import SolverTask
 
-from . import copying
+from . import copying, java, languages
+from .languages import PROGRAM, Language
 
-Language = Literal["c++", "python"]
-Kind = Literal["folder", Language, "executable"]
+Kind = Literal["folder", "source", "executable"]
 
 BASELINE = "baseline"
-PROGRAM = "solver"
-FILE_OF_KIND = {"c++": "solver.cpp", "python": "solver.py", "executable": PROGRAM}
-LANGUAGE_OF_SUFFIX: dict[str, Language] = {
-    ".cpp": "c++",
-    ".cc": "c++",
-    ".cxx": "c++",
-    ".py": "python",
-}
 _BASELINE_NAMES = (f"{BASELINE}.cpp", f"{BASELINE}.py", BASELINE)
 _BUILD_FILES = ("build.sh", "Makefile", "makefile", "GNUmakefile")
 _EXECUTABLE_STARTS = (b"#!", b"\x7fELF")
@@ -43,17 +35,37 @@ class Submission:
     is_baseline: bool = False
     refusal: str | None = None
     """Why it cannot be built, if its files alone show that."""
+    language: Language | None = None
+    """Of a source."""
+
+    def is_in(self, language: str) -> bool:
+        return self.language is not None and self.language.name == language
+
+    def names(self) -> dict[str, str]:
+        """The placeholders that depend on the source, and its name in the folder as "file"."""
+        if self.language is None:
+            return {"file": PROGRAM}
+        file, names = self.language.file or self.language.saved_name, {}
+        if "{java_" in "".join((file, *self.language.build, *self.language.run)):
+            with self.path.open(encoding="utf-8", errors="replace") as source:
+                names = java.class_names(source.read(_MAX_RELOCATED_BYTES))
+        return names | {"file": languages.filled([file], names)[0]}
 
 
-def find_submission(task: SolverTask, submission: PathLike) -> Submission:
+def find_submission(
+    task: SolverTask, submission: PathLike, language: Language | None = None
+) -> Submission:
+    """Without `language`, the suffix tells it."""
     if submission == BASELINE:
         return baseline_of(task)
     if submission == "":
         raise InputError("the submission's path is empty")
     path = Path(submission).absolute()
-    kind = _required_kind(path)
+    kind = "source" if language else _required_kind(path)
+    if kind == "source":
+        language = language or languages.of_file(path)
     try:
-        return Submission(path, kind, trees.digest(path))
+        return Submission(path, kind, trees.digest(path), language=language)
     except trees.Unfit as unfit:
         return Submission(path, kind, digests.of_values(str(unfit)), refusal=str(unfit))
 
@@ -67,9 +79,11 @@ def has_baseline(task: SolverTask) -> bool:
 
 
 def baseline_of(task: SolverTask) -> Submission:
+    """The user's table of languages has no say in it, so that B is the same for all."""
     for name in _BASELINE_NAMES:
         if (path := task.folder / name).exists():
-            return replace(find_submission(task, path), is_baseline=True)
+            language = languages.of_file(path, with_users=False)
+            return replace(find_submission(task, path, language), is_baseline=True)
     raise InputError(
         f"{task.folder} has no baseline.cpp or baseline.py; add one, or give B for every instance"
     )
@@ -82,7 +96,7 @@ def copy_into(submission: Submission, app: Path) -> None:
     if submission.kind == "folder":
         copying.copy_folder(submission.path, app)
     else:
-        target = app / FILE_OF_KIND[submission.kind]
+        target = app / submission.names()["file"]
         copying.copy_file(submission.path, target, Copier(app))
         target.chmod(0o755)
 
@@ -106,8 +120,8 @@ def kind_of(path: Path) -> Kind | None:
         return "folder"
     if not os.path.isfile(path):
         raise InputError(f"there is no submission at {path}")
-    if language := LANGUAGE_OF_SUFFIX.get(path.suffix.lower()):
-        return language
+    if languages.of_file(path):
+        return "source"
     try:
         with path.open("rb") as file:
             if file.read(4).startswith(_EXECUTABLE_STARTS):
@@ -120,7 +134,8 @@ def kind_of(path: Path) -> Kind | None:
 def _required_kind(path: Path) -> Kind:
     if kind := kind_of(path):
         return kind
+    suffixes = ", ".join(each.suffixes[0] for each in languages.languages().values())
     raise InputError(
-        f"{path} is no solver: wanted a folder, a .cpp or .py file, a compiled program, "
+        f"{path} is no solver: wanted a folder, a source ({suffixes}), a compiled program, "
         f"a script that starts with #!, or the word {BASELINE}"
     )

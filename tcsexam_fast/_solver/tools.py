@@ -1,5 +1,6 @@
 """The tools that a task promises its solvers, and which of them this host lacks."""
 
+import dataclasses
 import functools
 import mmap
 import os
@@ -10,6 +11,7 @@ from tcsexam_fast._base import trees
 from tcsexam_fast._host.sandbox import Layout, View, python_runtime
 from tcsexam_fast._verify.answers.task import SolverTask
 
+from .languages import Language, toolchain_home
 from .submission import Submission
 
 
@@ -25,6 +27,18 @@ def missing_tools(task: SolverTask, layout: Layout) -> tuple[str, ...]:
 
 def solvers_view(task: SolverTask, layout: Layout) -> View:
     return _view(promised_paths(task), layout)
+
+
+def with_toolchain(task: SolverTask, layout: Layout, language: Language | None) -> Layout:
+    """Where the system lacks the language's tools, the caller's are shown, such as rustup's."""
+    if language is None or not language.home or layout.image is not None:
+        return layout
+    if all(map(solvers_view(task, layout).has, language.tools)):
+        return layout
+    if (home := toolchain_home(language)) is None:
+        return layout
+    folders = (*layout.program_folders, f"{home}/bin")
+    return dataclasses.replace(layout, toolchain=home, program_folders=folders)
 
 
 @functools.lru_cache(maxsize=16)

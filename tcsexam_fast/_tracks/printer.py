@@ -13,7 +13,7 @@ from tcsexam_fast._solver.endings import pass_verdict
 from tcsexam_fast._solver.feedback import build_feedback, verdict_feedback
 from tcsexam_fast._solver.runner import read_outputs
 from tcsexam_fast._solver.source import write_source
-from tcsexam_fast._solver.submission import Language, find_submission
+from tcsexam_fast._solver.submission import find_submission
 from tcsexam_fast._verify.answers.checking import answer_limit_bytes
 from tcsexam_fast._verify.answers.invocation import TIME_LIMIT_VARIABLE
 from tcsexam_fast._verify.answers.task import (
@@ -40,7 +40,7 @@ class Printer:
     def verdict(
         self,
         source: bytes,
-        language: Language | None,
+        language: str | None,
         check: Callable[[bytes], Verdict],
         cancel: Cancellation | None,
     ) -> tuple[Verdict, str]:
@@ -99,6 +99,7 @@ class Printer:
                     stdin=sandbox.input_dir / names[0] if names else None,
                     stdout=printed,
                     readable=program.readable,
+                    layout=program.layout,
                 )
             )
             machine.require_free_space()

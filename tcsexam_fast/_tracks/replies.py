@@ -8,10 +8,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from tcsexam_fast._solver.submission import Language
+from tcsexam_fast._solver import languages
 from tcsexam_fast._verify.lean.task import FIXED_END
 
-_LANGUAGE_OF_TAG: dict[str, Language] = {
+_LANGUAGE_OF_TAG: dict[str, str] = {
     **dict.fromkeys(("python", "python3", "py", "py3"), "python"),
     **dict.fromkeys(("cpp", "c++", "cc", "cxx", "c"), "c++"),
 }
@@ -32,15 +32,18 @@ class Block:
     text: str
 
     @property
-    def language(self) -> Language | None:
+    def language(self) -> str | None:
         return _LANGUAGE_OF_TAG.get(self.tag)
 
 
-def program_in(reply: str, language: Language | None) -> Block:
+def program_in(reply: str, language: str | None) -> Block:
     """The last whole program. Snippets, shell commands and sample output are passed over."""
     text = _conclusion(reply)
     blocks = _blocks(text)
     named = [block for block in blocks if block.language and language in (None, block.language)]
+    if language:  # Any but C++ and Python must be asked for.
+        tags = {language, *(suffix[1:] for suffix in languages.named(language).suffixes)}
+        named = [block for block in blocks if block.language == language or block.tag in tags]
     untagged = [block for block in blocks if not block.tag]
     for group in (named, untagged):
         if whole := [block for block in group if _WHOLE_PROGRAM.search(block.text)]:

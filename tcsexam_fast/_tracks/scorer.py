@@ -18,7 +18,6 @@ from tcsexam_fast._solver import scores
 from tcsexam_fast._solver.anchors import Anchors
 from tcsexam_fast._solver.feedback import verdict_feedback
 from tcsexam_fast._solver.source import require_language
-from tcsexam_fast._solver.submission import Language
 from tcsexam_fast._tracks import replies
 from tcsexam_fast._verify.answers.task import ScoringRules
 
@@ -80,17 +79,13 @@ class ObjectScorer(BaseScorer, abc.ABC):
         verdict = self._check(files, cancel)
         return self._outcome(verdict, verdict_feedback(verdict), b"\n".join(files), cancel)
 
-    def of_file(
-        self, content: bytes, language: Language | None, cancel: Cancellation | None
-    ) -> Outcome:
+    def of_file(self, content: bytes, language: str | None, cancel: Cancellation | None) -> Outcome:
         if self._options.get("program", language is not None):
             return self._run(content, language, cancel)
         verdict = self._check((content,), cancel)
         return self._outcome(verdict, verdict_feedback(verdict), content, cancel)
 
-    def _run(
-        self, source: bytes, language: Language | None, cancel: Cancellation | None
-    ) -> Outcome:
+    def _run(self, source: bytes, language: str | None, cancel: Cancellation | None) -> Outcome:
         def check_output(output: bytes) -> Verdict:
             return self._check((output,), cancel)
 

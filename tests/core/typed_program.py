@@ -39,7 +39,7 @@ def mistakes(verdict: tf.Verdict, grading: tf.Grading) -> None:
     tf.chekc("capset", b"")  # type: ignore[attr-defined]
     tf.check("bpp-bpplib", b"", 2)  # type: ignore[arg-type]
     tf.grade("bpp-bpplib", "baseline", timelimit=2)  # type: ignore[call-arg]
-    tf.grade_many("bpp-bpplib", [b""], language="cobol")  # type: ignore[arg-type]
+    tf.grade_many("bpp-bpplib", [b""], difficulty="brutal")  # type: ignore[arg-type]
     verdict.value = 1  # type: ignore[misc]
     print(verdict.status == "okay")  # type: ignore[comparison-overlap]
     print(2 * grading.reward)  # type: ignore[operator]

@@ -13,7 +13,7 @@ from tests import offline
 from tests.cli import ROOT
 
 BINARY_CAP = "".join(" ".join(map(str, point)) + "\n" for point in product((0, 1), repeat=7))
-CLIQUE_SOLVER = (ROOT / "tasks" / "maxclique-dimacs" / "baseline.py").read_text()
+CLIQUE_SOLVER = (ROOT / "benchmarks/solvers/greedy/maxclique_dimacs.py").read_text()
 
 
 def fenced(text, tag=""):

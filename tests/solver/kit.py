@@ -12,7 +12,7 @@ from importlib import import_module
 
 from tcsexam_fast import check, tasks
 from tcsexam_fast._native import Control
-from tcsexam_fast._solver.generate import instance_maker
+from tcsexam_fast._solver.generating import instance_maker
 from tcsexam_fast._verify.answers import checking
 from tcsexam_fast._verify.answers.task import find_solver_task
 
@@ -41,8 +41,8 @@ def plain_value(task, files, answer):
         return None
 
 
-def generated(task, seed=0, size=None, index=0):
-    return instance_maker(find_solver_task(task), seed, size)(index)
+def generated(task, seed=0, size=None, index=0, difficulty="easy"):
+    return instance_maker(find_solver_task(task), seed, size, difficulty)(index)
 
 
 def small(task, index):

@@ -25,7 +25,7 @@ from tcsexam_fast._catalogue.track import track_of
 from tcsexam_fast._exam.artifacts import collected_app
 from tcsexam_fast._exam.trials import STAGED_NAME
 from tcsexam_fast._native import Cancellation
-from tcsexam_fast._solver.generate import REFERENCE_FILE
+from tcsexam_fast._solver.generating import REFERENCE_FILE
 from tcsexam_fast._solver.official import hidden_anchors
 from tcsexam_fast._solver.results import Grading
 from tcsexam_fast._solver.upstream import Checkout

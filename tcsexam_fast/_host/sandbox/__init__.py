@@ -10,7 +10,7 @@ from .model import HOST, Ending, Inside, Job, Layout, Limits, Protection, Sandbo
 from .probe import CONFINING_MODES, choose_protection, probe
 from .room import Copier, NoRoom, free_bytes
 from .session import Sandbox
-from .view import SYSTEM_PATH, View, exposes, lies_within, python_runtime
+from .view import SYSTEM_PATH, View, exposes, lies_within, python_runtime, python_trees
 
 __all__ = [
     "CONFINING_MODES",
@@ -40,5 +40,6 @@ __all__ = [
     "open_answer",
     "probe",
     "python_runtime",
+    "python_trees",
     "remove_tree",
 ]

@@ -81,10 +81,14 @@ class Layout:
     """From a place in the sandbox to a folder of the host."""
     program_folders: tuple[str, ...] = ()
     """Those that exist come first on PATH."""
+    python: tuple[str, ...] = ()
+    """An interpreter in the place of the judge's, and then the host's trees that it needs."""
+    toolchain: str | None = None
+    """A tree of the host that is shown at its own path, and does not travel with a job."""
 
     @property
     def is_plain(self) -> bool:
-        return self.image is None and not self.mounts
+        return self.image is None and not (self.mounts or self.python or self.toolchain)
 
 
 HOST = Layout()
@@ -96,7 +100,8 @@ class Job:
 
     It starts in a disposable copy of the host folder `app`, or with `keep_app` in that folder
     itself. `stdin` and `stdout` are host files; with `keep_app` and no `stdout`, standard output
-    joins standard error. `readable` lists further host trees to show, read-only, at their own
+    joins standard error. The host file `stderr` gets a copy of that, up to the limit on output.
+    `readable` lists further host trees to show, read-only, at their own
     paths, unless the layout has an image. Paths in `argv` and `environment` are as the program sees
     them (`Sandbox.inside`). `watched` lists absolute paths and names of programs, for
     `Usage.sought`.
@@ -112,6 +117,7 @@ class Job:
     keep_app: bool = False
     stdin: PathLike | None = None
     stdout: PathLike | None = None
+    stderr: PathLike | None = None
     readable: Sequence[PathLike] = ()
     watched: Sequence[str] = ()
     layout: Layout = HOST

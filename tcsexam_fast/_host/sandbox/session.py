@@ -214,6 +214,8 @@ class Sandbox:
             if os.path.dirname(stdout) == str(self.output_dir):
                 remove_tree(stdout)  # An earlier run may have left a pipe or a link there.
             yield ("stdout", stdout)
+        if job.stderr is not None:
+            yield ("stderr", os.path.abspath(job.stderr))
 
     def _launcher(self) -> Channel:
         with self._lock:

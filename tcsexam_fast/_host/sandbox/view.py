@@ -66,11 +66,17 @@ def python_runtime() -> tuple[str, tuple[str, ...]]:
     In such a job it is also the `python3` on PATH.
     """
     prefixes = (sys.prefix, sys.exec_prefix, sys.base_prefix, sys.base_exec_prefix)
-    parts = [os.path.join(prefix, part) for prefix in prefixes for part in _PYTHON_PARTS]
-    parts += [sys.executable, *site.getsitepackages()]
+    packages = site.getsitepackages()
     if site.ENABLE_USER_SITE:
-        parts.append(site.getusersitepackages())
-    return sys.executable, tuple(tree for tree in dict.fromkeys(parts) if os.path.exists(tree))
+        packages.append(site.getusersitepackages())
+    return sys.executable, python_trees(sys.executable, prefixes, packages)
+
+
+def python_trees(
+    interpreter: str, prefixes: Iterable[str], packages: Iterable[str]
+) -> tuple[str, ...]:
+    parts = [os.path.join(prefix, part) for prefix in prefixes for part in _PYTHON_PARTS]
+    return tuple(filter(os.path.exists, dict.fromkeys([*parts, interpreter, *packages])))
 
 
 def exposes(path: PathLike, readable: Iterable[PathLike] = ()) -> bool:
@@ -92,7 +98,8 @@ class View:
             in_place = [inside for inside, folder in moved.items() if inside == str(folder)]
             moved = {inside: folder for inside, folder in moved.items() if inside not in in_place}
             system = (path for pattern in _SYSTEM_PATTERNS for path in glob.glob(pattern))
-            self._show_in_place([*system, *_HARDWARE, *readable, *in_place])
+            tools = filter(None, (*layout.python, layout.toolchain))
+            self._show_in_place([*system, *_HARDWARE, *readable, *in_place, *tools])
         else:
             self._show_in_place(_HARDWARE)
             self._show_image(layout)
@@ -133,7 +140,7 @@ class View:
         if self.exposes(path):
             seen = "the system's programs and libraries, this Python and the task's tools"
             if not self._layout.is_plain:
-                seen = "the system or its image, and all that is mounted"
+                seen = "the system or its image, its toolchain and all that is mounted"
             raise InputError(
                 f"a solver could read the {role} at {path}, since it sees {seen}; "
                 "move them elsewhere"
@@ -142,7 +149,8 @@ class View:
     def environment(self) -> dict[str, str]:
         """The variables by which programs find what is shown."""
         variables = dict(self._layout.variables)
-        folders = list(filter(self._exists, self._layout.program_folders))
+        first = (*map(os.path.dirname, self._layout.python[:1]), *self._layout.program_folders)
+        folders = list(filter(self._exists, first))
         if self._layout.image is None:
             folders += filter(self._exists, [os.path.dirname(sys.executable)])
             if (

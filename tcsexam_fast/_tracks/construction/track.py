@@ -12,7 +12,7 @@ from tcsexam_fast._base.errors import InputError
 from tcsexam_fast._base.files import PathLike, is_path
 from tcsexam_fast._base.options import CheckOptions
 from tcsexam_fast._base.verdict import Verdict, rank
-from tcsexam_fast._catalogue.track import Request, Track
+from tcsexam_fast._catalogue.track import ExamContext, Request, Track, Vetted
 from tcsexam_fast._host import hardware
 from tcsexam_fast._native import Cancellation
 from tcsexam_fast._tracks.file_track import FileTrack
@@ -29,6 +29,7 @@ from tcsexam_fast._verify.lean import task as lean
 if TYPE_CHECKING:
     from tcsexam_fast._catalogue.harness import HarborSide, Scorer
     from tcsexam_fast._verify.constructions.checking import WitnessChecker
+    from tcsexam_fast._verify.constructions.plugin import PluginChecker
 
 
 class ConstructionTrack(FileTrack):
@@ -108,6 +109,11 @@ class ConstructionTrack(FileTrack):
 
         return WitnessScorer(address, task, options)
 
+    def vet(self, task: ConstructionTask, exam: ExamContext) -> Vetted:
+        from .vetting import vet
+
+        return vet(task, exam)
+
     def harbor(self) -> "HarborSide":
         from . import harbor
 
@@ -152,9 +158,13 @@ def _family(name: str) -> ConstructionTask:
     return family_task(FAMILIES / f"{name}.md")
 
 
-def _checker(task: ConstructionTask, request: Request) -> "WitnessChecker":
+def _checker(task: ConstructionTask, request: Request) -> "WitnessChecker | PluginChecker":
     if request.instance is not None:
         raise InputError(f"{task.id} has no instances: give only the witness")
+    if task.has_own_family:
+        from tcsexam_fast._verify.constructions.plugin import PluginChecker
+
+        return PluginChecker(task, request.params)
     return _checker_type().of(task, request.params)
 
 

@@ -11,7 +11,7 @@ from tcsexam_fast._base.errors import InputError
 from tcsexam_fast._base.files import PathLike, is_path
 from tcsexam_fast._base.options import CheckOptions
 from tcsexam_fast._base.verdict import Verdict
-from tcsexam_fast._catalogue.track import Request, Track
+from tcsexam_fast._catalogue.track import ExamContext, Request, Track, Vetted
 from tcsexam_fast._host import hardware
 from tcsexam_fast._native import Cancellation
 from tcsexam_fast._tracks.file_track import FileTrack
@@ -77,6 +77,11 @@ class LeanTrack(FileTrack):
         from .scorer import LeanScorer
 
         return LeanScorer(address, task, options)
+
+    def vet(self, task: LeanTask, exam: ExamContext) -> Vetted:
+        from .vetting import vet
+
+        return vet(task, exam)
 
     def harbor(self) -> "HarborSide":
         from . import harbor

@@ -7,24 +7,23 @@ from dataclasses import replace
 from pathlib import Path
 
 from tcsexam_fast._base.errors import InputError, JudgeError
-from tcsexam_fast._base.options import RunOptions
 from tcsexam_fast._base.printable import number
 from tcsexam_fast._base.verdict import Verdict
 from tcsexam_fast._catalogue.track import ExamContext
 from tcsexam_fast._runs.answers import Damaged
 from tcsexam_fast._runs.entries import Flag, Record
 from tcsexam_fast._runs.notes import Relabelled
-from tcsexam_fast._runs.store import SUBMISSION_INPUT, Run, StoredGrading
+from tcsexam_fast._runs.store import Run, StoredGrading
 from tcsexam_fast._solver.build import BuildJob
 from tcsexam_fast._solver.copying import copy_folder
-from tcsexam_fast._solver.environment import environment_of
 from tcsexam_fast._solver.instances import InstanceSet, Member, instance_digest, read_member
+from tcsexam_fast._solver.kept import stored_build, stored_conditions, stored_submission
 from tcsexam_fast._solver.memorised import memorised
 from tcsexam_fast._solver.recheck import graded_instances
 from tcsexam_fast._solver.relabel import relabelled
-from tcsexam_fast._solver.runner import Conditions, RunJob, answer_path
+from tcsexam_fast._solver.runner import RunJob, answer_path
 from tcsexam_fast._solver.stored import stored_evidence
-from tcsexam_fast._solver.submission import Submission, find_submission
+from tcsexam_fast._solver.submission import Submission
 from tcsexam_fast._verify.answers.invocation import answer_files
 from tcsexam_fast._verify.answers.task import find_solver_task, gain
 
@@ -72,11 +71,7 @@ class SolverAuditor:
             yield from self._try_copies(submission, instances, solved[:num_relabelled])
 
     def _submission(self) -> Submission:
-        path = self._stored.setup.submission
-        found = find_submission(self._task, Path(path))
-        if found.digest != self._run.identity(self._stored.id)[SUBMISSION_INPUT]:
-            raise InputError(f"{path} has changed since it was graded")
-        return found
+        return stored_submission(self._task, self._run, self._stored)
 
     def _answer(self, member: Member) -> bytes:
         label = self._task.time.passes[0].label
@@ -107,18 +102,10 @@ class SolverAuditor:
                 self._exam.executor.discard(build.group)
 
     def _build(self, submission: Submission, instances: InstanceSet) -> BuildJob:
-        """In the environment in which it was graded."""
-        used, images = self._stored.setup.image, self._exam.running.images
-        options = RunOptions(
-            image=used.path if used and not images else None,
-            images=images if used else None,
-            mount=self._stored.setup.mounts,
-            no_sandbox=self._exam.running.no_sandbox,
+        running, executor = self._exam.running, self._exam.executor
+        return stored_build(
+            self._task, submission, self._stored, running, executor, instances.files
         )
-        environment = environment_of(self._task, options, self._exam.executor, instances.files)
-        if used and environment.image and environment.image.digest != used.digest:
-            raise InputError(f"{environment.image.path} is not the image in which it was graded")
-        return BuildJob(self._task, submission, environment.layout)
 
     def _try_copy(
         self, build: BuildJob, instances: InstanceSet, record: Record, member: Member
@@ -140,13 +127,9 @@ class SolverAuditor:
     def _verdict(
         self, build: BuildJob, member: Member, paths: list[Path], record: Record
     ) -> Verdict:
-        setup, summary, executor = self._stored.setup, self._stored.summary, self._exam.executor
-        assert setup.cores and setup.memory_mb and setup.limit_s and summary
-        memory_mb = executor.memory_for(setup.memory_mb, setup.cores)
-        conditions = Conditions(
-            executor.cores_for(setup.cores), memory_mb, setup.limit_s, summary.budget
-        )
-        limit_s = record.limit_s if self._task.time.pool else setup.limit_s
+        executor = self._exam.executor
+        conditions = stored_conditions(self._stored, executor)
+        limit_s = record.limit_s if self._task.time.pool else conditions.limit_s
         verdict = executor.run(RunJob(build, conditions, member, paths, limit_s)).verdict
         if verdict.status in ("judge_failed", "undecided"):
             raise JudgeError(f"the relabelled copy of {record.instance}: {verdict.reason}")

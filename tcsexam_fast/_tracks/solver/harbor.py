@@ -12,12 +12,12 @@ from tcsexam_fast._catalogue.track import track_of
 from tcsexam_fast._cluster import executor_for
 from tcsexam_fast._native import Cancellation
 from tcsexam_fast._runs.place import Place
-from tcsexam_fast._solver.build import COMPILER_FLAGS
 from tcsexam_fast._solver.grade import grade_on
 from tcsexam_fast._solver.instances import InstanceSet, find_instances
+from tcsexam_fast._solver.languages import PROGRAM, PYTHON
 from tcsexam_fast._solver.results import judge_fault
 from tcsexam_fast._solver.scores import training_reward
-from tcsexam_fast._solver.submission import FILE_OF_KIND, PROGRAM, baseline_of, copy_into
+from tcsexam_fast._solver.submission import Submission, baseline_of, copy_into
 from tcsexam_fast._tracks.harbor import copy_as_solution, refuse_lean_project, shell
 from tcsexam_fast._verify.answers.invocation import deadlines
 from tcsexam_fast._verify.answers.task import SolverTask, find_solver_task
@@ -30,14 +30,6 @@ _MIN_CPUS = 4
 _JUDGES_MEMORY_MB = 4096
 # Checking is bounded by work and not by time, so this only stops a verifier that hangs.
 _ANSWER_S = 1800
-_RECIPES = {
-    "c++": f"g++ {' '.join(COMPILER_FLAGS)} -o {PROGRAM} {FILE_OF_KIND['c++']}",
-    "python": (
-        f"{{ echo '#!/usr/bin/env python3'; cat {FILE_OF_KIND['python']}; }} > {PROGRAM}"
-        f" && chmod +x {PROGRAM}"
-    ),
-    "executable": f"chmod +x {PROGRAM}",
-}
 _SCORES: dict[SolverScore, str] = {
     "reward": (
         "The reward is the mean share of the gap from the baseline to the best known result that "
@@ -92,11 +84,19 @@ def write_baseline(task: SolverTask, app: Path) -> None:
     """With a build file, so that it stays a submission when the agent adds files of its own."""
     baseline = baseline_of(task)
     copy_into(baseline, app)
-    if recipe := _RECIPES.get(baseline.kind):
+    if baseline.kind != "folder":
+        recipe = _recipe(baseline)
         if task.build.method == "build.sh":
             (app / "build.sh").write_text(f"#!/bin/bash\n{recipe}\n")
         elif task.build.method == "make":
             (app / "Makefile").write_text(f".PHONY: all\nall:\n\t{recipe}\n")
+
+
+def _recipe(baseline: Submission) -> str:
+    executable = f"chmod +x {PROGRAM}"
+    if baseline.is_in(PYTHON):
+        return f"{{ echo '#!/usr/bin/env python3'; cat {PROGRAM}.py; }} > {PROGRAM} && {executable}"
+    return " ".join(baseline.language.build) if baseline.language else executable
 
 
 def _score_name(instances: InstanceSet) -> SolverScore:

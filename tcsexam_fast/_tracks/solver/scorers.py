@@ -15,7 +15,6 @@ from tcsexam_fast._solver import scores
 from tcsexam_fast._solver.baselines import baseline_on, is_conclusive
 from tcsexam_fast._solver.grade_many import grade_many
 from tcsexam_fast._solver.results import judge_fault
-from tcsexam_fast._solver.submission import Language
 from tcsexam_fast._tracks import replies
 from tcsexam_fast._tracks.scorer import (
     PROGRAM_OPTIONS,
@@ -47,14 +46,10 @@ class SolverScorer(BaseScorer):
         block = replies.program_in(reply, self._options.get("language"))
         return self._grade(encoded(block.text), block.language, cancel)
 
-    def of_file(
-        self, content: bytes, language: Language | None, cancel: Cancellation | None
-    ) -> Outcome:
+    def of_file(self, content: bytes, language: str | None, cancel: Cancellation | None) -> Outcome:
         return self._grade(content, language, cancel)
 
-    def _grade(
-        self, source: bytes, language: Language | None, cancel: Cancellation | None
-    ) -> Outcome:
+    def _grade(self, source: bytes, language: str | None, cancel: Cancellation | None) -> Outcome:
         (grading,) = grade_many(
             self._address,
             [source],

@@ -24,6 +24,7 @@ from tcsexam_fast._catalogue.track import (
     Recheck,
     Request,
     Track,
+    Vetted,
 )
 from tcsexam_fast._host import hardware
 from tcsexam_fast._native import Cancellation, Control
@@ -147,7 +148,7 @@ class SolverTrack:
         options, reasons = options_in_exam(found, exam)
         solvers = [find_submission(found, (self.submission_in(app) or [app])[0]) for app in apps]
         plan = make_plan(found, options, exam.executor, exam.place, solvers)
-        plan = dataclasses.replace(plan, unofficial=(*plan.unofficial, *reasons))
+        plan = dataclasses.replace(plan, doubts=(*plan.doubts, *reasons))
         return [SolverAttempt(plan, solver) for solver in solvers]
 
     def diagnose(self, task: SolverTask, exam: ExamContext) -> list[Finding]:
@@ -170,6 +171,11 @@ class SolverTrack:
 
         has_instance = options.keys() & {"instance", "instance_text"}
         return (AnswerScorer if has_instance else SolverScorer)(address, task, options)
+
+    def vet(self, task: SolverTask, exam: ExamContext) -> Vetted:
+        from .vetting import vet
+
+        return vet(task, exam)
 
     def harbor(self) -> HarborSide:
         from . import harbor

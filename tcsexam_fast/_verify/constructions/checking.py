@@ -36,7 +36,9 @@ class WitnessChecker:
         self.task = task
         self._given = dict(params)
         self.family, self.params = _family_at(task, params)
-        self._referee = Referee(task, self.family, self.params, self._recheck)
+        self._referee = Referee(
+            task, self.family.fact_names, self.family.has_decimal_values, self.params, self._recheck
+        )
         self._grade = _families.Grader(self.family, self._referee, Verdict).grade
         self.reader = reading.Reader(self.family.layout, self.params)
 
@@ -150,7 +152,10 @@ def _family_at(
     family_type = FAMILY_TYPES.get(task.family)
     if family_type is None:
         known = ", ".join(sorted(FAMILY_TYPES))
-        raise InputError(f"{task.id} names the unknown family {task.family!r}; there are: {known}")
+        raise InputError(
+            f"{task.id} names the unknown family {task.family!r}; there are: {known}; "
+            "or name a .py file of its folder"
+        )
     params = Parameters(task.id, {**task.params, **given})
     family = family_type(params)
     params.require_all_known()

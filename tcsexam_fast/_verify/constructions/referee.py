@@ -2,11 +2,11 @@
 
 import dataclasses
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
 from tcsexam_fast._base.verdict import Milestone, Verdict
 from tcsexam_fast._native import Undecided
@@ -15,9 +15,6 @@ from . import exact
 from .statement import cell_label
 from .task import Cell, ConstructionTask, Exact, Scoring
 from .witness import AnyWitness, Witness
-
-if TYPE_CHECKING:
-    from tcsexam_fast._families import Family
 
 Value: TypeAlias = int | Fraction
 Facts: TypeAlias = Mapping[str, int]
@@ -79,9 +76,11 @@ class Scale:
 @dataclass
 class Referee:
     task: ConstructionTask
-    family: "Family"
+    fact_names: Sequence[str]
+    has_decimal_values: bool
     params: Mapping[str, int | Fraction | str]
-    recheck: Recheck
+    recheck: Recheck | None
+    """Needed where there are cells."""
 
     def __post_init__(self) -> None:
         scoring = self.task.scoring
@@ -93,27 +92,36 @@ class Referee:
         self, value: Value, note: str, measures: tuple[int, ...], count: int
     ) -> Verdict | Callable[[AnyWitness], Verdict]:
         """The verdict, or a function that gives it once it has seen the witness."""
+        facts = dict(zip(self.fact_names, measures, strict=False))
+        if missed := self._missed_cell(value, facts):
+            assert self.recheck is not None
+            return partial(self.recheck, missed, count)
+        verdict, is_beyond_record = self.verdict(value, note, facts, count)
+        if is_beyond_record:
+            return partial(self._confirm, verdict, value, {**self.params, **facts})
+        return verdict
+
+    def verdict(self, value: Value, note: str, facts: Facts, count: int) -> tuple[Verdict, bool]:
+        """And whether the value is beyond the record, and so needs a second check."""
         if self.task.scoring is None:
-            return self._accepted(value, note, count, None, None)
-        facts = dict(zip(self.family.fact_names, measures, strict=False))
+            return self._accepted(value, note, count, None, None), False
         scales = self._scales_for(self.task.scoring, value, facts)
         if not scales:
-            return self._unscored(value, note, facts, count)
+            note = f"{note}; {self.task.id} gives no reward for that".removeprefix("; ")
+            return self._accepted(value, note, count, 0.0, "baseline"), False
         for scale in scales:
             if scale.compare(value, scale.bound) > 0:
                 reason = (
                     f"the value {value} is beyond the proven bound {scale.bound}, "
                     "so the checker or the bound is wrong"
                 )
-                return Verdict("judge_failed", reason=reason)
+                return Verdict("judge_failed", reason=reason), False
         rewards = [scale.reward(value) for scale in scales]
         best = scales[rewards.index(max(rewards))]
         if best.cell.at_least:
             note += f"; scored for {cell_label(best.cell)}"
         verdict = self._accepted(value, note, count, max(rewards), best.milestone(value))
-        if best.is_beyond_record(value):
-            return partial(self._confirm, verdict, value, {**self.params, **facts})
-        return verdict
+        return verdict, best.is_beyond_record(value)
 
     def _accepted(
         self,
@@ -128,7 +136,7 @@ class Referee:
             number, text = value, None
         else:
             number = value.numerator / value.denominator
-            text = exact.spelt(value, as_decimal=self.family.has_decimal_values)
+            text = exact.spelt(value, as_decimal=self.has_decimal_values)
         violations = 0 if count else None
         return Verdict("ok", number, note, text, reward, milestone=milestone, violations=violations)
 
@@ -147,10 +155,11 @@ class Referee:
             and (cell.largest_value is None or value <= cell.largest_value)
         )
 
-    def _unscored(
-        self, value: Value, note: str, facts: Facts, count: int
-    ) -> Verdict | Callable[[AnyWitness], Verdict]:
+    def _missed_cell(self, value: Value, facts: Facts) -> Facts | None:
         """An object that falls short of every cell of its kind is rejected by the nearest one."""
+        scoring = self.task.scoring
+        if not (scoring and scoring.cells) or self._scales_for(scoring, value, facts):
+            return None
         missed = [
             cell.at_least
             for cell in (scale.cell for scale in self._scales)
@@ -158,10 +167,7 @@ class Referee:
             and not cell.at_least.keys() & self.params.keys()
             and any(facts.get(name, 0) < least for name, least in cell.at_least.items())
         ]
-        if missed:
-            return partial(self.recheck, min(missed, key=lambda cell: [*cell.values()]), count)
-        note = f"{note}; {self.task.id} gives no reward for that".removeprefix("; ")
-        return self._accepted(value, note, count, 0.0, "baseline")
+        return min(missed, key=lambda cell: [*cell.values()], default=None)
 
     def _confirm(
         self, verdict: Verdict, value: Value, params: Mapping[str, object], witness: AnyWitness

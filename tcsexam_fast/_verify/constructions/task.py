@@ -85,6 +85,15 @@ class ConstructionTask(Task, frozen=True, kw_only=True):
     params: dict[str, Exact] = msgspec.field(default_factory=dict)
     scoring: Scoring | None = None
 
+    def __post_init__(self) -> None:
+        if self.has_own_family and self.scoring and (self.scoring.cells or self.scoring.at_most):
+            raise ValueError("a family of your own has no measures, so no `cells` and no `at_most`")
+
+    @property
+    def has_own_family(self) -> bool:
+        """Whether that is a Python file in the folder."""
+        return self.family.endswith(".py")
+
     def statement(self) -> str:
         from .statement import scoring_section
 

@@ -39,6 +39,8 @@ def construction_problem(task: LeanTask) -> Problem:
 
 
 class _Construction:
+    main_names: tuple[str, ...] = ()
+
     def __init__(self, task: LeanTask, settings: ClaimSettings) -> None:
         self._settings = settings
         self._text = task.reference()

@@ -35,7 +35,7 @@ def export_lean(
     for a task that forbids `native_decide`, and for a value that upstream's task does not take.
     """
     found = find_task(task)
-    if not isinstance(found, ConstructionTask) or found.scoring is None:
+    if not isinstance(found, ConstructionTask) or found.scoring is None or found.has_own_family:
         raise InputError(f"{found.id} is none of upstream's construction tasks")
     lean_task = in_checkout(upstream, found.id)
     problem = lean_task and load_problem(lean_task)

@@ -74,6 +74,8 @@ class Problem(Protocol):
 
     reference: Reference
     time_limit: float
+    main_names: tuple[str, ...]
+    """The reference's theorems whose proof earns the whole reward."""
 
     def read(self, source: Source, *, apply_rules: bool) -> Attempt:
         """Raises Rejection."""

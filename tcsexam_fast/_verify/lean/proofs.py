@@ -59,6 +59,7 @@ class Proofs:
         self._fixed = text[: rules.fixed_end(text, at_line_start=False)]
         self._request = Request(tuple(map(self._target, self._names)))
         self.reference = Reference(text, self._request.names)
+        self.main_names = tuple(map(self._full, self._mains))
         self._has_checkpoints = len(self._names) > len(self._mains)
         self.time_limit: float = limits.LADDER_S if self._has_checkpoints else limits.THEOREM_S
         if self._is_open:

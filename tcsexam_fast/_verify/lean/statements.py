@@ -113,6 +113,7 @@ class Statement:
     def __init__(self, task: StatementTask) -> None:
         self._task = task
         self.reference = Reference(task.reference(), (task.name,))
+        self.main_names = self.reference.names
 
     def read(self, source: Source, *, apply_rules: bool) -> Attempt:
         is_file = header_of(source).text or _THEOREM.search(source.code)
