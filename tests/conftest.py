@@ -1,8 +1,11 @@
 """What every test may need, and the rule that in CI a skip is a failure."""
 
+import json
 import os
 import shutil
 import signal
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import pytest
@@ -92,3 +95,28 @@ def toy(tmp_path, monkeypatch):
     """A tiny solver task with two instances, and a cache of its own."""
     monkeypatch.setenv("TCSEXAM_CACHE", str(tmp_path / "cache"))
     return Toy(tmp_path)
+
+
+@pytest.fixture
+def mock_model(monkeypatch):
+    """A service on loopback. It keeps the requests, and sends the replies in turn."""
+    pytest.importorskip("openai")
+    requests, replies = [], []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            requests.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+            message = {"role": "assistant", "content": replies.pop(0)}
+            self.send_response(200)
+            self.send_header("Content-Type", "application/json")
+            self.end_headers()
+            self.wfile.write(json.dumps({"choices": [{"index": 0, "message": message}]}).encode())
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever).start()
+        monkeypatch.setenv("OPENAI_BASE_URL", f"http://127.0.0.1:{server.server_port}/v1")
+        monkeypatch.setenv("OPENAI_API_KEY", "mock")
+        for name in ("no_proxy", "NO_PROXY"):
+            monkeypatch.setenv(name, "*")
+        yield requests, replies
+        server.shutdown()

@@ -125,11 +125,13 @@ class Baselines:
     ) -> dict[str, Verdict]:
         """By key. The task must have a baseline."""
         with self._turn:
-            new = {self._cache_key(m): m for m in members if m.key not in self._known}
+            keys = [(self._cache_key(m), m) for m in members if m.key not in self._known]
+            new = dict(keys)  # Equal instances share one verdict.
             cached = cache.get(Verdict, new) if new else {}
             self._known |= {new[key].key: verdict for key, verdict in cached.items()}
             if missing := [member for key, member in new.items() if key not in cached]:
                 self._run(missing, progress)
+            self._known |= {member.key: self._known[new[key].key] for key, member in keys}
             return {member.key: self._known[member.key] for member in members}
 
     def _run(self, members: list[Member], progress: Progress) -> None:

@@ -30,7 +30,7 @@ from tcsexam_fast._verify.answers.task import SOURCES, SolverTask
 from .compiler import COMPILERS
 from .endings import NO_ROOM, hosts_fault
 from .languages import CPP, PROGRAM, PYTHON, filled
-from .quick_build import QuickBuild
+from .quick_build import QuickBuild, run_logged
 from .submission import Submission, copy_into, relocate
 from .tools import promised_paths, solvers_view, tools_to_watch, with_toolchain
 
@@ -140,9 +140,12 @@ def build(order: BuildJob, app: Path, host: LocalExecutor) -> Build:
         command = _command(order, app, values)
         if not command:
             return Build(program)
-        quick = None
-        if submission.is_in(CPP) and solvers_view(task, layout).has("/bin/sh"):
-            quick = QuickBuild(command, app, host, layout)
+        is_compiled = submission.language is not None and not submission.is_in(PYTHON)
+        is_logged = is_compiled and solvers_view(task, layout).has("/bin/sh")
+        quick = (
+            QuickBuild(command, app, host, layout) if is_logged and submission.is_in(CPP) else None
+        )
+        run = quick.compile if quick else run_logged if is_logged else Sandbox.run
         if quick and (log := quick.restore()) is not None:
             return Build(program, log)
 
@@ -167,7 +170,7 @@ def build(order: BuildJob, app: Path, host: LocalExecutor) -> Build:
             if next(tries):
                 _copy(submission, app, is_relocated)
             sandbox.clear()
-            usage = quick.compile(sandbox, job) if quick else sandbox.run(job)
+            usage = run(sandbox, job)
             return usage if _ending(limit_s, usage) else replace(usage, disturbance=None), None
 
         cores = host.cores_for(_BUILD_CORES if submission.kind == "folder" else 1)

@@ -68,7 +68,7 @@ class QuickBuild:
         """`job` is the plain build."""
         compiler = self._compiler
         if not compiler:
-            return _run_logged(sandbox, job)
+            return run_logged(sandbox, job)
         if not (headers := precompiled.leading_headers(self._source)):
             return self._compile(compiler, sandbox, job, None)
 
@@ -96,7 +96,7 @@ class QuickBuild:
             command += ["-include", ahead.header]
             own.append(str(ahead.header))
             readable.append(ahead.header.parents[1])
-        usage = _run_logged(sandbox, replace(job, argv=command, readable=readable))
+        usage = run_logged(sandbox, replace(job, argv=command, readable=readable))
         headers = compiler.take_dependencies(self._app, own)
         if self._key and headers is not None and _succeeded(usage):
             headers += ahead.dependencies if ahead else ()
@@ -107,7 +107,7 @@ class QuickBuild:
         return usage
 
 
-def _run_logged(sandbox: Sandbox, job: Job) -> Usage:
+def run_logged(sandbox: Sandbox, job: Job) -> Usage:
     """A run keeps only the end of standard error, where a compiler's first errors are not."""
     path = sandbox.output_dir / "build.log"
     usage = sandbox.run(replace(job, argv=[*_JOIN_STREAMS, *job.argv], stdout=path))

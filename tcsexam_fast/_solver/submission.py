@@ -1,5 +1,6 @@
 """Tells what kind of submission a path is, and copies it to where it will be built."""
 
+import codecs
 import os
 import re
 import stat
@@ -47,7 +48,7 @@ class Submission:
             return {"file": PROGRAM}
         file, names = self.language.file or self.language.saved_name, {}
         if "{java_" in "".join((file, *self.language.build, *self.language.run)):
-            with self.path.open(encoding="utf-8", errors="replace") as source:
+            with self.path.open(encoding="utf-8-sig", errors="replace") as source:
                 names = java.class_names(source.read(_MAX_RELOCATED_BYTES))
         return names | {"file": languages.filled([file], names)[0]}
 
@@ -99,6 +100,8 @@ def copy_into(submission: Submission, app: Path) -> None:
         target = app / submission.names()["file"]
         copying.copy_file(submission.path, target, Copier(app))
         target.chmod(0o755)
+        if submission.is_in("java"):  # Editors write a byte-order mark, and javac refuses it.
+            target.write_bytes(target.read_bytes().removeprefix(codecs.BOM_UTF8))
 
 
 def relocate(app: Path) -> None:

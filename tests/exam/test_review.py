@@ -6,8 +6,6 @@ import json
 import random
 import shlex
 import subprocess
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
@@ -220,31 +218,6 @@ def test_a_broken_record_gets_a_folder_too(tmp_path):
     written = result.folders["m/own/1"]
     assert (result.faults, (written / "submission/cap.txt").read_text()[:3]) == ({}, "0 0")
     assert json.loads((written / "second-check.json").read_text())["records"][0]["value"] == 4
-
-
-@pytest.fixture
-def mock_model(monkeypatch):
-    """A service on loopback. It keeps the requests, and sends the replies in turn."""
-    pytest.importorskip("openai")
-    requests, replies = [], []
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            requests.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
-            message = {"role": "assistant", "content": replies.pop(0)}
-            self.send_response(200)
-            self.send_header("Content-Type", "application/json")
-            self.end_headers()
-            self.wfile.write(json.dumps({"choices": [{"index": 0, "message": message}]}).encode())
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever).start()
-        monkeypatch.setenv("OPENAI_BASE_URL", f"http://127.0.0.1:{server.server_port}/v1")
-        monkeypatch.setenv("OPENAI_API_KEY", "mock")
-        for name in ("no_proxy", "NO_PROXY"):
-            monkeypatch.setenv(name, "*")
-        yield requests, replies
-        server.shutdown()
 
 
 def test_a_models_proposal_is_labelled_and_changes_no_score(small, mock_model):

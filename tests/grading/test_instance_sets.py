@@ -219,3 +219,8 @@ def test_a_longer_set_starts_with_the_shorter_and_hides_its_seed(tmp_path):
         generate("bpp-bpplib", count=1, seed="", out=tmp_path / "other")
     with pytest.raises(InputError, match="from 3 to"):
         generate("bpp-bpplib", count=1, seed=1, size=2, out=tmp_path / "other")
+
+
+def test_equal_instances_each_get_the_baseline(toy):
+    toy.write("hidden/c.in", "10\n")
+    assert [each.baseline for each in toy.grade(toy.script("cat")).records] == [20, 40, 20]

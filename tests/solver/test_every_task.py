@@ -7,7 +7,7 @@ from random import Random
 import pytest
 from hypothesis import settings
 
-from tcsexam_fast import check, check_many, grade, load_instance, tasks
+from tcsexam_fast import check, check_many, grade_many, load_instance, tasks, vet
 from tcsexam_fast._verify.answers.task import find_solver_task
 from tests.solver.kit import (
     SOLVER_TASKS,
@@ -135,8 +135,25 @@ def test_rubbish_is_never_accepted(task):
         assert check(task, (rubbish,) * len(made.files), made.answer).status == "judge_failed"
 
 
+@pytest.mark.parametrize("difficulty", ["medium", "hard"])
+def test_harder_instances_have_a_k_that_an_answer_reaches(task, difficulty):
+    rules = find_solver_task(task).generator
+    for index in range(NUM_INSTANCES):
+        for size in (rules.min_size, min(rules.min_size + 7 * index + 5, rules.max_size)):
+            made = generated(task, size=size, index=index, difficulty=difficulty)
+            value = plain_value(task, made.files, made.answer)
+            assert check(task, made.files, made.answer).value == value == made.best_known
+
+
+def test_the_task_passes_vetting_and_its_baseline_is_below_k(task):
+    outcomes = {each.subject: each for each in vet(task).findings}
+    assert all(each.outcome != "failed" for each in outcomes.values()), outcomes
+    for subject in ("samples", "generator", "its answers", "baseline", "B and K"):
+        assert outcomes[subject].outcome == "ok", outcomes[subject]
+
+
 def test_baseline_is_graded_out_of_the_box(task):
-    grading = grade(task, "baseline")
+    (grading,) = grade_many(task, ["baseline"], count=2, difficulty="easy")
     statuses = {record.status for record in grading.records}
     may_fail = {"unsolved"} if find_solver_task(task).scoring.kind == "solve" else set()
     assert statuses - may_fail == {"ok"}, (grading.records, grading.build_log)

@@ -10,7 +10,7 @@ import pytest
 
 from tcsexam_fast import InputError, JudgeError, generate, tasks
 from tcsexam_fast._verify.answers.task import find_solver_task
-from tests.cli import ROOT
+from tests.cli import ROOT, run_command
 from tests.toy import Toy
 
 RELEASED_SETS = json.loads(Path(__file__).with_name("released_sets.json").read_text())
@@ -123,3 +123,27 @@ def test_the_easy_public_set_is_the_released_one(task, tmp_path):
         path.name.encode() + path.read_bytes() for path in sorted(tmp_path.iterdir())
     )
     assert hashlib.sha256(content).hexdigest() == RELEASED_SETS[task]
+
+
+def test_a_strong_solver_raises_k_and_never_lowers_it(toy):
+    write_generator(
+        toy, best="[number + 9, number + 1, None, number][index], is_optimal=index == 3"
+    )
+    solver = toy.script("read n; echo $((n + 5))")
+    flags = ("--count=4", "--seed=1", "--out", toy.root / "set", "--time-limit=9")
+    done = run_command("generate", toy.task, *flags, "--improve-with", solver)
+    assert "raised K on 2; K is the optimum on 1" in done.stdout, done
+    least = [int(path.read_text()) for path in sorted((toy.root / "set").glob("*.in"))]
+    assert best_values(toy.root / "set") == [
+        n + d for n, d in zip(least, (5, 1, 5, 0), strict=True)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("solver", "words"), [(b"print(", "Build failed"), (b"print(0)", "no valid answer")]
+)
+def test_a_solver_that_gives_nothing_leaves_no_set(toy, solver, words):
+    write_generator(toy, best="None")
+    with pytest.raises(InputError, match=words):
+        numbers(toy, "set", improve_with=solver)
+    assert list((toy.root / "set").iterdir()) == []
