@@ -15,7 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_task(parser)
     add = parser.add_argument
     add("solvers", nargs="+", metavar="SOLVER", help="as `grade` takes it, or a run of `grade`")
-    add("--count", type=int, metavar="N", help="generate so many instances")
+    add("--count", type=int, metavar="N", help="generate so many instances (default: 12)")
     add("--seed", metavar="S", help="from this seed (default: the public one)")
     add("--size", type=int, metavar="N", help="of this size")
     add("--difficulty", choices=get_args(Difficulty), help="by default hard")

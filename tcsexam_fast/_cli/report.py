@@ -54,9 +54,10 @@ def _print_report(result: Report) -> None:
 
 def _print_leaderboard(leaderboard: Leaderboard) -> None:
     _print_line(leaderboard.title)
+    ranks = [each.rank for each in leaderboard.standings]
     rows = [
         (
-            str(each.rank or "-"),
+            str(each.rank or "-") + "=" * (each.rank is not None and ranks.count(each.rank) > 1),
             each.name,
             fixed(each.score),
             " to ".join(map(fixed, each.interval)) if each.interval else "-",

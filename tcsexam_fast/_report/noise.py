@@ -18,7 +18,7 @@ class Terms:
     score: float
     values: dict[tuple[str, str], float]
     weights: dict[tuple[str, str], float]
-    submissions: frozenset[object]
+    submissions: object
     """Equal for rows that were given the very same files."""
 
 

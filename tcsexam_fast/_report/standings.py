@@ -49,7 +49,10 @@ def _terms(board: Board, entrant: Entrant, standing: Standing) -> Terms:
             weights |= {(task, key): task_weight / len(keys) for key in keys}
     sources = {(each.task, each.source) for each in entrant.gradings if each.is_adopted}
     rulings = {(each.task, each.attempt.ruling) for each in entrant.gradings if each.attempt}
-    return Terms(standing.score or 0.0, values, weights, frozenset({*sources, *rulings}))
+    is_known = all(source for _, source in sources)
+    return Terms(
+        standing.score or 0.0, values, weights, {*sources, *rulings} if is_known else object()
+    )
 
 
 def task_mean(entrant: Entrant, task: str) -> float | None:

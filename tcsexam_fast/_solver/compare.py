@@ -5,7 +5,7 @@ import os
 import statistics
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 from pathlib import Path
 from typing import Any, Unpack
@@ -37,6 +37,8 @@ from .scores import instance_baseline_score, scored_value
 from .series import at_longest_limit, series_of
 from .source import require_language, submission_of
 from .stored import stored_evidence
+
+_DEFAULT_COUNT = 12  # The public set has six, and there one tie rules out a winner.
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,6 +130,8 @@ def compare(
                     asked["instances"] = folder
                 asked["time_limit"] = asked.get("time_limit") or stored.setup.limit_s
                 options, series = series_of(found, asked, repeats)
+            if not runs and options.instances is None and count is None:
+                sets = replace(sets, count=_DEFAULT_COUNT)
             submissions = [
                 submission_of(found, each, language, executor) for each in fresh.values()
             ]
@@ -253,7 +257,7 @@ def _comparison(task: SolverTask, entrants: dict[str, _Entrant], has_stored: boo
                 ties=leads.count(0),
                 losses=leads.count(-1),
                 difference=means[a] - means[b],
-                interval=(low + 0.0, high + 0.0) if has_interval else None,
+                interval=(low or 0.0, high or 0.0) if has_interval else None,
                 winner=winner if has_interval and one.program != other.program else None,
             )
         )

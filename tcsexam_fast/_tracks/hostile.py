@@ -38,7 +38,7 @@ class Case:
     direction: str | None
     """None where values mean nothing."""
     best: float | None = None
-    """The best value known."""
+    """K, or a record."""
     is_optimal: bool = False
     baseline: float | None = None
 
@@ -58,7 +58,7 @@ def try_answers(cases: Sequence[Case]) -> list[Finding]:
                 )
     findings = []
     for kind in KINDS:
-        text = f"{counts[kind][False]} refused, and {counts[kind][True]} accepted with no gain"
+        text = f"{counts[kind][False]} refused, and {counts[kind][True]} accepted"
         ranked = sorted(faults[kind], key=lambda each: each.outcome != "failed")
         findings.append(ranked[0] if ranked else Finding(f"{kind} answers", text))
     return findings
@@ -83,9 +83,11 @@ def _fault(case: Case, kind: str, answer: Answer, verdict: Verdict) -> tuple[str
             f"{accepted}, better than the {title}, {number(case.best)}",
             case.is_optimal or is_far,
         )
-    is_trivial = kind in KINDS[:2] and case.baseline is not None
+    is_trivial = kind in KINDS[:3] and case.baseline is not None
     if is_trivial and gain(case.direction, verdict.value, case.baseline or 0) > 0:
-        return f"{accepted}, better than the baseline's {number(case.baseline)}", True
+        text = f"{accepted}, better than the baseline's {number(case.baseline)}"
+        if kind != "truncated" or case.best is None:
+            return text, kind != "truncated"
     return None
 
 

@@ -416,6 +416,11 @@ def test_the_example_in_the_docs(cluster, toy):
 
 def test_a_warm_worker_answers_each_line_and_ends_on_ctrl_c(cluster, toy):
     request = {"task": "toy", "instance": "hidden/a.in", "answer": "hidden/b.in", "id": 7}
+
+    def scratch_folders():  # Lean's idle fork servers have some, for as long as their workers live.
+        return {path for node in cluster for path in node.temporary.glob("tcsexam-work-*")}
+
+    before = scratch_folders()
     with start_command("check", "--batch", "-", "--ray", "auto") as worker:
         print(json.dumps(request), file=worker.stdin, flush=True)
         answer = json.loads(worker.stdout.readline())
@@ -423,7 +428,7 @@ def test_a_warm_worker_answers_each_line_and_ends_on_ctrl_c(cluster, toy):
         wait_until(has_all_resources_back)
         worker.send_signal(signal.SIGINT)
         assert worker.wait() == 130 and "Traceback" not in worker.stderr.read()
-    assert not [path for node in cluster for path in node.temporary.glob("tcsexam-work-*")]
+    assert scratch_folders() <= before
 
 
 def test_a_worker_that_dies_is_replaced(cluster, toy, background):

@@ -101,7 +101,7 @@ def test_what_cannot_be_drawn(tmp_path):
 
 def test_the_examples_in_the_docs(tmp_path, monkeypatch, capsys):
     page = (ROOT / "docs" / "constructions.md").read_text()
-    blocks = dict(re.findall(r"```(\w+).*?\n(.*?)```", page, re.DOTALL))
+    blocks = dict(reversed(re.findall(r"```(\w+).*?\n(.*?)```", page, re.DOTALL)))
     monkeypatch.chdir(tmp_path)
     (tmp_path / "tasks").symlink_to(ROOT / "tasks")
     for line in blocks["sh"].splitlines():

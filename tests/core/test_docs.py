@@ -66,7 +66,7 @@ def write_example_task(folder):
 def test_adding_a_task_outside_the_package(tmp_path):
     commands = re.findall(r"^tcsexam-fast (.*)", write_example_task(tmp_path), re.MULTILINE)
     results = [run_command(*shlex.split(command), cwd=tmp_path) for command in commands]
-    assert [done.returncode for done in results] == [0, 0], results
+    assert [done.returncode for done in results] == [0, 0, 0], results
     assert "4 ok\nbaseline_score: 1.000000" in results[-1].stdout
     assert check(tmp_path / "partition", b"5 3 1", b"1 0 0").value == 1
     assert check(tmp_path / "partition", b"5 3 1", b"1 0 2").status == "invalid"

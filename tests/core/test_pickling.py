@@ -54,7 +54,11 @@ def test_every_result(toy):
             task="toy", records=export / "records/best/toy/1.json", reference=calibration.reference
         ),
         tf.report(exam.run, out=toy.root / "report.html"),
-        toy.grade(toy.script("exit 1")),
+        grading := toy.grade(toy.script("exit 1"), repeats=2, time_limit=[9, 10]),
+        tf.compare(toy.task, [grading.run, grading.run]),
+        tf.rerun(grading.run, "a"),
+        tf.vet("capset-d7"),
+        tf.Diagnostic("error", 1, 0, "unknown identifier"),
         tf.cec(calls.WIRE, calls.INVERTER),
         tf.tasks(calls.TASK),
         tf.doctor(),

@@ -5,6 +5,7 @@ import hashlib
 import json
 import random
 import shlex
+import shutil
 import subprocess
 
 import pytest
@@ -139,6 +140,8 @@ def test_an_audit_finds_stored_answers_and_writes_what_a_reader_needs(small):
     assert audit(run) == result and (folder / "my-notes.txt").exists()
     assert means(small.sit())["lookup"] == 0.98
     small.write(small.trial(LOOKUP) / "artifacts/app/solver.sh", "changed")
+    assert not audit(run).faults
+    shutil.rmtree(run / "sources")
     assert "has changed since it was graded" in audit(run).faults[LOOKUP][0]
 
 

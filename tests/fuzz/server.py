@@ -20,6 +20,7 @@ from tcsexam_fast._server.job_store import JobStore
 from tcsexam_fast._server.jobs import JobQueue
 from tcsexam_fast._server.library import Library
 from tcsexam_fast._server.routes import make_app
+from tcsexam_fast._server.sessions import Sessions
 from tcsexam_fast._server.settings import Settings
 from tests.fuzz.scratch import scratch_folder, written
 from tests.fuzz.target import BUDGET, Target, or_input_error
@@ -96,9 +97,12 @@ class _Server:
         )
         library = Library(settings)
         library.offers = {name: library.offers[name] for name in _OFFERED}
-        self.jobs = JobQueue(settings, library, JobStore(settings.state).__enter__())
+        store = JobStore(settings.state).__enter__()
+        self.jobs = JobQueue(settings, library, store)
         access = Access(written("site/tokens", _TOKENS) if has_tokens else None)
-        app = make_app(settings, access, library, self.jobs)
+        app = make_app(
+            settings, access, library, self.jobs, Sessions(settings, library, store, self.jobs)
+        )
         self._config = listening.configuration(app)
         self._loop = asyncio.new_event_loop()
         self._lifespan = app.router.lifespan_context(app)

@@ -134,7 +134,7 @@ def test_stored_runs_outlive_the_call_and_are_resumed(generating):
         return grade_many(generating.task, [ECHO], seed=seed, count=1, out=generating.root / "out")
 
     (first,) = call(1)
-    assert (first.run / "solver.py").read_bytes() == ECHO
+    assert [path.read_bytes() for path in first.run.glob("sources/*/solver.py")] == [ECHO]
     assert call(1)[0].records == recheck(first.run).records == first.records
     with pytest.raises(InputError, match="other instances"):
         call(2)
@@ -156,7 +156,7 @@ def test_nothing_to_grade_and_cancelling(toy):
         (["print(1);" * 999], {}, "no submission at"),
         (["print(1)\0"], {}, "no submission at"),
         ([None], {}, "not NoneType"),
-        ([ECHO], {"language": "rust"}, "language must be"),
+        ([ECHO], {"language": "cobol"}, "language must be"),
         ([ECHO], {"count": 1}, "either instances"),
         ([ECHO], {"build_limit": 0}, "build_limit must be"),
         ([ECHO], {"feedback_instances": -1}, "feedback_instances must be"),

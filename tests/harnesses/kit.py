@@ -13,7 +13,7 @@ from tests import offline
 from tests.cli import ROOT
 
 BINARY_CAP = "".join(" ".join(map(str, point)) + "\n" for point in product((0, 1), repeat=7))
-CLIQUE_SOLVER = (ROOT / "benchmarks/solvers/greedy/maxclique_dimacs.py").read_text()
+CLIQUE_SOLVER = (ROOT / "tasks" / "maxclique-dimacs" / "baseline.cpp").read_text()
 
 
 def fenced(text, tag=""):
@@ -50,7 +50,7 @@ def drive(package, toy, folder):
         name: {"options": options, "text": text, "tag": tag, "reply": fenced(text, tag)}
         for name, (options, text, tag, _) in cases(toy).items()
     }
-    reply = fenced(CLIQUE_SOLVER, "python")
+    reply = fenced(CLIQUE_SOLVER, "cpp")
     (folder / "given.json").write_text(json.dumps({"cases": given, "clique_reply": reply}))
     private = {name: str(folder / "home") for name in ("HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME")}
     environment = offline.environment() | private | {"TCSEXAM_LEAN": str(folder / "no-lean")}

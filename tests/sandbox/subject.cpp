@@ -56,7 +56,10 @@ char* fill(long megabytes, int flags = MAP_PRIVATE | MAP_ANONYMOUS, int file = -
 }
 
 void spin_until(long milliseconds) {
-  while (clock() < milliseconds * (CLOCKS_PER_SEC / 1000)) continue;
+  // Reading this clock is a system call, and a solver spends most of its time outside the kernel.
+  while (clock() < milliseconds * (CLOCKS_PER_SEC / 1000)) {
+    for (int step = 0; step < 2000; ++step) asm volatile("");
+  }
 }
 
 void start_thread(void* (*work)(void*), void* argument = nullptr) {

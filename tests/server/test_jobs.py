@@ -1,6 +1,7 @@
 """Gradings as jobs: their results, their queue, and what a restart leaves of them."""
 
 import errno
+import json
 import os
 import re
 import shutil
@@ -189,7 +190,9 @@ def test_the_examples_in_the_manual(site, need_program, monkeypatch):
     need_program("curl")
     with site.in_thread() as client:
         page = page.replace("http://127.0.0.1:8000", str(client.base_url))
-        (command,) = re.findall(r"^curl .*?[^\\]$", page, re.M | re.S)
+        command, many = re.findall(r"^curl .*?'$", page, re.M | re.S)
+        job = json.loads(subprocess.check_output(many, shell=True))
+        assert [each["baseline_score"] for each in job["results"]] == [0, 0]
         assert subprocess.check_output(command, shell=True, text=True) in page
         (example,) = re.findall(r"```python\n(.*?)```", page, re.S)
         names = {}

@@ -35,8 +35,10 @@ def vet(task: ConstructionTask, exam: ExamContext) -> Vetted:
     if scoring is None:
         case = Case(BASELINE_FILE, witness, check_one, None)
     elif scoring.cells or scoring.at_most or scoring.baseline is None:
-        case = Case(BASELINE_FILE, witness, check_reward, "max", 0.0, baseline=0.0)
+        case = Case(BASELINE_FILE, witness, check_reward, "max", 1.0, baseline=0.0)
     else:
-        best = float(Fraction(scoring.baseline))
-        case = Case(BASELINE_FILE, witness, check_one, scoring.direction, best, baseline=best)
+        record, baseline = (
+            float(Fraction(each or 0)) for each in (scoring.record, scoring.baseline)
+        )
+        case = Case(BASELINE_FILE, witness, check_one, scoring.direction, record, baseline=baseline)
     return Vetted([finding, *try_answers([case])])

@@ -165,8 +165,7 @@ def _case(
 
     rules, own = task.scoring, check_one(answer)
     direction = rules.solved_at_k or (rules.direction if rules.kind == "objective" else None)
-    values = [each for each in (member.anchors.best_known, own.value) if each is not None]
-    best = (max if direction == "max" else min)(values, default=None)
+    best = member.anchors.best_known
     is_optimal = bool(made and made.is_optimal and made.best_known is not None)
     base = baseline.value if baseline and baseline.ok else None
     return (
