@@ -39,7 +39,7 @@ def local_search(task, seconds):
     source = (tasks(task).folder / "baseline.cpp").read_text()
     source, count = re.subn(r"bool has_work_left\(\) \{.*?\}", CLOCK, source, flags=re.DOTALL)
     assert count == 1
-    return f"#include <chrono>\n#include <cmath>\n#define SECONDS {seconds}\n{source}"
+    return f"#include <bits/stdc++.h>\n#define SECONDS {seconds}\n{source}"
 
 
 def with_includes(path):

@@ -1,7 +1,40 @@
+// For many items: each heaviest one gets the pair, of a few hundred, that leaves the least room.
+Packing in_triples() {
+  std::multimap<long long, int> left;
+  for (size_t item = 0; item < weights.size(); ++item) left.emplace(weights[item], item);
+  Packing bins;
+  Bin loose;
+  while (!left.empty()) {
+    const auto [weight, item] = *left.rbegin();
+    left.erase(--left.end());
+    long long least = capacity;
+    auto second = left.end(), third = left.end();
+    for (int tries = 0; tries < 200 && least > 0 && !left.empty(); ++tries) {
+      const long long lightest = left.begin()->first;
+      const auto one = left.lower_bound(
+          lightest + random_below(1 + std::max(0LL, capacity - weight - 2 * lightest)));
+      if (one == left.end()) continue;
+      auto other = left.upper_bound(capacity - weight - one->first);
+      if (other == left.begin() || --other == one) continue;
+      const long long room = capacity - weight - one->first - other->first;
+      if (room < least) least = room, second = one, third = other;
+    }
+    if (second == left.end()) {
+      loose.push_back(item);
+      continue;
+    }
+    bins.push_back({item, second->second, third->second});
+    left.erase(second), left.erase(third);
+  }
+  pack(loose, bins);
+  return bins;
+}
+
 // Lists the triples that fill a bin exactly, and searches for disjoint ones that hold all items: a
 // loose item's triple may push one other out, and now and then two.
 void strong_search(Packing& best) {
   const int size = weights.size();
+  if (size > 10'000) return search(best = in_triples());
   Bin order(size);
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, {}, [](int item) { return weights[item]; });
