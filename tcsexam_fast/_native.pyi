@@ -49,7 +49,7 @@ def evaluate_gates(rounds: int, /) -> int: ...
 def keep_freed_memory() -> None: ...
 
 # bindings/cec.cpp
-_OutsideSolver: TypeAlias = Callable[[bytes, int], tuple[bool | None, list[int]]]
+_OutsideSolver: TypeAlias = Callable[[bytes, int, bool], tuple[bool | None, memoryview]]
 
 def compare_circuits(
     a: Circuit,
@@ -59,6 +59,7 @@ def compare_circuits(
     solve: _OutsideSolver | None,
     certificate: Sequence[int],
     without: set[str] = ...,
+    work_limit: int = ...,
 ) -> dict[str, Any]: ...
 def check_circuit_answer(
     instance: Instance, answer: Text, control: Control, solve: _OutsideSolver | None, /
@@ -122,6 +123,7 @@ def check_proof(
     read: Callable[[int], bytes],
     control: Control,
     max_live_bytes: int = ...,
+    has_parts: bool = ...,
 ) -> int: ...
 
 # bindings/sygus.cpp

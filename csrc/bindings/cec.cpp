@@ -28,13 +28,17 @@ cec::TextSink sink_to(int descriptor) {
 // `solve` is None, or a function that outlives the result.
 cec::OutsideSolver outside_solver(py::handle solve) {
   if (solve.is_none()) return {};
-  return [solve](const std::vector<int32_t>& clauses, uint64_t conflicts) -> cec::OutsideAnswer {
+  return [solve](const std::vector<int32_t>& clauses, uint64_t conflicts,
+                 bool wants_proof) -> cec::OutsideAnswer {
     const py::gil_scoped_acquire gil;
     try {
       const py::bytes bytes(reinterpret_cast<const char*>(clauses.data()),
                             clauses.size() * sizeof(int32_t));
-      const py::tuple answer = solve(bytes, conflicts);
-      return {answer[0].cast<std::optional<bool>>(), answer[1].cast<std::vector<int32_t>>()};
+      const py::tuple answer = solve(bytes, conflicts, wants_proof);
+      const py::buffer_info numbers = answer[1].cast<py::buffer>().request();
+      const auto* first = static_cast<const int32_t*>(numbers.ptr);
+      const size_t count = numbers.size * numbers.itemsize / sizeof(int32_t);
+      return {answer[0].cast<std::optional<bool>>(), {first, first + count}};
     } catch (py::error_already_set& error) {
       if (!error.matches(py::module_::import("tcsexam_fast._native").attr("Undecided"))) throw;
       throw Undecided(py::str(error.value()));
@@ -73,20 +77,22 @@ py::dict result_to_python(const cec::Result& result, const Aig& a) {
   return py::dict(
       "status"_a = status, "output"_a = differs ? std::optional(result.output) : std::nullopt,
       "counterexample"_a = differs ? std::optional(cec::counterexample_text(result)) : std::nullopt,
-      "open_outputs"_a = py::tuple(py::cast(result.open_outputs)),
+      "open_outputs"_a = py::tuple(py::cast(result.open_outputs)), "has_parts"_a = result.has_parts,
       "reason"_a = to_python(cec::describe(result, a)),
       "statistics"_a = statistics_to_python(result.statistics));
 }
 
 py::dict compare(const Aig& a, const Aig& b, const Control& control,
                  std::optional<uint64_t> memory_bytes, const py::object& solve,
-                 const std::vector<int>& certificate, const std::set<std::string>& without) {
+                 const std::vector<int>& certificate, const std::set<std::string>& without,
+                 uint64_t work_limit) {
   cec::Options options;
   options.methods = {.simulation = !without.contains("simulation"),
                      .windows = !without.contains("windows"),
                      .sat = !without.contains("sat"),
                      .exhaustive = !without.contains("exhaustive")};
   options.disabled = without;
+  options.work_limit = work_limit;
   options.memory_limit_bytes = memory_bytes;
   options.outside_solver = outside_solver(solve);
   if (!certificate.empty()) {
@@ -109,7 +115,7 @@ uint64_t check_circuit_answer(const Instance& instance, const Text& answer, cons
 
 const Binding binding([](py::module_& module) {
   module.def("compare_circuits", &compare, "a"_a, "b"_a, "control"_a, "memory_bytes"_a, "solve"_a,
-             "certificate"_a, "without"_a = std::set<std::string>());
+             "certificate"_a, "without"_a = std::set<std::string>(), "work_limit"_a = UINT64_MAX);
   module.def("check_circuit_answer", &check_circuit_answer);
 });
 

@@ -24,10 +24,11 @@ Answer AlgebraProver::prove(std::span<const Candidate>, uint64_t budget) {
     prove_words(graph, classes, meter);
   };
   Answer answer;
+  PartsLog* const log = context_.parts();
   try {
-    const View merged = merged_view(lineage_, options_, meter);
+    const View merged = merged_view(lineage_, options_, log, meter);
     learn(merged, parities);
-    if (has_open_outputs()) learn(separate_view(lineage_, options_, meter), words);
+    if (has_open_outputs()) learn(separate_view(lineage_, options_, log, meter), words);
     if (has_open_outputs()) learn(merged, words);
     answer.is_final = true;
   } catch (const OutOfWork&) {
@@ -104,7 +105,9 @@ std::vector<Equality> AlgebraProver::equalities() {
   for_each_pair(
       network_.num_nodes(), lineage_.original().num_nodes(),
       [&](uint32_t node) { return class_of(literal_of(node)); },
-      [&](Literal x, Literal y) { found.push_back({x, y, {}}); });
+      [&](Literal x, Literal y) {
+        found.push_back({x, y, context_.link_by_parts(network_, x, y)});
+      });
   return found;
 }
 

@@ -8,8 +8,6 @@
 namespace tcsexam::cec {
 namespace {
 
-constexpr sat::StepId kConstantClause = 1;
-
 uint64_t count_clauses(const Network& miter) {
   return 1 + 3 * uint64_t{miter.num_gates()} + 2 * miter.outputs.size() + 1;
 }
@@ -33,10 +31,18 @@ Certificate::Certificate(Network& miter, uint32_t num_logs)
   }
 }
 
-size_t Certificate::write_proof(const TextSink& sink) {
+sat::StepId Certificate::some_output_differs(std::span<const OutputPair> open) {
+  std::vector<Literal> clause;
+  for (const OutputPair& pair : open) clause.push_back(difference(pair.index));
   std::vector<sat::StepId> hints = units_;
+  for (const OutputPair& pair : open) hints[pair.index] = sat::kNoStep;
+  std::erase(hints, sat::kNoStep);
   hints.push_back(num_clauses_);
-  return proof_.write_lrat(log(0).add({}, hints), sink);
+  return log(0).add(clause, hints);
+}
+
+sat::Proof::Written Certificate::write_proof(const TextSink& sink) {
+  return proof_.write(refutation_ ? refutation_ : some_output_differs({}), sink);
 }
 
 void write_formula(const Network& miter, const TextSink& sink) {

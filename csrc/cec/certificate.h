@@ -17,10 +17,19 @@
 
 namespace tcsexam::cec {
 
+constexpr sat::StepId kConstantClause = 1;
+
 // Why x equals y: the clauses (-x y) and (x -y). Both are kNoStep if x and y have one name.
 struct Link {
   sat::StepId forward = sat::kNoStep;
   sat::StepId backward = sat::kNoStep;
+};
+
+// Two named literals, and why they are equal.
+struct LinkedPair {
+  Literal x;
+  Literal y;
+  Link link;
 };
 
 class Certificate {
@@ -29,19 +38,33 @@ class Certificate {
   Certificate(Network& miter, uint32_t num_logs);
 
   sat::ProofLog& log(uint32_t number) { return proof_.log(number); }
-  size_t memory_bytes() const { return proof_.memory_bytes(); }
+  size_t memory_bytes() const {
+    return proof_.memory_bytes() + merges.capacity() * sizeof(LinkedPair);
+  }
+  uint32_t num_variables() const {
+    return first_difference_ + static_cast<uint32_t>(units_.size());
+  }
 
   Literal difference(uint32_t output) const { return literal_of(first_difference_ + output); }
   // `unit` is the clause (-d) of that output.
   void close_output(uint32_t output, sat::StepId unit) { units_[output] = unit; }
 
-  // Once every output is closed. Returns the number of steps.
-  size_t write_proof(const TextSink& sink);
+  // `empty` is the empty clause.
+  void close_all(sat::StepId empty) { refutation_ = empty; }
+
+  // The clause that one of these outputs differs, where all others are closed.
+  sat::StepId some_output_differs(std::span<const OutputPair> open);
+
+  // Once every output is closed.
+  sat::Proof::Written write_proof(const TextSink& sink);
+
+  std::vector<LinkedPair> merges;  // That the parts beyond LRAT have not been told of.
 
  private:
   uint32_t first_difference_;
   uint32_t num_clauses_;
   std::vector<sat::StepId> units_;
+  sat::StepId refutation_ = sat::kNoStep;
   sat::Proof proof_;
 };
 

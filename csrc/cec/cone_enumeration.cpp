@@ -34,12 +34,20 @@ std::vector<uint32_t> gates_below(const Network& network, Literal x, Literal y,
   return gates;
 }
 
+// Sorted, as the cut is.
+std::vector<uint32_t> gates_above(const Network& network, Literal x, Literal y,
+                                  const std::vector<uint32_t>& cut) {
+  std::vector<uint32_t> gates = gates_below(
+      network, x, y, [&](uint32_t node) { return std::ranges::binary_search(cut, node); });
+  std::ranges::sort(gates);
+  return gates;
+}
+
 // A network of the one pair, whose inputs are the sorted `cut`. Empty if the cut is not one.
 std::optional<Network> network_above(const Network& network, Literal x, Literal y,
                                      const std::vector<uint32_t>& cut) {
   const auto is_in_cut = [&](uint32_t node) { return std::ranges::binary_search(cut, node); };
-  std::vector<uint32_t> gates = gates_below(network, x, y, is_in_cut);
-  std::ranges::sort(gates);
+  const std::vector<uint32_t> gates = gates_above(network, x, y, cut);
   bool is_closed = true;
   const auto moved = [&](Literal literal) {
     const uint32_t node = node_of(literal);
@@ -65,7 +73,7 @@ std::optional<Network> network_above(const Network& network, Literal x, Literal 
 // The first cut lies below the logic that the circuits do not share. A difference on it may be one
 // that the logic beneath rules out, so the second try takes the whole cones.
 Comparison enumerate_cones(const Network& network, Literal x, Literal y, uint64_t max_work,
-                           const Context& context, uint64_t& work) {
+                           const Context& context, sat::ProofLog* log, uint64_t& work) {
   const size_t max_width = std::bit_width(max_work) + kWidthBeyondWork;
   for (const bool whole_cones : {false, true}) {
     const auto is_shared = [&](uint32_t node) {
@@ -86,7 +94,13 @@ Comparison enumerate_cones(const Network& network, Literal x, Literal y, uint64_
     if (enumeration->work() > max_work) break;
 
     const std::optional<Counterexample> values = enumeration->run(context, work);
-    if (!values) return {.finding = Finding::kEqual, .enumerated = true};
+    if (!values) {
+      Comparison equal{.finding = Finding::kEqual, .enumerated = true};
+      if (log)
+        equal.link =
+            enumerated_links(network, gates_above(network, x, y, *cut), std::array{x, y}, *log)[0];
+      return equal;
+    }
     if (!cut->empty() && network.is_gate(cut->back())) continue;
     Comparison unequal{.finding = Finding::kUnequal, .enumerated = true};
     for (size_t index = 0; index < cut->size(); ++index) {

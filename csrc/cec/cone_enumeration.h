@@ -12,6 +12,6 @@ namespace tcsexam::cec {
 
 // Unknown if no cut is narrow enough for `max_work`. Adds what it spent to `work`.
 Comparison enumerate_cones(const Network& network, Literal x, Literal y, uint64_t max_work,
-                           const Context& context, uint64_t& work);
+                           const Context& context, sat::ProofLog* log, uint64_t& work);
 
 }  // namespace tcsexam::cec

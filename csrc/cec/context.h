@@ -11,6 +11,7 @@
 #include "cec/classes.h"
 #include "cec/lineage.h"
 #include "cec/options.h"
+#include "cec/parts_log.h"
 #include "cec/patterns.h"
 #include "cec/prover.h"
 
@@ -60,6 +61,19 @@ struct Context {
     return bytes <= options.memory_limit_bytes.value_or(UINT64_MAX);
   }
 
+  // Null unless a certificate is wanted. It knows of every merge so far.
+  PartsLog* parts() {
+    if (!certificate) return nullptr;
+    if (!parts_) parts_.emplace(lineage->original(), *certificate);
+    parts_->catch_up();
+    return &*parts_;
+  }
+
+  // For literals that the parts have proved equal. Empty unless a certificate is wanted.
+  Link link_by_parts(const Network& network, Literal x, Literal y) {
+    return certificate ? parts()->link(network.named(x), network.named(y)) : Link{};
+  }
+
   const ProverContext& for_provers() {
     if (!for_provers_) {
       sat::ProofLog* log = certificate ? &certificate->log(0) : nullptr;
@@ -69,6 +83,7 @@ struct Context {
   }
 
  private:
+  std::optional<PartsLog> parts_;
   std::optional<ProverContext> for_provers_;
 };
 

@@ -16,7 +16,7 @@ Answer DiagramProver::prove(std::span<const Candidate>, uint64_t budget) {
   std::optional<View> view;
   EqualLiterals classes(network_.num_nodes());
   try {
-    view = plain_view(network_, meter);
+    view = plain_view(network_, context_.parts(), meter);
     join_by_diagrams(view->graph, classes, options, meter);
     answer.is_final = true;
   } catch (const OutOfWork&) {
@@ -25,7 +25,9 @@ Answer DiagramProver::prove(std::span<const Candidate>, uint64_t budget) {
     for_each_pair(
         network_.num_nodes(), view->graph.num_nodes(),
         [&](uint32_t node) { return view->class_of(node, classes); },
-        [&](Literal x, Literal y) { answer.equalities.push_back({x, y, {}}); });
+        [&](Literal x, Literal y) {
+          answer.equalities.push_back({x, y, context_.link_by_parts(network_, x, y)});
+        });
   }
   answer.work = meter.work();
   return answer;

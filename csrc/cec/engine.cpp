@@ -9,6 +9,7 @@
 #include <numeric>
 #include <stdexcept>
 
+#include "cec/merge.h"
 #include "cec/scheduler.h"
 #include "cec/sweeper.h"
 #include "cec/used_inputs.h"
@@ -26,7 +27,7 @@ class Engine {
     Result result;
     try {
       prove();
-      if (certificate_) write_certificate();
+      if (certificate_) result.has_parts = write_certificate();
       result.status = Status::kEquivalent;
     } catch (Difference& difference) {
       replay(std::move(difference.inputs), result);
@@ -62,17 +63,13 @@ class Engine {
     Network miter =
         used_ ? plain_miter(used_->narrowed(a_), used_->narrowed(b_)) : plain_miter(a_, b_);
     if (options_.proof_sink) context.certificate = &certificate_.emplace(miter, kNumWorkers);
-    Rewriter rewriter(miter, context.certificate);
-    for (uint32_t node = miter.first_gate(); node < miter.num_nodes(); ++node) {
-      if (node % kNodesBetweenPolls == 0) context.poll();
-      rewriter.translate(node);
-    }
-    Reduction hashed = std::move(rewriter).finish();
+    Reduction hashed = merge_equalities(miter, {}, context);
     if (!hashed.network.outputs.empty()) context.lineage.emplace(std::move(miter)).follow(hashed);
     return std::move(hashed.network);
   }
 
-  void write_certificate() {
+  // Returns whether it has parts.
+  bool write_certificate() {
     const Stopwatch stopwatch(context_, &Statistics::proof_writing_s);
     const auto polling = [&](const TextSink& sink) -> TextSink {
       return [&](std::string_view text) {
@@ -81,7 +78,9 @@ class Engine {
       };
     };
     write_formula(plain_miter(a_, b_), polling(options_.formula_sink));
-    context_.statistics.proof_steps = certificate_->write_proof(polling(options_.proof_sink));
+    const sat::Proof::Written written = certificate_->write_proof(polling(options_.proof_sink));
+    context_.statistics.proof_steps = written.num_steps;
+    return written.has_parts;
   }
 
   void replay(Counterexample inputs, Result& result) const {

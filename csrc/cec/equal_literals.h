@@ -15,6 +15,8 @@ class EqualLiterals {
     for (uint32_t node = 0; node < num_nodes; ++node) parents_[node] = literal_of(node);
   }
 
+  void add_node() { parents_.push_back(literal_of(static_cast<uint32_t>(parents_.size()))); }
+
   Literal lowest(Literal literal) {
     while (parent(literal) != literal) {
       parents_[node_of(literal)] = parent(parents_[node_of(literal)]);

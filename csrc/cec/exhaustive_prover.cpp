@@ -1,5 +1,7 @@
 #include "cec/exhaustive_prover.h"
 
+#include <numeric>
+
 #include "cec/enumeration.h"
 
 namespace tcsexam::cec {
@@ -18,6 +20,14 @@ Answer ExhaustiveProver::prove(std::span<const Candidate> candidates, uint64_t) 
   if (auto inputs = enumeration.run(context_, answer.work)) throw Difference{std::move(*inputs)};
   ++context_.statistics.exhaustive_proofs;
   for (const auto& [x, y] : candidates) answer.equalities.push_back({x, y, {}});
+  if (!context_.certificate) return answer;
+  std::vector<uint32_t> gates(network_.num_gates());
+  std::iota(gates.begin(), gates.end(), network_.first_gate());
+  std::vector<Literal> pairs;
+  for (const auto& [x, y] : candidates) pairs.insert(pairs.end(), {x, y});
+  const std::vector<Link> links =
+      enumerated_links(network_, gates, pairs, context_.certificate->log(0));
+  for (size_t at = 0; at < links.size(); ++at) answer.equalities[at].link = links[at];
   return answer;
 }
 

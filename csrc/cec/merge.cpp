@@ -1,5 +1,6 @@
 #include "cec/merge.h"
 
+#include <algorithm>
 #include <stdexcept>
 #include <unordered_map>
 
@@ -67,6 +68,14 @@ Reduction merge_equalities(const Network& network, std::span<const Equality> equ
     }
   }
   return std::move(rewriter).finish();
+}
+
+Reduction keep_outputs(Network network, std::span<const uint32_t> open) {
+  std::erase_if(network.outputs, [&](const OutputPair& pair) {
+    return !std::ranges::binary_search(open, pair.index);
+  });
+  std::vector<uint32_t> origins = drop_unused_gates(network);
+  return {std::move(network), std::move(origins), {}};
 }
 
 }  // namespace tcsexam::cec

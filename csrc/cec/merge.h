@@ -12,4 +12,8 @@ namespace tcsexam::cec {
 Reduction merge_equalities(const Network& network, std::span<const Equality> equalities,
                            Context& context);
 
+// For the pairs that were proved with no equality to merge: all but those with these sorted
+// indices.
+Reduction keep_outputs(Network network, std::span<const uint32_t> open);
+
 }  // namespace tcsexam::cec

@@ -18,11 +18,13 @@ using TextSink = std::function<void(std::string_view)>;
 // What another SAT solver made of a formula. A model is checked before it is believed.
 struct OutsideAnswer {
   std::optional<bool> satisfiable;  // Empty if its conflicts ran out.
-  std::vector<int32_t> model;       // DIMACS literals.
+  // The DIMACS literals of a model, or the numbers of an LRAT proof without its deletions.
+  std::vector<int32_t> numbers;
 };
 
-// Takes DIMACS clauses, each closed by a zero, and a number of conflicts.
-using OutsideSolver = std::function<OutsideAnswer(const std::vector<int32_t>&, uint64_t)>;
+// Takes DIMACS clauses, each closed by a zero, a number of conflicts, and whether a proof is
+// wanted.
+using OutsideSolver = std::function<OutsideAnswer(const std::vector<int32_t>&, uint64_t, bool)>;
 
 // Tests switch methods off, so that each is seen to be sound alone. Hashing always runs.
 struct Methods {
@@ -39,7 +41,7 @@ struct Options {
   uint64_t work_limit = UINT64_MAX;  // For each prover, whatever the budget is.
   std::optional<uint64_t> memory_limit_bytes;
   OutsideSolver outside_solver;  // For what sweeping leaves. May be empty.
-  // If set, only methods that leave a proof may merge, and an equivalence is written to both.
+  // If set, an equivalence is written to both.
   TextSink formula_sink;
   TextSink proof_sink;
 };
@@ -86,6 +88,7 @@ struct Result {
   std::vector<bool> counterexample;    // ...these inputs.
   std::string reason;                  // If undecided: the limit that was reached.
   std::vector<uint32_t> open_outputs;  // If undecided.
+  bool has_parts = false;              // Whether its proof has steps beyond LRAT.
   Statistics statistics;
 };
 

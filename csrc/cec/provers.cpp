@@ -27,12 +27,12 @@ std::unique_ptr<Prover> make(const Network& network, Context& context) {
 std::vector<ProverKind> prover_kinds(const Tuning& tuning) {
   const SchedulerOptions& budgets = tuning.scheduler;
   return {
-      {"sweep", make<SweepProver>, budgets.sweep, true},
-      {"algebra", make<AlgebraProver>, budgets.algebra, false},
-      {"diagrams", make<DiagramProver>, budgets.diagrams, false},
-      {"ripple", make<RippleProver>, budgets.ripple, false},
-      {"exhaustive", make<ExhaustiveProver>, budgets.exhaustive, false, ExhaustiveProver::work},
-      {"outside", make<OutsideProver>, budgets.outside, false},
+      {"sweep", make<SweepProver>, budgets.sweep},
+      {"algebra", make<AlgebraProver>, budgets.algebra},
+      {"diagrams", make<DiagramProver>, budgets.diagrams},
+      {"ripple", make<RippleProver>, budgets.ripple},
+      {"exhaustive", make<ExhaustiveProver>, budgets.exhaustive, ExhaustiveProver::work},
+      {"outside", make<OutsideProver>, budgets.outside},
   };
 }
 

@@ -14,7 +14,6 @@ struct ProverKind {
   const char* name;  // In the statistics, and for Options::disabled.
   std::unique_ptr<Prover> (*make)(const Network&, Context&);
   ProverBudget budget;
-  bool certifies;  // Whether it may run when a certificate is wanted.
   // Only for a prover that can tell beforehand what deciding all output pairs will take.
   std::optional<uint64_t> (*work_to_finish)(const Network&, Context&) = nullptr;
 };

@@ -109,7 +109,11 @@ Reduction Rewriter::finish() && {
   if (reduction.network.outputs.empty()) return reduction;
   for (uint32_t node = source_.first_gate(); node < source_.num_nodes(); ++node) {
     const Literal kept = literal_of(owners_[node_of(images_[node])], is_negated(images_[node]));
-    if (node_of(kept) != node) reduction.merges.emplace_back(node, kept);
+    if (node_of(kept) == node) continue;
+    reduction.merges.emplace_back(node, kept);
+    if (!certificate_) continue;
+    certificate_->merges.push_back(
+        {source_.named(literal_of(node)), source_.named(kept), links_[node]});
   }
   return reduction;
 }

@@ -30,6 +30,7 @@ class SatProver {
   Comparison compare(Literal x, Literal y, uint64_t work);
 
   const sat::Effort& effort() const { return effort_; }
+  sat::ProofLog* log() const { return log_; }
   size_t memory_bytes() const;
 
  private:

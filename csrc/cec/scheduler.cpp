@@ -25,7 +25,6 @@ Scheduler::Scheduler(Network network, Context& context)
     : context_(context), network_(std::move(network)) {
   for (const ProverKind& kind : prover_kinds(context.options.tuning)) {
     if (context.options.disabled.contains(kind.name)) continue;
-    if (context.certificate && !kind.certifies) continue;
     entries_.push_back({kind, entries_.size()});
     context.statistics.provers.push_back({kind.name});
   }

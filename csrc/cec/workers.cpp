@@ -78,8 +78,9 @@ void Workers::solve_hard(Query& query, SatProver& prover) const {
   uint64_t enumeration_work = 0;
   query.result = prover.compare(query.x, query.y, std::min(allowed, kWorkBeforeEnumeration));
   const auto is_open = [&] { return query.result.finding == Finding::kUnknown; };
-  if (is_open() && !context_.certificate && context_.options.methods.exhaustive) {
-    query.result = enumerate_cones(graph_, query.x, query.y, allowed, context_, enumeration_work);
+  if (is_open() && context_.options.methods.exhaustive) {
+    query.result = enumerate_cones(graph_, query.x, query.y, allowed, context_, prover.log(),
+                                   enumeration_work);
   }
   if (is_open() && allowed > kWorkBeforeEnumeration) {
     query.result = prover.compare(query.x, query.y, allowed - kWorkBeforeEnumeration);

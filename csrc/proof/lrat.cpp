@@ -18,12 +18,14 @@ constexpr size_t kLiteralsPerPoll = size_t{1} << 20;
 
 class RefutationChecker {
  public:
-  RefutationChecker(MiterFormula formula, ProofReader& proof, const Control& control)
+  RefutationChecker(MiterFormula formula, ProofReader& proof, proof::PartsChecker* parts,
+                    const Control& control)
       : num_variables_(formula.num_variables),
         clauses_(std::move(formula.clauses)),
         proof_(proof),
+        parts_(parts),
         control_(control),
-        falsified_(2 * static_cast<size_t>(num_variables_) + 1) {}
+        falsified_(2 * static_cast<size_t>(num_variables_) + 2) {}
 
   uint64_t check() {
     uint64_t num_derived = 0;
@@ -35,15 +37,21 @@ class RefutationChecker {
         delete_clauses();
         continue;
       }
-      derive(id);
+      if (id <= clauses_.last_id()) {
+        proof_.fail("found the clause id ", id, ", wanted one above ", clauses_.last_id());
+      }
       ++num_derived;
+      if (parts_ && check_part(id)) continue;
+      derive(id);
       if (clause_.empty()) return num_derived;
     }
     proof_.fail("the proof ends without deriving the empty clause");
   }
 
  private:
-  uint8_t& is_false(int32_t literal) { return falsified_[int64_t{num_variables_} + literal]; }
+  uint8_t& is_false(int32_t literal) {
+    return falsified_[2 * size_t(std::abs(literal)) + (literal < 0)];
+  }
 
   void falsify(int32_t literal) {
     is_false(literal) = true;
@@ -57,10 +65,24 @@ class RefutationChecker {
     }
   }
 
-  void derive(int64_t id) {
-    if (id <= clauses_.last_id()) {
-      proof_.fail("found the clause id ", id, ", wanted one above ", clauses_.last_id());
+  // False if the step is one of LRAT.
+  bool check_part(int64_t id) {
+    for (const char rule : proof::PartsChecker::kRules) {
+      if (!proof_.accept(rule)) continue;
+      try {
+        const std::vector<int32_t> clause = parts_->check(rule, proof_, clauses_);
+        if (!clause.empty()) clauses_.add(id, clause);
+      } catch (const proof::WrongStep& step) {
+        proof_.fail("step ", id, " does not follow: ", step.why);
+      }
+      num_variables_ = parts_->num_variables();
+      falsified_.resize(2 * static_cast<size_t>(num_variables_) + 2);
+      return true;
     }
+    return false;
+  }
+
+  void derive(int64_t id) {
     bool contradicted = assume_clause_false();
     while (const int64_t hint = proof_.integer("a hint or 0")) {
       if (hint < 0) {
@@ -118,11 +140,12 @@ class RefutationChecker {
     control_.poll();
   }
 
-  const int32_t num_variables_;
+  int32_t num_variables_;
   ClauseStore clauses_;
   ProofReader& proof_;
+  proof::PartsChecker* parts_;
   const Control& control_;
-  std::vector<uint8_t> falsified_;  // By literal, with 0 in the middle.
+  std::vector<uint8_t> falsified_;  // By literal.
   std::vector<int32_t> trail_;      // The literals marked in falsified_.
   std::vector<int32_t> clause_;
   size_t literals_since_poll_ = 0;
@@ -130,8 +153,9 @@ class RefutationChecker {
 
 }  // namespace
 
-uint64_t check_refutation(MiterFormula formula, ProofReader& proof, const Control& control) {
-  return RefutationChecker(std::move(formula), proof, control).check();
+uint64_t check_refutation(MiterFormula formula, ProofReader& proof, proof::PartsChecker* parts,
+                          const Control& control) {
+  return RefutationChecker(std::move(formula), proof, parts, control).check();
 }
 
 }  // namespace tcsexam

@@ -18,6 +18,12 @@ class NumberWriter {
 
   void number(int64_t value) { next_ = with_room(write_number(next_, value)); }
 
+  void letter(char value) {
+    *next_++ = value;
+    *next_++ = ' ';
+    next_ = with_room(next_);
+  }
+
   // Writes the value of each item, a zero and `closing`.
   template <typename ValueOf>
   void list(std::span<const uint32_t> items, ValueOf value_of, char closing) {

@@ -10,6 +10,10 @@ namespace {
 constexpr uint32_t kIndexMask = (1u << ProofLog::kIndexBits) - 1;
 constexpr uint32_t kNeeded = UINT32_MAX;  // In place of a number, until the step is written.
 
+// A part's "clause" is one of these, its letter and its numbers. Its first hint is not written.
+constexpr uint32_t kPart = UINT32_MAX;
+constexpr uint32_t kPartWithHints = kPart - 1;
+
 bool is_derived(StepId id) {
   return id > kIndexMask;
 }
@@ -29,6 +33,15 @@ StepId ProofLog::add(std::span<const Literal> clause, std::span<const StepId> hi
   for (const StepId hint : hints) *word++ = hint;
   starts_.push_back(words_.size());
   return id;
+}
+
+StepId ProofLog::add_part(char rule, std::span<const int32_t> numbers, StepId after,
+                          std::optional<std::span<const StepId>> hints) {
+  std::vector<uint32_t> words{hints ? kPartWithHints : kPart, static_cast<uint32_t>(rule)};
+  words.insert(words.end(), numbers.begin(), numbers.end());
+  std::vector<StepId> needed{after};
+  if (hints) needed.insert(needed.end(), hints->begin(), hints->end());
+  return add(words, needed);
 }
 
 std::span<const Literal> ProofLog::clause(uint32_t index) const {
@@ -83,7 +96,7 @@ Proof::Numbers Proof::mark_needed(StepId last) const {
 }
 
 // Writes each step after its hints, and numbers the steps consecutively.
-size_t Proof::write_lrat(StepId last, const std::function<void(std::string_view)>& sink) const {
+Proof::Written Proof::write(StepId last, const std::function<void(std::string_view)>& sink) const {
   Numbers numbers = mark_needed(last);
   const auto number_of = [&](StepId id) {
     return is_derived(id) ? numbers[log_of(id)][id & kIndexMask] : id;
@@ -95,6 +108,7 @@ size_t Proof::write_lrat(StepId last, const std::function<void(std::string_view)
   };
   NumberWriter writer(sink);
   uint32_t num_clauses = num_formula_clauses_;
+  bool has_parts = false;
   std::vector<Visit> stack;
   for (StepId root = last & ~kIndexMask; root <= last; ++root) {
     if (number_of(root) == kNeeded) stack.push_back({root, 0});
@@ -108,15 +122,23 @@ size_t Proof::write_lrat(StepId last, const std::function<void(std::string_view)
       }
       numbers[log_of(id)][id & kIndexMask] = ++num_clauses;
       writer.number(num_clauses);
-      writer.list(
-          logs_[log_of(id)].clause(id & kIndexMask),
-          [](Literal literal) { return dimacs_of(literal); }, ' ');
-      writer.list(hints, number_of, '\n');
+      const std::span<const Literal> clause = logs_[log_of(id)].clause(id & kIndexMask);
+      if (clause.empty() || clause[0] < kPartWithHints) {
+        writer.list(clause, [](Literal literal) { return dimacs_of(literal); }, ' ');
+        writer.list(hints, number_of, '\n');
+      } else {
+        has_parts = true;
+        const bool has_hints = clause[0] == kPartWithHints;
+        writer.letter(static_cast<char>(clause[1]));
+        const auto number = [](uint32_t word) { return static_cast<int32_t>(word); };
+        writer.list(clause.subspan(2, clause.size() - 3), number, has_hints ? ' ' : '\n');
+        if (has_hints) writer.list(hints.subspan(1), number_of, '\n');
+      }
       stack.pop_back();
     }
   }
   writer.flush();
-  return num_clauses - num_formula_clauses_;
+  return {num_clauses - num_formula_clauses_, has_parts};
 }
 
 }  // namespace tcsexam::sat

@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -34,6 +35,11 @@ class alignas(64) ProofLog {
   // Once all of `clause` is false, each hint in turn must be a unit, and the last a conflict.
   StepId add(std::span<const Literal> clause, std::span<const StepId> hints);
 
+  // A step beyond LRAT: a letter, and lists of numbers that each end in a zero. If `hints` are
+  // given, they are one more list. It is written after the step `after`.
+  StepId add_part(char rule, std::span<const int32_t> numbers, StepId after,
+                  std::optional<std::span<const StepId>> hints = {});
+
   std::span<const Literal> clause(uint32_t index) const;
   std::span<const StepId> hints(uint32_t index) const;
   size_t num_steps() const { return starts_.size() - 1; }
@@ -55,9 +61,13 @@ class Proof {
   ProofLog& log(uint32_t number) { return logs_[number]; }
   size_t memory_bytes() const;
 
-  // Hands `sink` the LRAT text that leads up to `last`, a step of log 0. Returns the number of
-  // steps.
-  size_t write_lrat(StepId last, const std::function<void(std::string_view)>& sink) const;
+  struct Written {
+    size_t num_steps = 0;
+    bool has_parts = false;  // If not, it is plain LRAT.
+  };
+
+  // Hands `sink` the text that leads up to `last`, a step of log 0.
+  Written write(StepId last, const std::function<void(std::string_view)>& sink) const;
 
  private:
   using Numbers = std::vector<BigVector<uint32_t>>;  // By log and step.

@@ -15,6 +15,7 @@ _EXITS = {"equivalent": Exit.ACCEPTED, "different": Exit.REJECTED, "undecided": 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_circuit_pair(parser)
     parser.add_argument("--proof", metavar="DIR", help="write a certificate of equivalence there")
+    parser.add_argument("--lrat-only", action="store_true", help="accept no certificate in parts")
     parser.add_argument("--timeout", type=float, metavar="S", help="give up after so many seconds")
     parser.add_argument("--memory-mb", type=float, metavar="MB", help="give up at so much memory")
     parser.add_argument("--statistics", action="store_true", help="show where the time went")
@@ -28,6 +29,7 @@ def run(arguments: argparse.Namespace) -> int:
         threads=arguments.threads,
         timeout=arguments.timeout,
         proof=arguments.proof,
+        lrat_only=arguments.lrat_only,
         budget=arguments.budget,
         match=arguments.match,
         memory_mb=arguments.memory_mb,
@@ -51,7 +53,7 @@ def _print_verdict(result: CecResult, proof: str | None) -> None:
             values = map("{}={}".format, names, result.counterexample)
             print(printable(f"counterexample by name: {' '.join(values)}"))
     if result.equivalent and proof is not None:
-        print(printable(f"certificate: {proof}"))
+        print(printable(f"certificate: {proof}" + " (in parts)" * (result.certificate == "parts")))
 
 
 def _print_statistics(result: CecResult) -> None:

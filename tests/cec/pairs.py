@@ -1,5 +1,8 @@
 """Pairs of circuits whose verdict is known, and an oracle for those where it is not."""
 
+import io
+import os
+
 from pysat.solvers import Cadical195
 from tcsexam_fast._tasks.generating import arithmetic
 from tcsexam_fast._tasks.generating.circuit import Builder
@@ -143,10 +146,28 @@ def assert_counterexample(a, b, output, counterexample):
     assert [x != y for x, y in values].index(True) == output
 
 
-def compare(a, b, *, without=(), outside=None, threads=1, budget=1.0):
+def compare(a, b, *, without=(), outside=None, threads=1, budget=1.0, certificate=()):
     """The engine's fields, with some of its methods switched off."""
     pair, control = (read(binary(a)), read(binary(b))), _native.Control(budget, threads)
-    found = _native.compare_circuits(*pair, control, None, outside, [], set(without))
+    found = _native.compare_circuits(*pair, control, None, outside, certificate, set(without))
     if found["status"] == "different":
         assert_counterexample(a, b, found["output"], found["counterexample"])
     return found
+
+
+def certified(a, b, **options):
+    """The engine's fields, and the text of its proof."""
+    with open(os.devnull, "wb") as formula, open(os.memfd_create("proof"), "w+b") as proof:
+        found = compare(a, b, certificate=[formula.fileno(), proof.fileno()], **options)
+        proof.seek(0)
+        return found, proof.read()
+
+
+def fault_in(proof, a, b, has_parts=True):
+    """Why the checker rejects the proof, or None."""
+    pair, stream = (read(binary(a)), read(binary(b))), io.BytesIO(proof)
+    try:
+        _native.check_proof(*pair, b"proof", stream.read, _native.Control(), has_parts=has_parts)
+    except _native.Rejection as error:
+        return str(error)
+    return None

@@ -120,20 +120,20 @@ def test_a_fault_that_simulation_misses_is_read_from_the_polynomial():
     assert found["status"] == "different"
 
 
-def test_parities_in_another_order():
-    def parities(seed):
-        builder, outputs = Builder(300), []
-        for row in range(20):
-            bits = Random(row).sample(builder.inputs, 150)
-            while len(bits) > 1:
-                Random(seed).shuffle(bits)
-                bits.append(builder.xor(bits.pop(), bits.pop()))
-            outputs += bits
-        return parse_binary(builder.aiger(outputs))[0]
+def parities(seed, num_inputs=300, length=150):
+    builder, outputs = Builder(num_inputs), []
+    for row in range(20):
+        bits = Random(row).sample(builder.inputs, length)
+        while len(bits) > 1:
+            Random(seed).shuffle(bits)
+            bits.append(builder.xor(bits.pop(), bits.pop()))
+        outputs += bits
+    return parse_binary(builder.aiger(outputs))[0]
 
-    assert (
-        compare(parities(0), parities(1), without=PROVERS - {"algebra"})["status"] == "equivalent"
-    )
+
+def test_parities_in_another_order():
+    found = compare(parities(0), parities(1), without=PROVERS - {"algebra"})
+    assert found["status"] == "equivalent"
 
 
 @pytest.mark.parametrize("design", ["product", "signed", "multiply-add", "difference", "sum"])

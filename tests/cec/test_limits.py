@@ -121,8 +121,8 @@ def test_ctrl_c(hopeless, threads):
 
 
 def test_python_sat_decides_what_is_left():
-    def outside(clauses, conflicts):
-        return solve_in_child(clauses, conflicts, control=Control(), memory_bytes=GIGABYTE)
+    def outside(*request):
+        return solve_in_child(*request, control=Control(), memory_bytes=GIGABYTE)
 
     a, b = commuted(4)
     without = ["simulation", "windows", "sat", "exhaustive", *ON_CELLS]
@@ -132,8 +132,11 @@ def test_python_sat_decides_what_is_left():
 
 
 def test_python_sat_out_of_conflicts_is_no_proof():
-    answer = solve_in_child(formula(*commuted(8)), 10, control=Control(), memory_bytes=GIGABYTE)
-    assert answer == (None, [])
+    for wants_proof in (False, True):
+        answer, numbers = solve_in_child(
+            formula(*commuted(8)), 10, wants_proof, control=Control(), memory_bytes=GIGABYTE
+        )
+        assert (answer, list(numbers)) == (None, [])
 
 
 def test_a_false_model_is_not_believed():
@@ -143,7 +146,7 @@ def test_a_false_model_is_not_believed():
             a,
             b,
             without=["windows", "sat", "exhaustive", *ON_CELLS],
-            outside=lambda *_: (True, [2, 3]),
+            outside=lambda *_: (True, array("i", [2, 3])),
         )
 
 
@@ -151,13 +154,13 @@ def test_python_sat_is_stopped_with_its_caller():
     before = children()
     clauses = formula(*commuted(16))
     with pytest.raises(Undecided, match="time limit"):
-        solve_in_child(clauses, 10**9, control=Control(timeout_s=0.3), memory_bytes=GIGABYTE)
+        solve_in_child(clauses, 10**9, False, control=Control(timeout_s=0.3), memory_bytes=GIGABYTE)
     assert children() <= before
 
 
 def test_python_sat_out_of_memory_is_undecided():
-    def outside(clauses, conflicts):
-        return solve_in_child(clauses, conflicts, control=Control(), memory_bytes=1 << 20)
+    def outside(*request):
+        return solve_in_child(*request, control=Control(), memory_bytes=1 << 20)
 
     found = compare(*commuted(16), without=["sat", "exhaustive", *ON_CELLS], outside=outside)
     assert found["status"] == "undecided"

@@ -1,6 +1,7 @@
 """Each method alone, and all together, against brute force and against python-sat."""
 
 import itertools
+from array import array
 from collections import Counter
 from random import Random
 
@@ -30,11 +31,11 @@ from tests.circuits.plain import (
 METHODS = {"simulation", "windows", "sat", "exhaustive", *ON_CELLS}
 
 
-def solve_here(clauses, conflicts):
+def solve_here(clauses, conflicts, wants_proof):
     literals = memoryview(clauses).cast("i")
     groups = (list(group) for nonzero, group in itertools.groupby(literals, bool) if nonzero)
     with Cadical195(bootstrap_with=groups) as solver:
-        return solver.solve(), solver.get_model() or []
+        return solver.solve(), array("i", solver.get_model() or [])
 
 
 def random_pair(seed, num_inputs, num_gates):

@@ -7,6 +7,9 @@ from tcsexam_fast import InputError, cec
 from tcsexam_fast._base import files
 from tcsexam_fast._native import Control, Rejection, Undecided, check_proof
 from tcsexam_fast._verify.circuits.pairs import read_pair
+from tests.cec import datapaths
+from tests.cec.pairs import certified
+from tests.cec.test_algebra import PROVERS
 from tests.circuits.plain import binary, miter_clauses, parse_binary, random_circuit, read
 from tests.circuits.refute import lrat_text, refute
 from tests.circuits.samples import SAMPLES
@@ -48,13 +51,16 @@ def _certificates():
         proof = lrat_text(refute(miter_clauses(plain, plain)))
         yield circuit, circuit, proof
         yield circuit, circuit, b"c remark\r\n" + proof.replace(b" 0\n", b" 0\n99 d 9999 0\n", 1)
+    pair = datapaths.pair("product", 3)
+    for prover in ("algebra", "diagrams", "exhaustive"):
+        yield *map(binary, pair), certified(*pair, without=PROVERS - {prover}, budget=0.01)[1]
 
 
 def verify(a, b, proof):
     try:
         pair = read_pair(a, b, "position")
         read_proof = files.unpacking_reader(io.BufferedReader(io.BytesIO(proof)), "proof")
-        check_proof(pair.a, pair.b, b"proof", read_proof, Control())
+        check_proof(pair.a, pair.b, b"proof", read_proof, Control(timeout_s=5), has_parts=True)
     except (InputError, Rejection, Undecided):
         return False
     assert cec(a, b, threads=1, match="position").status == "equivalent", "a false claim was proved"

@@ -64,7 +64,7 @@ class ChainFinder {
     steps_left_ = options_.max_adder_steps;
     for (const Literal leaf : sum.leaves()) declare(leaf);
     const Carry carry{function_of(chain.carry), signatures_.of(chain.carry), chain.carry};
-    const uint32_t first = extend({column}, carry, 1);
+    const uint32_t first = extend({.column = column, .free = known_}, carry, 1);
     undo(0, 0);
     if (steps_[first].gain == 0) return chain;
     for (uint32_t step = first; step != kNoStep; step = chain.steps.back().next) {
@@ -201,6 +201,7 @@ class ChainFinder {
     Step step{guesses[0].column};
     declare(step.column.x);
     declare(step.column.y);
+    step.free.assign(known_.begin() + num_known, known_.end());
     step.sums = proved_sums(guesses, carry);
     step.gain = std::ranges::any_of(step.sums, [&](Literal sum) {
       return !is_own_sum(node_of(sum), step.column, carry.literal);

@@ -40,6 +40,7 @@ struct Step {
   Column column;
   std::vector<Literal> sums{};
   std::vector<Literal> carries{};
+  std::vector<uint32_t> free{};  // The nodes that became variables of the diagrams here, in order.
   uint32_t variant = kVariants;
   uint32_t next = kNoStep;
   uint32_t gain = 0;  // How many columns, from here on, differ from the graph's own cells.

@@ -4,6 +4,7 @@
 #include <bit>
 #include <utility>
 
+#include "cec/parts_log.h"
 #include "cec/patterns.h"
 
 namespace tcsexam::cec {
@@ -59,13 +60,17 @@ bool read_the_same_nodes(const Cell& a, const Cell& b) {
 
 }  // namespace
 
-CellGraph::CellGraph(uint32_t num_inputs, size_t expected_cells)
+CellGraph::CellGraph(uint32_t num_inputs, size_t expected_cells, PartsLog* log)
     : num_inputs_(num_inputs),
+      log_(log),
       cells_(first_cell()),
       groups_(first_cell()),
       next_in_group_(first_cell()),
       table_(std::bit_ceil(2 * expected_cells + 2)) {
   cells_.reserve(first_cell() + expected_cells);
+  for (uint32_t node = 0; log && node < first_cell(); ++node) {
+    names_.push_back(literal_of(node > log->num_inputs() ? node - log->num_inputs() : node));
+  }
 }
 
 Literal CellGraph::add(Cell given) {
@@ -79,7 +84,14 @@ Literal CellGraph::add(Cell given) {
   if (group == 0) group = node;
   groups_.push_back(group);
   cells_.push_back(cell);
+  if (log_) names_.push_back(log_->name_of(named(cell)));
   return literal_of(node, negated);
+}
+
+Literal CellGraph::add_copy(Cell cell, Literal old) {
+  const Literal literal = add(cell);
+  if (log_) log_->by_congruence(old, name(literal));
+  return literal;
 }
 
 std::optional<Literal> CellGraph::find(Cell given) const {
@@ -122,8 +134,10 @@ void CellGraph::grow_table() {
   }
 }
 
-CellGraph graph_of(uint32_t num_inputs, std::span<const Cell> cells,
-                   std::span<const Literal> outputs, Images& images) {
+CellGraph graph_of(const CellGraph& old, std::span<const Cell> cells,
+                   std::span<const Literal> outputs, Images& images,
+                   const std::function<Literal(uint32_t)>& name_of) {
+  const uint32_t num_inputs = old.num_inputs();
   std::vector<bool> is_needed(cells.size());
   size_t num_needed = 0;
   for (const Literal output : outputs) is_needed[node_of(output)] = true;
@@ -132,11 +146,13 @@ CellGraph graph_of(uint32_t num_inputs, std::span<const Cell> cells,
     ++num_needed;
     for (const Literal leaf : cells[node].leaves()) is_needed[node_of(leaf)] = true;
   }
-  CellGraph graph(num_inputs, num_needed);
+  CellGraph graph(num_inputs, num_needed, old.log());
   Images moved = graph.images_of_inputs(cells.size());
-  for (size_t node = graph.first_cell(); node < cells.size(); ++node) {
+  for (uint32_t node = graph.first_cell(); node < cells.size(); ++node) {
     if (!is_needed[node]) continue;
-    moved[node] = graph.add(cells[node].mapped([&](Literal leaf) { return moved.of(leaf); }));
+    const Literal name = old.log() && name_of ? name_of(node) : old.name(literal_of(node));
+    moved[node] =
+        graph.add_copy(cells[node].mapped([&](Literal leaf) { return moved.of(leaf); }), name);
   }
   for (const Literal output : outputs) graph.outputs.push_back(moved.of(output));
   images.follow(moved);
@@ -144,7 +160,7 @@ CellGraph graph_of(uint32_t num_inputs, std::span<const Cell> cells,
 }
 
 CellGraph pruned(const CellGraph& graph, Images& images) {
-  return graph_of(graph.num_inputs(), {&graph[0], graph.num_nodes()}, graph.outputs, images);
+  return graph_of(graph, {&graph[0], graph.num_nodes()}, graph.outputs, images);
 }
 
 Signatures::Signatures(const CellGraph& graph) : blocks_(graph.num_nodes(), Block::filled(false)) {

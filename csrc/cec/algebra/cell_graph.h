@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
@@ -14,6 +15,8 @@
 #include "circuit/aig.h"
 
 namespace tcsexam::cec {
+
+class PartsLog;
 
 constexpr Literal kNoLiteral = UINT32_MAX;
 
@@ -87,7 +90,17 @@ void for_each_pair(uint32_t num_nodes, uint32_t num_classes, ClassOf class_of, V
 // Node 0 is the constant false, the inputs follow, and then the cells in topological order.
 class CellGraph {
  public:
-  CellGraph(uint32_t num_inputs, size_t expected_cells);
+  // With a log, each node has a name there. Inputs beyond the log's are copies of those.
+  CellGraph(uint32_t num_inputs, size_t expected_cells, PartsLog* log);
+
+  PartsLog* log() const { return log_; }
+  // Without a log, it means nothing.
+  Literal name(Literal literal) const {
+    return log_ ? names_[node_of(literal)] ^ is_negated(literal) : literal;
+  }
+  Cell named(const Cell& cell) const {
+    return cell.mapped([&](Literal leaf) { return name(leaf); });
+  }
 
   uint32_t num_inputs() const { return num_inputs_; }
   uint32_t first_cell() const { return num_inputs_ + 1; }
@@ -96,6 +109,8 @@ class CellGraph {
 
   // The leaves may be constant, repeated and in any order.
   Literal add(Cell cell);
+  // The same, for a cell that the name `old` is defined as, but for leaves that are known equal.
+  Literal add_copy(Cell cell, Literal old);
   std::optional<Literal> find(Cell cell) const;
 
   // A group is known by its lowest node. Its list ends with 0.
@@ -118,16 +133,20 @@ class CellGraph {
   void grow_table();
 
   uint32_t num_inputs_;
+  PartsLog* log_;
+  std::vector<Literal> names_;
   std::vector<Cell> cells_;
   std::vector<uint32_t> groups_;
   std::vector<uint32_t> next_in_group_;
   std::vector<uint32_t> table_;  // Groups, by the nodes that they read.
 };
 
-// What the outputs need of `cells`, which are by node and read lower nodes. Both functions move
-// `images` on to their result.
-CellGraph graph_of(uint32_t num_inputs, std::span<const Cell> cells,
-                   std::span<const Literal> outputs, Images& images);
+// What the outputs need of `cells`, which stand for the nodes of `old` and read lower ones. Both
+// functions move `images` on to their result. `name_of` is asked only with a log, and gives what
+// add_copy() takes.
+CellGraph graph_of(const CellGraph& old, std::span<const Cell> cells,
+                   std::span<const Literal> outputs, Images& images,
+                   const std::function<Literal(uint32_t)>& name_of = {});
 CellGraph pruned(const CellGraph& graph, Images& images);
 
 // The values of all nodes on seeded patterns.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "cec/parts_log.h"
 #include "circuit/word_table.h"
 
 namespace tcsexam::cec {
@@ -21,6 +22,7 @@ struct Replacement {
   Cell first;
   Cell cell;
   bool negated = false;
+  Nodes bits;  // On all values of these, the two are equal.
 };
 
 class CompressorFinder {
@@ -86,7 +88,7 @@ class CompressorFinder {
       const std::optional<WordTable> own = table_of(literal_of(node), bits, 0);
       const WordTable other = evaluate(first, cell, table);
       if (!own || (*own != other && *own != ~other) || node <= std::ranges::max(bits)) return false;
-      replacements_[node] = {first, cell, *own != other};
+      replacements_[node] = {first, cell, *own != other, bits};
       return true;
     };
     bool has_carry = false;
@@ -161,19 +163,28 @@ CellGraph with_compressors_split(CellGraph graph, Images& images, Meter& meter) 
   if (carries.empty()) return graph;
   const auto replacements = CompressorFinder(graph, carries, meter).find();
   if (replacements.empty()) return graph;
-  CellGraph copy(graph.num_inputs(), graph.num_nodes());
+  CellGraph copy(graph.num_inputs(), graph.num_nodes(), graph.log());
   Images moved = copy.images_of_inputs(graph.num_nodes());
   const auto image = [&](Literal leaf) { return moved.of(leaf); };
   for (uint32_t node = graph.first_cell(); node < graph.num_nodes(); ++node) {
     const auto entry = replacements.find(node);
     if (entry == replacements.end()) {
-      moved[node] = copy.add(graph[node].mapped(image));
+      moved[node] = copy.add_copy(graph[node].mapped(image), graph.name(literal_of(node)));
       continue;
     }
-    const auto& [first, second, negated] = entry->second;
+    const auto& [first, second, negated, bits] = entry->second;
+    Literal first_name = kFalse;
+    Literal name = kFalse;
+    if (PartsLog* log = graph.log()) {
+      Cell named = graph.named(second);
+      named.literals[0] ^= first_name = log->fresh(graph.named(first));
+      std::vector<Literal> cut;
+      for (const uint32_t bit : bits) cut.push_back(graph.name(literal_of(bit)));
+      log->by_enumeration(graph.name(literal_of(node, negated)), name = log->fresh(named), cut);
+    }
     Cell cell = second.mapped(image);
-    cell.literals[0] ^= copy.add(first.mapped(image));
-    moved[node] = copy.add(cell) ^ negated;
+    cell.literals[0] ^= copy.add_copy(first.mapped(image), first_name);
+    moved[node] = copy.add_copy(cell, name) ^ negated;
   }
   for (const Literal output : graph.outputs) copy.outputs.push_back(moved.of(output));
   images.follow(moved);

@@ -6,6 +6,7 @@
 #include "cec/algebra/bdd.h"
 #include "cec/algebra/rewriting_order.h"
 #include "cec/network.h"
+#include "cec/parts_log.h"
 
 namespace tcsexam::cec {
 namespace {
@@ -42,7 +43,25 @@ class DiagramWindow {
     });
   }
 
+  // What was joined before the work ran out holds too.
   void join_equal_nodes(EqualLiterals& classes, const AlgebraOptions& options, Meter& meter) const {
+    std::vector<Literal> pairs, cut;
+    const auto log = [&] {
+      if (graph_.log()) graph_.log()->by_diagrams(pairs, cut);
+    };
+    try {
+      build_diagrams(classes, options, meter, pairs, cut);
+    } catch (const OutOfWork&) {
+      log();
+      throw;
+    }
+    log();
+  }
+
+ private:
+  // Also lists, by their names, the pairs that it joins and the free variables.
+  void build_diagrams(EqualLiterals& classes, const AlgebraOptions& options, Meter& meter,
+                      std::vector<Literal>& pairs, std::vector<Literal>& cut) const {
     Bdds bdds(meter);
     std::vector<Bdd> functions(graph_.num_nodes(), kNoBdd);
     functions[0] = kFalse;
@@ -58,13 +77,16 @@ class DiagramWindow {
         return;
       } else {
         functions[node] = bdds.variable(num_variables++);
+        cut.push_back(graph_.name(literal_of(node)));
       }
       const Literal literal = literal_of(node, is_negated(functions[node]));
-      classes.join(literal, firsts.try_emplace(node_of(functions[node]), literal).first->second);
+      const Literal first = firsts.try_emplace(node_of(functions[node]), literal).first->second;
+      if (first == literal) continue;
+      classes.join(literal, first);
+      pairs.insert(pairs.end(), {graph_.name(literal), graph_.name(first)});
     }
   }
 
- private:
   bool reads_border(uint32_t node) const {
     return std::ranges::any_of(graph_[node].leaves(),
                                [&](Literal leaf) { return is_read_[node_of(leaf)]; });

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "cec/parts_log.h"
+
 namespace tcsexam::cec {
 namespace {
 
@@ -18,11 +20,59 @@ bool Exclusion::holds(Literal x, Literal y, uint32_t depth) {
   if (x == (y ^ 1)) return true;
   if (depth == kMaxDepth || (signatures_.of(x) & signatures_.of(y)).any()) return false;
   meter_.spend(kTicksPerPair);
-  const uint64_t key = uint64_t{std::min(x, y)} << 32 | std::max(x, y);
-  if (const auto entry = known_.find(key); entry != known_.end()) return entry->second;
-  const bool result =
-      holds_by_parts(x, y, depth + 1) || holds_by_parts(y, x, depth + 1) || holds_in_window(x, y);
-  return known_[key] = result;
+  const uint64_t key = key_of(std::min(x, y), std::max(x, y));
+  if (const auto entry = known_.find(key); entry != known_.end())
+    return entry->second.kind != Reason::kNone;
+  Reason reason;
+  if (holds_by_parts(x, y, depth + 1)) {
+    reason.kind = x < y ? Reason::kFirstsParts : Reason::kSecondsParts;
+  } else if (holds_by_parts(y, x, depth + 1)) {
+    reason.kind = x < y ? Reason::kSecondsParts : Reason::kFirstsParts;
+  } else if (holds_in_window(x, y, reason.leaves)) {
+    reason.kind = Reason::kWindow;
+  }
+  return (known_[key] = std::move(reason)).kind != Reason::kNone;
+}
+
+bool Exclusion::is_known(Literal x, Literal y) const {
+  const auto entry = known_.find(key_of(std::min(x, y), std::max(x, y)));
+  return x == (y ^ 1) || (entry != known_.end() && entry->second.kind != Reason::kNone);
+}
+
+Literal Exclusion::witness(Literal x, Literal y) {
+  PartsLog& log = *graph_.log();
+  if (x > y) std::swap(x, y);
+  Reason& reason = known_[key_of(x, y)];
+  if (reason.witness != kNoLiteral) return reason.witness;
+  const Literal both = log.fresh(graph_.named(Cell::both(x, y)));
+  if (x == (y ^ 1)) {
+    log.by_congruence(both, kFalse);
+  } else if (reason.kind == Reason::kWindow) {
+    std::vector<Literal> cut;
+    for (const uint32_t leaf : reason.leaves) cut.push_back(graph_.name(literal_of(leaf)));
+    log.by_enumeration(both, kFalse, cut);
+  } else {
+    const bool opens_x = reason.kind == Reason::kFirstsParts;
+    prove_by_parts(both, opens_x ? x : y, opens_x ? y : x);
+  }
+  return reason.witness = both;
+}
+
+// Writes the AND of x and y in terms of the witnesses of x's leaves, which are false.
+void Exclusion::prove_by_parts(Literal both, Literal x, Literal y) {
+  PartsLog& log = *graph_.log();
+  auto [left, right, none] = graph_[node_of(x)].literals;
+  Literal other;
+  if (is_negated(x)) {
+    const Literal first = witness(left ^ 1, y);
+    other = log.fresh(Cell::both(first ^ 1, witness(right ^ 1, y) ^ 1)) ^ 1;
+  } else {
+    if (!is_known(left, y)) std::swap(left, right);
+    other = log.fresh(Cell::both(witness(left, y), graph_.name(right)));
+  }
+  const Literal free = node_of(y) == node_of(x) ? kFalse : graph_.name(y);
+  log.by_enumeration(both, other, {graph_.name(left), graph_.name(right), free});
+  log.by_congruence(other, kFalse);
 }
 
 // One factor of an AND is enough, and an OR needs both of its terms.
@@ -35,9 +85,9 @@ bool Exclusion::holds_by_parts(Literal x, Literal y, uint32_t depth) {
 }
 
 // The window grows through the leaf that adds the fewest others.
-bool Exclusion::holds_in_window(Literal x, Literal y) {
+bool Exclusion::holds_in_window(Literal x, Literal y, std::vector<uint32_t>& leaves) {
   meter_.spend(kTicksPerWindow);
-  std::vector<uint32_t> leaves{node_of(x)};
+  leaves = {node_of(x)};
   if (x != y) leaves.push_back(node_of(y));
   std::vector<uint32_t> cells;
   const auto is_new = [&](Literal leaf) {

@@ -19,15 +19,27 @@ class Exclusion {
 
   // False if it cannot be shown from the cells nearby.
   bool holds(Literal x, Literal y, uint32_t depth = 0);
+  // For a pair that it holds for, in a graph with a log: a name for their AND, proved to be false.
+  Literal witness(Literal x, Literal y);
 
  private:
+  // Why it holds.
+  struct Reason {
+    enum { kNone, kFirstsParts, kSecondsParts, kWindow } kind = kNone;
+    std::vector<uint32_t> leaves{};  // Of the window.
+    Literal witness = kNoLiteral;
+  };
+
+  static uint64_t key_of(Literal x, Literal y) { return uint64_t{x} << 32 | y; }
+  bool is_known(Literal x, Literal y) const;
+  void prove_by_parts(Literal both, Literal x, Literal y);
   bool holds_by_parts(Literal x, Literal y, uint32_t depth);
-  bool holds_in_window(Literal x, Literal y);
+  bool holds_in_window(Literal x, Literal y, std::vector<uint32_t>& leaves);
 
   const CellGraph& graph_;
   const Signatures& signatures_;
   Meter& meter_;
-  std::unordered_map<uint64_t, bool> known_;
+  std::unordered_map<uint64_t, Reason> known_;  // By the pair, the lower first.
 };
 
 }  // namespace tcsexam::cec

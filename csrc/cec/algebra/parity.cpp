@@ -3,6 +3,7 @@
 #include <queue>
 #include <unordered_map>
 
+#include "cec/parts_log.h"
 #include "cec/patterns.h"
 
 namespace tcsexam::cec {
@@ -15,6 +16,7 @@ std::optional<bool> difference_of(const CellGraph& graph, uint32_t x, uint32_t y
                                   EqualLiterals& classes, Meter& meter) {
   std::priority_queue<uint32_t> nodes;
   bool differ = false;
+  std::vector<Literal> opened;
   const auto push = [&](Literal literal) {
     meter.spend(kTicksPerLeaf);
     literal = classes.lowest(literal);
@@ -30,9 +32,13 @@ std::optional<bool> difference_of(const CellGraph& graph, uint32_t x, uint32_t y
       nodes.pop();
     } else if (graph[node].is_sum()) {
       for (const Literal leaf : graph[node].leaves()) push(leaf);
+      if (graph.log()) opened.push_back(graph.name(literal_of(node)));
     } else {
       return std::nullopt;
     }
+  }
+  if (PartsLog* log = graph.log()) {
+    log->by_parity(graph.name(literal_of(x)), graph.name(literal_of(y, differ)), opened);
   }
   return differ;
 }

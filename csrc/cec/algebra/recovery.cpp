@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "cec/parts_log.h"
+
 namespace tcsexam::cec {
 namespace {
 
@@ -133,12 +135,33 @@ int worth_of(const Cell& cell, bool is_in_adder) {
   return cell.is_sum() ? 3 : is_in_adder ? 2 : 0;
 }
 
+bool reads_only(const CellGraph& gates, uint32_t node, std::span<const Literal> leaves) {
+  if (std::ranges::count(leaves, node, node_of) != 0) return true;
+  return node >= gates.first_cell() && node > node_of(leaves[0]) &&
+         std::ranges::all_of(gates[node].leaves(), [&](Literal leaf) {
+           return reads_only(gates, node_of(leaf), leaves);
+         });
+}
+
+// A name for the match's cell, which is proved to equal its node. A leaf may be computed from the
+// lower ones, and the cut's table may rest on that. Then it is left out of the cut.
+Literal proved_name(const CellGraph& gates, const Match& match) {
+  std::vector<Literal> cut;
+  for (const Literal leaf : match.cell.leaves()) {
+    if (cut.empty() || !reads_only(gates, node_of(leaf), cut)) cut.push_back(leaf);
+  }
+  for (Literal& leaf : cut) leaf = gates.name(leaf);
+  const Literal name = gates.log()->name_of(gates.named(match.cell));
+  gates.log()->by_enumeration(gates.name(literal_of(match.node, match.negated)), name, cut);
+  return name;
+}
+
 }  // namespace
 
 CellGraph recover_cells(const CellGraph& gates, Images& images, Meter& meter) {
   const std::vector<Match> matches = MatchFinder(gates).find(meter);
   // All matches side by side, over the old nodes as inputs, to see which share their leaves.
-  CellGraph all(gates.num_nodes() - 1, matches.size());
+  CellGraph all(gates.num_nodes() - 1, matches.size(), nullptr);
   std::vector<uint32_t> places;
   for (const Match& match : matches) places.push_back(node_of(all.add(match.cell)));
 
@@ -162,7 +185,8 @@ CellGraph recover_cells(const CellGraph& gates, Images& images, Meter& meter) {
   std::vector<Literal> outputs;
   for (const Literal output : gates.outputs) outputs.push_back(signs.of(output));
   images.follow(signs);
-  return graph_of(gates.num_inputs(), cells, outputs, images);
+  return graph_of(gates, cells, outputs, images,
+                  [&](uint32_t node) { return proved_name(gates, *chosen[node]); });
 }
 
 }  // namespace tcsexam::cec

@@ -13,8 +13,10 @@ constexpr uint64_t kTicksPerCell = 30;
 
 // `image_of` gives the image of an original gate, in a graph that it may add to.
 template <typename ImageOf>
-View gates_of(const Network& original, uint32_t num_inputs, ImageOf image_of, Meter& meter) {
-  View view{CellGraph(num_inputs, original.num_gates()), Images(original.num_nodes(), kNoLiteral)};
+View gates_of(const Network& original, uint32_t num_inputs, ImageOf image_of, PartsLog* log,
+              Meter& meter) {
+  View view{CellGraph(num_inputs, original.num_gates(), log),
+            Images(original.num_nodes(), kNoLiteral)};
   for (uint32_t node = 0; node < original.num_nodes(); ++node) {
     meter.spend(kTicksPerGate);
     view.images[node] = original.is_gate(node) ? image_of(view, node) : literal_of(node);
@@ -55,42 +57,45 @@ uint64_t View::max_bytes(const Lineage& lineage, const AlgebraOptions& options, 
   return kBytesPerGate * lineage.original().num_nodes() + Bdds::max_bytes(options, work);
 }
 
-View plain_view(const Network& network, Meter& meter) {
+View plain_view(const Network& network, PartsLog* log, Meter& meter) {
   const auto image_of = [&](View& view, uint32_t node) {
     const auto [left, right] = network.gates[node];
-    return view.graph.add(Cell::both(view.images.of(left), view.images.of(right)));
+    const Literal name = log ? network.named(literal_of(node)) : kFalse;
+    return view.graph.add_copy(Cell::both(view.images.of(left), view.images.of(right)), name);
   };
-  View view = gates_of(network, network.num_inputs, image_of, meter);
+  View view = gates_of(network, network.num_inputs, image_of, log, meter);
   view.graph = recover_cells(view.graph, view.images, meter);
   return view;
 }
 
-View merged_view(Lineage& lineage, const AlgebraOptions& options, Meter& meter) {
+View merged_view(Lineage& lineage, const AlgebraOptions& options, PartsLog* log, Meter& meter) {
   const Network& original = lineage.original();
   const auto image_of = [&](View& view, uint32_t node) {
     const Literal equal = lineage.lowest_equal(literal_of(node));
     if (node_of(equal) != node) return view.images.of(equal);
     const auto [left, right] = original.gates[node];
-    return view.graph.add(Cell::both(view.images.of(left), view.images.of(right)));
+    return view.graph.add_copy(Cell::both(view.images.of(left), view.images.of(right)),
+                               literal_of(node));
   };
-  View view = gates_of(original, original.num_inputs, image_of, meter);
+  View view = gates_of(original, original.num_inputs, image_of, log, meter);
   find_adders(view, options, meter);
   return view;
 }
 
 // Until the adders are found, the second circuit reads a copy of the inputs. Otherwise a cell of
 // one circuit could be taken for half of an adder of the other.
-View separate_view(Lineage& lineage, const AlgebraOptions& options, Meter& meter) {
+View separate_view(Lineage& lineage, const AlgebraOptions& options, PartsLog* log, Meter& meter) {
   const Network& original = lineage.original();
   const Literal shift = literal_of(original.num_inputs);
   const auto image_of = [&](View& view, uint32_t node) {
     const auto [left, right] = original.gates[node];
-    return view.graph.add(Cell::both(left, right).mapped([&](Literal leaf) {
+    return view.graph.add_copy(Cell::both(left, right).mapped([&](Literal leaf) {
       const bool is_input = node_of(leaf) != 0 && !original.is_gate(node_of(leaf));
       return is_input && original.sides[node] == kSideB ? leaf + shift : view.images.of(leaf);
-    }));
+    }),
+                               literal_of(node));
   };
-  View view = gates_of(original, 2 * original.num_inputs, image_of, meter);
+  View view = gates_of(original, 2 * original.num_inputs, image_of, log, meter);
   find_adders(view, options, meter);
 
   const CellGraph& graph = view.graph;
@@ -118,7 +123,7 @@ View separate_view(Lineage& lineage, const AlgebraOptions& options, Meter& meter
   for (uint32_t node = graph.first_cell(); node < graph.num_nodes(); ++node) {
     if (graph[node].is_sum() && graph.is_in_adder(node)) roots.push_back(literal_of(node));
   }
-  view.graph = graph_of(graph.num_inputs(), cells, roots, view.images);
+  view.graph = graph_of(graph, cells, roots, view.images);
   view.graph.outputs.resize(num_outputs);
   return view;
 }

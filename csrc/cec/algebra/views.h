@@ -25,10 +25,10 @@ struct View {
 };
 
 // The cells of a network as they stand. Here the images are those of its own nodes.
-View plain_view(const Network& network, Meter& meter);
+View plain_view(const Network& network, PartsLog* log, Meter& meter);
 // All known merges apply, so that unlike adders above one tree become the same cells.
-View merged_view(Lineage& lineage, const AlgebraOptions& options, Meter& meter);
+View merged_view(Lineage& lineage, const AlgebraOptions& options, PartsLog* log, Meter& meter);
 // Each circuit keeps its own adders whole, and known merges join only the logic around them.
-View separate_view(Lineage& lineage, const AlgebraOptions& options, Meter& meter);
+View separate_view(Lineage& lineage, const AlgebraOptions& options, PartsLog* log, Meter& meter);
 
 }  // namespace tcsexam::cec

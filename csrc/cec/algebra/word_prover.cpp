@@ -4,6 +4,7 @@
 
 #include "cec/algebra/rewriting_order.h"
 #include "cec/network.h"
+#include "cec/parts_log.h"
 
 namespace tcsexam::cec {
 namespace {
@@ -30,10 +31,11 @@ struct Expansion {
   }
 };
 
-Expansion expansion_of(const Cell& cell, Exclusion& exclusion) {
+// `is_disjoint` says of an AND that its leaves are never both false.
+Expansion expansion_of(const Cell& cell, bool is_disjoint) {
   const auto [x, y, z] = cell.literals;
   Expansion expansion;
-  if (cell.is_carry() && cell.size == 2 && exclusion.holds(x ^ 1, y ^ 1)) {
+  if (is_disjoint) {
     expansion.add(1, {x});
     expansion.add(-1, {y ^ 1});
     return expansion;
@@ -150,6 +152,7 @@ std::vector<LiteralPair> WordProver::tops() const {
 WordProver::Attempt WordProver::prove(LiteralPair top) {
   polynomial_.clear();
   bits_.clear();
+  moves_.clear();
   num_steps_ = 0;
   used_weights_.reset();
   add_bit(top, Coefficient::power_of_two(Coefficient::kBits - 1));
@@ -159,8 +162,37 @@ WordProver::Attempt WordProver::prove(LiteralPair top) {
     if (graph_[node].is_carry()) extend_word(node);
     if (polynomial_.lowest_variable() == variable && !rewrite(node)) return {bits_};
   }
-  if (polynomial_.is_zero()) return {bits_, true};
-  return {bits_, false, pattern_of(polynomial_.shortest_monomial())};
+  if (!polynomial_.is_zero()) return {bits_, false, pattern_of(polynomial_.shortest_monomial())};
+  if (graph_.log()) log_word();
+  return {bits_, true};
+}
+
+void WordProver::log_word() {
+  StepNumbers script;
+  std::vector<uint32_t> used;
+  const auto use = [&](Literal literal) {
+    used.push_back(variables_[node_of(literal)]);
+    return graph_.name(literal);
+  };
+  for (const auto& [kind, first, second, position] : moves_) {
+    script.push_back(kind);
+    script.add(use(first));
+    if (kind == Move::kBit || kind == Move::kAdder) script.add(use(second));
+    if (kind == Move::kBit) {
+      script.push_back(position);
+      continue;
+    }
+    const Cell& cell = graph_[node_of(first)];
+    for (const Literal leaf : cell.leaves()) use(leaf);
+    if (kind == Move::kDisjoint)
+      script.add(exclusion_.witness(cell.literals[0] ^ 1, cell.literals[1] ^ 1));
+  }
+  std::ranges::sort(used);
+  used.erase(std::ranges::unique(used).begin(), used.end());
+  for (uint32_t& each : used) each = graph_.name(literal_of(nodes_[each]));
+  std::vector<Literal> pairs;
+  for (const auto& [x, y] : bits_) pairs.insert(pairs.end(), {graph_.name(x), graph_.name(y)});
+  graph_.log()->by_word(pairs, used, script);
 }
 
 bool WordProver::reads_carry(uint32_t node, uint32_t depth) const {
@@ -199,7 +231,10 @@ uint32_t WordProver::partner_of(uint32_t sum, uint32_t valuation) const {
 
 void WordProver::add_bit(LiteralPair bit, const Coefficient& weight) {
   bits_.push_back(bit);
-  used_weights_[weight.valuation()] = true;
+  const auto exponent = static_cast<int32_t>(weight.valuation());
+  used_weights_[exponent] = true;
+  const int32_t sign = weight == Coefficient::power_of_two(exponent) ? 1 : -1;
+  if (graph_.log()) moves_.push_back({Move::kBit, bit.first, bit.second, sign * (exponent + 1)});
   add_product({}, weight, {&bit.first, 1});
   add_product({}, weight.times(-1), {&bit.second, 1});
 }
@@ -223,8 +258,15 @@ bool WordProver::rewrite(uint32_t node) {
   while (carry != 0 && (carry == node || !polynomial_.leads_a_term(variables_[carry]))) {
     carry = graph_.next_in_group(carry);
   }
+  const Cell& cell = graph_[node];
+  const bool is_disjoint = cell.is_carry() && cell.size == 2 &&
+                           exclusion_.holds(cell.literals[0] ^ 1, cell.literals[1] ^ 1);
   const Expansion expansion =
-      carry != 0 ? linear_expansion(graph_[carry], carry) : expansion_of(graph_[node], exclusion_);
+      carry != 0 ? linear_expansion(graph_[carry], carry) : expansion_of(cell, is_disjoint);
+  if (graph_.log()) {
+    const auto kind = carry != 0 ? Move::kAdder : is_disjoint ? Move::kDisjoint : Move::kExpand;
+    moves_.push_back({kind, literal_of(node), literal_of(carry)});
+  }
   const size_t allowed_terms =
       std::min(options_.first_terms + options_.terms_per_step * ++num_steps_, max_terms_);
   polynomial_.extract(variables_[node], terms_);

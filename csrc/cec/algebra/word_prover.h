@@ -43,6 +43,15 @@ class WordProver {
   Attempt prove(LiteralPair top);
 
  private:
+  // What was done to the polynomial. The numbers are those of a certificate's script.
+  struct Move {
+    enum { kBit = 1, kExpand, kAdder, kDisjoint } kind;
+    Literal first;
+    Literal second = kFalse;
+    int32_t position = 0;  // Of a bit: one more than its exponent, with the sign of its weight.
+  };
+
+  void log_word();
   bool reads_carry(uint32_t node, uint32_t depth) const;
   bool could_be_bit(uint32_t node) const;
   std::vector<LiteralPair> likely_bits() const;
@@ -74,6 +83,7 @@ class WordProver {
   std::bitset<Coefficient::kBits> used_weights_;
   uint64_t num_steps_ = 0;
   std::vector<Term> terms_;
+  std::vector<Move> moves_;  // Kept only for a log.
 };
 
 }  // namespace tcsexam::cec

@@ -13,19 +13,20 @@ from tcsexam_fast._native import Control, Undecided
 
 _CHILD = Path(__file__).with_name("outside_child.py")
 _POLL_S = 0.01
-_ANSWERS = {b"satisfiable": True, b"unsatisfiable": False, b"unknown": None}
+_ANSWERS = {0: False, 1: True, 2: None}
 
 
 def solve_in_child(
-    clauses: bytes, conflicts: int, *, control: Control, memory_bytes: int
-) -> tuple[bool | None, list[int]]:
-    """Whether the clauses are satisfiable (None if the conflicts ran out), and a model if so.
+    clauses: bytes, conflicts: int, wants_proof: bool, *, control: Control, memory_bytes: int
+) -> tuple[bool | None, memoryview]:
+    """Whether the clauses are satisfiable (None if the conflicts ran out), and a model or a proof.
 
-    `clauses` holds 32-bit DIMACS literals, each clause closed by a zero.
+    `clauses` holds 32-bit DIMACS literals, each clause closed by a zero. A proof is the numbers
+    of the steps of an LRAT file, without its deletions.
     """
     import subprocess
 
-    limits = [str(conflicts), str(memory_bytes), str(os.getpid())]
+    limits = [str(conflicts), str(memory_bytes), str(os.getpid()), str(int(wants_proof))]
     try:
         with (
             open(os.memfd_create("formula"), "w+b") as formula,
@@ -53,11 +54,12 @@ def solve_in_child(
                 finally:
                     child.kill()
             answer.seek(0)
-            words = answer.read().split()
+            written = answer.read()
     except OSError as error:
         raise Undecided(f"python-sat could not be started: {error}") from None
-    if child.returncode != 0 or not words or words[0] not in _ANSWERS:
+    numbers = memoryview(written[: len(written) // 4 * 4]).cast("i")
+    if child.returncode != 0 or not numbers or numbers[-1] not in _ANSWERS:
         cause = errors.decode(errors="replace").strip().rpartition("\n")[2]
         limit = f"the memory limit of {memory_bytes >> 20} MB"
         raise Undecided(f"python-sat ended with status {child.returncode} under {limit}: {cause}")
-    return _ANSWERS[words[0]], [int(word) for word in words[1:]]
+    return _ANSWERS[numbers[-1]], numbers[:-1]

@@ -61,6 +61,8 @@ class CecResult:
     """What was read: the numbers of ports and latches, and how they were matched."""
     input_names: tuple[str, ...]
     """If different, and a circuit names its ports: the name of each input of the counterexample."""
+    certificate: Literal["lrat", "parts"] | None = None
+    """The kind of proof that was written."""
 
     @property
     def equivalent(self) -> bool:

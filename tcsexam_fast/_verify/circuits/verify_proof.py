@@ -7,6 +7,7 @@ from tcsexam_fast._base import files
 from tcsexam_fast._base.errors import InputError
 from tcsexam_fast._base.files import PathLike, Source
 from tcsexam_fast._base.verdict import Verdict
+from tcsexam_fast._host import hardware
 from tcsexam_fast._native import (
     AlignedPair,
     Cancellation,
@@ -19,6 +20,7 @@ from tcsexam_fast._native import (
 from .pairs import PortMatch, align, read_texts
 
 PROOF_FILE = "proof.lrat"
+PARTS_FILE = "proof.parts"
 
 
 def verify_proof(
@@ -29,7 +31,7 @@ def verify_proof(
     match: PortMatch = "auto",
     cancel: Cancellation | None = None,
 ) -> Verdict:
-    """Check that the `proof.lrat` in `folder` proves the circuits `a` and `b` equivalent.
+    """Check that the proof in `folder` shows the circuits `a` and `b` to be equivalent.
 
     The miter is encoded afresh, and the folder's `miter.cnf` is not read. The status is `ok`, with
     the number of derived clauses as the value, or `invalid`, which does not mean that the circuits
@@ -50,7 +52,11 @@ def _verify(pair: AlignedPair, path: Path, cancel: Cancellation | None) -> Verdi
     try:
         with path.open("rb") as file:
             read = files.unpacking_reader(file, str(path))
-            steps = check_proof(pair.a, pair.b, os.fsencode(path), read, Control(cancel=cancel))
+            control = Control(threads=hardware.thread_count(None), cancel=cancel)
+            has_parts = path.name.startswith(PARTS_FILE)
+            steps = check_proof(
+                pair.a, pair.b, os.fsencode(path), read, control, has_parts=has_parts
+            )
     except OSError as error:
         raise InputError(f"cannot read the proof {str(path)!r}: {error.strerror}") from None
     except Rejection as error:
@@ -67,5 +73,6 @@ def _proof_path(folder: PathLike) -> Path:
         raise InputError(
             f"{str(folder)[:200]!r} is no folder; name the one that holds {PROOF_FILE}"
         )
-    paths = [Path(folder, PROOF_FILE + suffix) for suffix in ("", *files.COMPRESSED_SUFFIXES)]
+    names, suffixes = (PROOF_FILE, PARTS_FILE), ("", *files.COMPRESSED_SUFFIXES)
+    paths = [Path(folder, name + suffix) for suffix in suffixes for name in names]
     return next(filter(os.path.exists, paths), paths[0])
