@@ -26,7 +26,7 @@ _BEYOND_LRAT = ("algebra", "diagrams", "ripple", "exhaustive")
 # of the first proof's work, in so far as sweeping found that proof.
 _LRAT_WORK = 40_000_000
 _LRAT_WORK_PER_GATE = 100
-_LRAT_WORK_FACTOR = 5
+_LRAT_WORK_FACTOR = 2
 
 
 def cec(
