@@ -62,6 +62,7 @@ py::dict statistics_to_python(const cec::Statistics& statistics) {
                   "sat_failures"_a = statistics.sat_failures, "conflicts"_a = statistics.conflicts,
                   "exhaustive_proofs"_a = statistics.exhaustive_proofs,
                   "proof_steps"_a = statistics.proof_steps, "work"_a = statistics.work,
+                  "critical_work"_a = statistics.work - statistics.shared_work,
                   "hashing_s"_a = statistics.hashing_s, "simulation_s"_a = statistics.simulation_s,
                   "sweeping_s"_a = statistics.sweeping_s, "sat_s"_a = statistics.sat_s,
                   "exhaustive_s"_a = statistics.exhaustive_s,

@@ -1,6 +1,7 @@
 // What all stages of one equivalence check share.
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <functional>
 #include <utility>
@@ -33,8 +34,12 @@ struct Context {
 
   const Options& options;
   const Control& control;
+  std::atomic<bool> is_abandoned = false;
   // Throws if the check is to stop. Safe from any thread.
-  const std::function<void()> poll = [this] { control.poll(); };
+  const std::function<void()> poll = [this] {
+    if (is_abandoned) throw Cancelled();
+    control.poll();
+  };
   // Throws Undecided if a stage that holds so much, beside the certificate, passes the limit.
   const std::function<void(uint64_t)> check_memory = [this](uint64_t bytes) {
     if (has_room_for(bytes)) return;

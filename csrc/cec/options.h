@@ -68,7 +68,8 @@ struct Statistics {
   uint64_t conflicts = 0;
   uint64_t exhaustive_proofs = 0;
   uint64_t proof_steps = 0;
-  uint64_t work = 0;  // In the solver's ticks. This is what the budget limits.
+  uint64_t work = 0;         // In the solver's ticks. This is what the budget limits.
+  uint64_t shared_work = 0;  // The part of it that further threads could take off the first.
 
   // Wall time. Sweeping is windows, rehashing and bookkeeping.
   double hashing_s = 0;

@@ -1,6 +1,8 @@
 #include "cec/scheduler.h"
 
 #include <algorithm>
+#include <string_view>
+#include <system_error>
 
 #include "cec/merge.h"
 
@@ -17,6 +19,10 @@ Counterexample completed(const Pattern& pattern, uint32_t num_inputs) {
   Counterexample inputs(num_inputs);
   for (const Literal literal : pattern) inputs.at(node_of(literal) - 1) = !is_negated(literal);
   return inputs;
+}
+
+bool is_sweep(const ProverKind& kind) {
+  return kind.name == std::string_view("sweep");
 }
 
 }  // namespace
@@ -56,6 +62,7 @@ std::optional<Scheduler::Turn> Scheduler::choose_turn() {
   if (!best || work + options.min_work_per_gate * network_.num_gates() >= limit) return finisher;
   best->budget = std::min(best->budget, limit - work);
   best->max_work = std::min(best->max_work, limit - work);
+  best->is_limited = true;
   return best;
 }
 
@@ -77,6 +84,27 @@ std::optional<Scheduler::Turn> Scheduler::turn_of(Entry& entry) {
   return Turn{&entry, std::min(budget, work_left), work_left, due, false};
 }
 
+void Scheduler::overlap_next_sweep() {
+  if (early_sweep_ || context_.control.threads() == 1 || !is_sweep(entries_[0].kind)) return;
+  try {
+    if (const auto turn = turn_of(entries_[0]))
+      early_sweep_.emplace(network_, context_, turn->max_work);
+  } catch (const Undecided&) {
+  } catch (const std::system_error&) {
+  }
+}
+
+Answer Scheduler::answer_of(const Turn& turn) {
+  Entry& entry = *turn.entry;
+  if (early_sweep_ && is_sweep(entry.kind)) {
+    std::optional<Answer> answer = early_sweep_->finish(context_);
+    early_sweep_.reset();
+    if (answer) return std::move(*answer);
+  }
+  if (!entry.prover) entry.prover = entry.kind.make(network_, context_);
+  return entry.prover->prove(output_pairs(network_), turn.budget);
+}
+
 void Scheduler::take(const Turn& turn) {
   Entry& entry = *turn.entry;
   ProverStatistics& statistics = statistics_of(entry);
@@ -84,16 +112,24 @@ void Scheduler::take(const Turn& turn) {
   ++statistics.turns;
   const uint64_t work_before = context_.statistics.work;
   context_.work_limit = work_before + turn.max_work;
+  // The steps of a certificate, and a limited sweep's work, depend on the turns before them.
+  const bool overlaps =
+      !is_sweep(entry.kind) && !turn.finishes && !turn.is_limited && !context_.certificate;
+  if (overlaps) overlap_next_sweep();
   Answer answer;
+  const uint64_t shared_before = context_.statistics.shared_work;
   {
     const Timer timer(statistics.seconds);
-    if (!entry.prover) entry.prover = entry.kind.make(network_, context_);
-    answer = entry.prover->prove(output_pairs(network_), turn.budget);
+    answer = answer_of(turn);
   }
   // A turn that reports no work still has to bring its prover's budget nearer to its end.
   const uint64_t work = std::max<uint64_t>(answer.work, network_.num_nodes());
   statistics.work += work;
   context_.statistics.work = work_before + work;
+  uint64_t& shared = context_.statistics.shared_work;
+  if (turn.finishes) shared += work;
+  if (is_sweep(entry.kind)) shared += std::min(overlapping_work_, work - (shared - shared_before));
+  overlapping_work_ = overlaps ? overlapping_work_ + work : 0;
   if (answer.counterexample) {
     throw Difference{completed(*answer.counterexample, network_.num_inputs)};
   }
@@ -135,6 +171,8 @@ void Scheduler::adopt(Reduction reduction) {
       reduced.outputs.size() == network_.outputs.size()) {
     return;
   }
+  early_sweep_.reset();
+  overlapping_work_ = 0;
   for (Entry& entry : entries_) {
     entry.prover.reset();
     entry.is_final = false;

@@ -16,6 +16,7 @@
 #include <vector>
 
 #include "cec/context.h"
+#include "cec/early_sweep.h"
 #include "cec/prover.h"
 #include "cec/provers.h"
 
@@ -42,6 +43,7 @@ class Scheduler {
     uint64_t max_work;  // For a prover that has reason to go beyond its budget.
     double due;         // The turn with the lowest is taken first.
     bool finishes;
+    bool is_limited = false;  // By the prover that is sure to finish.
   };
 
   ProverStatistics& statistics_of(const Entry& entry) const {
@@ -49,6 +51,8 @@ class Scheduler {
   }
   std::optional<Turn> choose_turn();
   std::optional<Turn> turn_of(Entry& entry);
+  void overlap_next_sweep();
+  Answer answer_of(const Turn& turn);
   void take(const Turn& turn);
   bool is_worth_adopting(const Network& reduced) const;
   void adopt(Reduction reduction);
@@ -57,6 +61,8 @@ class Scheduler {
   Context& context_;
   Network network_;
   std::vector<Entry> entries_;
+  std::optional<EarlySweep> early_sweep_;
+  uint64_t overlapping_work_ = 0;  // Of the turns that the next sweep could run beside.
 };
 
 }  // namespace tcsexam::cec

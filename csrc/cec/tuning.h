@@ -49,6 +49,8 @@ struct SchedulerOptions {
   uint64_t finishing_ratio = 4;
   // Even the shortest turn takes so much for each gate.
   uint64_t min_work_per_gate = 20;
+  // A sweep that starts before its turn gets the memory limit divided by this.
+  uint64_t early_sweep_memory_ratio = 8;
 };
 
 struct AlgebraOptions {

@@ -68,7 +68,12 @@ void Workers::solve_together(std::span<Query> queries) {
   parallel_for(context_.control, queries.size(),
                [&](size_t index, unsigned) { solve_hard(queries[index], *provers[index]); });
   uint64_t work = 0;
-  for (const Query& query : queries) work += query.work;
+  uint64_t longest = 0;
+  for (const Query& query : queries) {
+    work += query.work;
+    longest = std::max(longest, query.work);
+  }
+  context_.statistics.shared_work += work - longest;
   account(work);
 }
 

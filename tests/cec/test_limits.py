@@ -13,6 +13,7 @@ import pytest
 from tcsexam_fast import Cancellation, Cancelled, cec, check
 from tcsexam_fast._native import Control, Undecided
 from tcsexam_fast._verify.circuits.outside import solve_in_child
+from tests.cec import datapaths
 from tests.cec.pairs import (
     ON_CELLS,
     commuted,
@@ -60,6 +61,27 @@ def test_verdicts_are_the_same_on_any_number_of_threads():
         assert results[0] == results[1] == results[2]
         statuses.add(results[0]["status"])
     assert statuses == {"equivalent", "different", "undecided"}
+
+
+def counts_of(found):
+    statistics = found.pop("statistics")
+    provers = [prover | {"seconds": None} for prover in statistics.pop("provers")]
+    return found, provers, {key: value for key, value in statistics.items() if key[-2:] != "_s"}
+
+
+def test_a_sweep_that_starts_early_changes_no_count():
+    a, b = datapaths.pair("chained", 14, 1)
+    pairs = [
+        high_halves(24),
+        (a, b),
+        *((a, with_buried_fault(Random(seed), b, 30)) for seed in range(3)),
+    ]
+    overlapped = 0
+    for pair in pairs:
+        alone, beside = (counts_of(compare(*pair, threads=n, budget=0.004)) for n in (1, 2))
+        assert alone == beside
+        overlapped += alone[2]["critical_work"] < alone[2]["work"] and alone[2]["sweeps"] > 1
+    assert overlapped
 
 
 def test_certificates_are_the_same_on_any_number_of_threads(tmp_path):

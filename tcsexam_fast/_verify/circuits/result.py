@@ -32,6 +32,7 @@ class CecStatistics:
     exhaustive_proofs: int
     proof_steps: int
     work: int
+    critical_work: int
     reading_s: float
     hashing_s: float
     simulation_s: float
