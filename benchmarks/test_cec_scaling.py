@@ -11,6 +11,7 @@ import sys
 
 import pytest
 
+from benchmarks.berkeley_abc import Abc
 from tcsexam_fast._bench.files import write_equivalent
 from tests.circuits.plain import Plain, binary, parse_binary
 
@@ -18,6 +19,8 @@ SIZES = (100_000, 1_000_000)
 # Together the originals have 100,000 gates.
 REAL_CIRCUITS = ("mem_ctrl", "multiplier", "sqrt", "cavlc", "priority")
 MAX_PEAK_MB = 1000
+MAPPED_PEAK_MB = 330
+ABC_LIMIT_S = 30
 # How much more a gate may cost in the larger pair.
 MAX_COST_GROWTH = 2.0
 
@@ -87,3 +90,18 @@ def test_real_circuits(require_scaling, shared_data, tmp_path):
 @pytest.mark.parametrize("name", ["adder", "multiplier", "comparator", "alu"])
 def test_generated_circuits(require_scaling, tmp_path, name):
     require_scaling(name, [write_equivalent(name, size, tmp_path) for size in SIZES])
+
+
+def test_lut_mapped_circuits_beside_abc(benchmark, shared_data, need_program, tmp_path, capsys):
+    program, paths = need_program("yosys-abc"), [tmp_path / "a.aig", tmp_path / "b.aig"]
+    files = (shared_data / "cec/original" / f"{name}.aig" for name in REAL_CIRCUITS)
+    circuits = [parse_binary(file.read_bytes())[0] for file in files]
+    paths[0].write_bytes(binary(side_by_side(circuits * 11)))
+    script = "read a.aig; if -K 6; strash; write_aiger b.aig"
+    subprocess.run([program, "-q", script], cwd=tmp_path, check=True, capture_output=True)
+    status, gates, seconds, peak_mb = benchmark.pedantic(lambda: measure(paths))
+    peer = Abc(program).fastest(*paths, ABC_LIMIT_S)
+    with capsys.disabled():
+        print(f"\n{gates:,} gates in all, {status}, {seconds:.1f} s, {peak_mb:.0f} MB; ABC: {peer}")
+    assert status == "equivalent" and seconds < (peer.seconds if peer else ABC_LIMIT_S)
+    assert peak_mb < MAPPED_PEAK_MB

@@ -19,6 +19,9 @@ MIN_DECIDED = 15
 SPEED_GOAL = 6
 GOALS_S = {64: 1, 128: 10}
 NUM_MULTIPLIERS = 12
+MIN_THREADED_S = 0.5
+TWO_THREADS_GOAL = 1.6
+MANY_CORES = 16
 
 
 def seconds_to_decide(a, b, expected="equivalent"):
@@ -64,3 +67,32 @@ def test_unlike_multipliers(benchmark, capsys, width):
     rows = benchmark.pedantic(lambda: [measure(seed) for seed in range(NUM_MULTIPLIERS)])
     show(capsys, [f"{width} bits", "Against", "s"], rows)
     assert all(seconds and seconds <= GOALS_S[width] for *_, seconds in rows)
+
+
+def test_two_threads(benchmark, shared_data, capsys):
+    """The gain on many cores is predicted from the total work and the critical path."""
+    folder = shared_data / "cec"
+    pairs = {
+        a.name[:-6]: (a, a.with_name(f"{a.name[:-6]}-b.aig")) for a in folder.glob("varied/*-a.aig")
+    }
+    for b in folder.glob("re*/*.aig"):
+        pairs[f"{b.parent.name}/{b.stem}"] = folder / "original" / b.name, b
+
+    def timed(pair, threads):
+        start = time.perf_counter()
+        result = cec(*pair, threads=threads, timeout=LIMIT_S, match="position")
+        return time.perf_counter() - start, result
+
+    def rows():
+        for name, pair in sorted(pairs.items()):
+            seconds, result = timed(pair, 1)
+            if result.status != "undecided" and seconds >= MIN_THREADED_S:
+                one, two = (min(timed(pair, n)[0] for _ in range(3)) for n in (1, 2))
+                work, critical = result.statistics.work, result.statistics.critical_work
+                yield name, one, two, one / two, work / (critical + (work - critical) / MANY_CORES)
+
+    found = benchmark.pedantic(lambda: list(rows()))
+    gains = [statistics.geometric_mean(row[column] for row in found) for column in (3, 4)]
+    header = ["Pair", "One, s", "Two, s", "Gain", f"Predicted for {MANY_CORES}"]
+    show(capsys, header, [*found, ("Mean", None, None, *gains)])
+    assert gains[0] >= TWO_THREADS_GOAL

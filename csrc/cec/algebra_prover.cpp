@@ -20,8 +20,9 @@ Answer AlgebraProver::prove(std::span<const Candidate>, uint64_t budget) {
   const auto parities = [&](const CellGraph& graph, EqualLiterals& classes) {
     join_equal_parities(graph, classes, meter);
   };
+  size_t widest = 0;
   const auto words = [&](const CellGraph& graph, EqualLiterals& classes) {
-    prove_words(graph, classes, meter);
+    widest = std::max(widest, prove_words(graph, classes, meter));
   };
   Answer answer;
   PartsLog* const log = context_.parts();
@@ -30,6 +31,9 @@ Answer AlgebraProver::prove(std::span<const Candidate>, uint64_t budget) {
     learn(merged, parities);
     if (has_open_outputs()) learn(separate_view(lineage_, options_, log, meter), words);
     if (has_open_outputs()) learn(merged, words);
+    if (has_open_outputs() && widest >= options_.min_retried_word_bits) {
+      learn(separate_view(lineage_, options_, log, meter, true), words);
+    }
     answer.is_final = true;
   } catch (const OutOfWork&) {
   }
@@ -56,29 +60,32 @@ void AlgebraProver::learn(const View& view, Method method) {
   keep();
 }
 
-void AlgebraProver::prove_words(const CellGraph& graph, EqualLiterals& classes,
-                                Meter& meter) const {
+size_t AlgebraProver::prove_words(const CellGraph& graph, EqualLiterals& classes,
+                                  Meter& meter) const {
   meter.spend(kTicksPerCell * graph.num_nodes());
   const uint64_t max_terms = std::min(
       options_.first_terms + options_.terms_per_step * graph.num_nodes(), options_.max_terms);
   const uint64_t view_bytes = View::kBytesPerGate * lineage_.original().num_nodes();
-  if (!context_.has_room_for(view_bytes + Polynomial::kBytesPerTerm * max_terms)) return;
+  if (!context_.has_room_for(view_bytes + Polynomial::kBytesPerTerm * max_terms)) return 0;
+  size_t widest = 0;
   WordProver prover(graph, options_, max_terms, meter);
   uint32_t num_failures = 0;
   for (LiteralPair top : prover.tops()) {
     // A top bit may rest on a carry that is known to be 0 only from the range of the word.
     for (uint32_t num_dropped = 0; classes.lowest(top.first) != classes.lowest(top.second);) {
       const WordProver::Attempt attempt = prover.prove(top);
+      widest = std::max(widest, attempt.bits.size());
       if (attempt.is_proved) {
         for (const auto& [x, y] : attempt.bits) classes.join(x, y);
       } else if (attempt.difference) {
         try_to_refute(*attempt.difference);
       }
-      if (!attempt.is_proved && ++num_failures == options_.max_failed_words) return;
+      if (!attempt.is_proved && ++num_failures == options_.max_failed_words) return widest;
       if (attempt.bits.size() < 2 || num_dropped++ == options_.max_dropped_bits) break;
       top = attempt.bits[1];
     }
   }
+  return widest;
 }
 
 // Inner words may differ where the outputs do not.

@@ -26,7 +26,8 @@ class AlgebraProver : public Prover {
   // Lets `method` join nodes of the view, and keeps what it proved also if work runs out.
   template <typename Method>
   void learn(const View& view, Method method);
-  void prove_words(const CellGraph& graph, EqualLiterals& classes, Meter& meter) const;
+  // Returns the bits of the widest word that it tried.
+  size_t prove_words(const CellGraph& graph, EqualLiterals& classes, Meter& meter) const;
   void try_to_refute(const Pattern& pattern) const;
   Literal class_of(Literal literal);
   bool has_open_outputs();

@@ -78,7 +78,7 @@ std::optional<Scheduler::Turn> Scheduler::turn_of(Entry& entry) {
     return Turn{&entry, *work, *work, static_cast<double>(*work), true};
   }
   const uint64_t first_work = allowed.first_work + allowed.work_per_gate * network_.num_gates();
-  const uint64_t budget = std::max(first_work, used.work);
+  const uint64_t budget = first_work + used.work;
   const double due = (entry.charged + static_cast<double>(budget)) / allowed.share;
   const uint64_t work_left = max_work - used.work;
   return Turn{&entry, std::min(budget, work_left), work_left, due, false};

@@ -2,7 +2,7 @@
 //
 // The provers take turns on one network. The next turn goes to the prover that, with the budget of
 // that turn included, has used the least for its share. A turn that shrinks the network is charged
-// at a discount, so work flows to what achieves something. Each turn of a prover gets as much as
+// at a discount, so work flows to what achieves something. Each turn of a prover gets more than
 // all its earlier ones, which bounds what it loses by starting again. A prover that knows what it
 // needs to finish runs only once, when the others have used a fraction of that.
 //

@@ -22,7 +22,7 @@ struct SchedulerOptions {
   ProverBudget exhaustive{.max_work = 10'000'000'000};
   ProverBudget algebra{.share = 4,
                        .first_work = 1'000'000,
-                       .work_per_gate = 200,
+                       .work_per_gate = 300,
                        .max_work = 3'000'000'000,
                        .surcharge = 12};
   ProverBudget diagrams{.share = 2,
@@ -68,6 +68,8 @@ struct AlgebraOptions {
   uint64_t max_terms = 2'000'000;
   uint32_t max_dropped_bits = 2;   // A word that fails is tried again without its top bit.
   uint32_t max_failed_words = 40;  // In one view of the circuits.
+  uint32_t min_retried_word_bits =
+      12;  // With narrower words, there is no view without false gates.
 };
 
 struct Tuning {

@@ -10,7 +10,7 @@ from tcsexam_fast import cec
 from tests.cec import datapaths
 from tests.cec.adders import ADDERS, TREES
 from tests.cec.datapaths import DESIGNS, ENCODINGS, Architecture
-from tests.cec.pairs import ON_CELLS, compare, rewritten, with_rare_fault
+from tests.cec.pairs import ON_CELLS, certified, compare, fault_in, rewritten, with_rare_fault
 from tests.circuits.plain import function_of, parse_binary
 
 PROVERS = {"sweep", "exhaustive", "outside", *ON_CELLS}
@@ -103,6 +103,24 @@ def test_identities_with_fast_adders_inside(design):
         Architecture("plain", "dadda", "sklansky"),
     )
     assert proved_by_algebra(*datapaths.pair(design, 20, architectures=architectures, shuffle=True))
+
+
+@pytest.mark.parametrize(
+    ("design", "width", "first", "second"),
+    [
+        ("product", 64, "plain/dadda/ripple", "booth8/array/kogge-stone"),
+        ("product", 64, "plain/wallace/select", "plain/array/ling"),
+        ("square", 40, "plain/dadda/sklansky", "plain/array/kogge-stone"),
+        ("sum", 32, "plain/dadda/sklansky", "plain/array/kogge-stone"),
+    ],
+)
+def test_carries_that_are_rare_or_never_true(design, width, first, second):
+    architectures = [Architecture(*name.split("/")) for name in (first, second)]
+    a, b = datapaths.pair(design, width, architectures=architectures, shuffle=True)
+    found, proof = certified(a, b, without=PROVERS - {"sweep", "algebra"}, budget=0.02)
+    assert found["status"] == "equivalent"
+    assert fault_in(proof, a, b) is None
+    assert compare(a, with_rare_fault(Random(0), b, 36), budget=0.005)["status"] != "equivalent"
 
 
 def test_a_fault_that_simulation_misses_is_read_from_the_polynomial():

@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "cec/algebra/bdd.h"
+#include "cec/algebra/closure.h"
 
 namespace tcsexam::cec {
 namespace {
@@ -26,6 +27,7 @@ class ChainFinder {
         meter_(meter),
         signatures_(graph),
         index_(graph, signatures_),
+        closure_(graph, meter),
         bdds_(meter),
         functions_(graph.num_nodes(), kNoBdd),
         feeds_logic_(graph.num_nodes()),
@@ -134,7 +136,7 @@ class ChainFinder {
       if (length == options_.max_adder_bits) break;
       meter_.spend(kTicksPerLookUp);
       Carry out = carry_out(variant, step.column, carry);
-      const std::vector<Guess> found = guesses_for(out, step);
+      const std::vector<Guess> found = guesses_for(out, step, own_gain != 0);
       if (found.empty()) continue;
       std::span guesses = found;
       const Bdd odd = bdds_.differ(function_of(x), function_of(y));
@@ -165,32 +167,30 @@ class ChainFinder {
     return static_cast<uint32_t>(steps_.size() - 1);
   }
 
-  // Ordered by column. A rare carry has very many. Then only those are taken that stand near the
-  // carry and read it, or, if it is no node, near the last sum.
-  std::vector<Guess> guesses_for(const Carry& carry, const Step& last) const {
-    std::span guesses = index_.with_carry(carry.values);
+  // Ordered by column. A rare carry has very many. Then only those are taken that lie just above
+  // the last column's logic, or, within a fast adder, that stand near its sum.
+  std::vector<Guess> guesses_for(const Carry& carry, const Step& last, bool has_left_ripple) {
+    const std::span guesses = index_.with_carry(carry.values);
     const size_t size = options_.max_guesses;
-    const bool is_rare = guesses.size() > size;
-    const bool is_node = carry.literal != kNoLiteral;
-    if (is_rare) {
-      if (!is_node && last.sums.empty()) return {};
-      const uint32_t anchor = node_of(is_node ? carry.literal : last.sums.back());
-      const auto near = std::ranges::lower_bound(guesses, anchor, {}, &Guess::node);
-      const size_t middle = std::max<size_t>(near - guesses.begin(), size / 2);
-      guesses = guesses.subspan(std::min(middle - size / 2, guesses.size() - size), size);
+    std::vector<Guess> taken;
+    const auto take = [&](auto range) { taken.insert(taken.end(), range.begin(), range.end()); };
+    if (guesses.size() <= size) {
+      take(guesses);
+    } else {
+      for (const uint32_t node : closure_.surroundings(num_variables_ - last.free.size())) {
+        if (taken.size() < size) take(std::ranges::equal_range(guesses, node, {}, &Guess::node));
+      }
+      if (carry.literal == kNoLiteral && has_left_ripple) {
+        const auto near =
+            std::ranges::lower_bound(guesses, node_of(last.sums.back()), {}, &Guess::node);
+        const size_t middle = std::max<size_t>(near - guesses.begin(), size / 2);
+        take(guesses.subspan(std::min(middle - size / 2, guesses.size() - size), size));
+      }
     }
-    std::vector<Guess> sorted(guesses.begin(), guesses.end());
-    if (is_rare && is_node) {
-      std::erase_if(sorted, [&](const Guess& guess) { return !reads(guess.node, carry.literal); });
-    }
-    std::ranges::sort(sorted, {},
+    std::ranges::sort(taken, {},
                       [](const Guess& guess) { return std::pair(guess.column, guess.node); });
-    return sorted;
-  }
-
-  bool reads(uint32_t node, Literal literal) const {
-    return std::ranges::any_of(graph_[node].leaves(),
-                               [&](Literal leaf) { return node_of(leaf) == node_of(literal); });
+    taken.erase(std::ranges::unique(taken).begin(), taken.end());
+    return taken;
   }
 
   uint32_t enter(std::span<const Guess> guesses, const Carry& carry, uint32_t length) {
@@ -284,13 +284,16 @@ class ChainFinder {
     if (functions_[node_of(operand)] != kNoBdd) return;
     functions_[node_of(operand)] = bdds_.variable(num_variables_++);
     known_.push_back(node_of(operand));
+    closure_.push(node_of(operand));
+    lowest_.push_back(std::min(lowest_.back(), node_of(operand)));
   }
 
   // kNoBdd if the literal reads anything but the operands.
   Bdd function_of(Literal literal, uint32_t depth = 0) {
     const uint32_t node = node_of(literal);
     if (functions_[node] == kNoBdd) {
-      if (node < graph_.first_cell() || depth == kMaxCarryDepth) return kNoBdd;
+      if (node < std::max(graph_.first_cell(), lowest_.back()) || depth == kMaxCarryDepth)
+        return kNoBdd;
       meter_.spend(1);
       Cell cell = graph_[node];
       for (Literal& leaf : std::span(cell.literals).first(cell.size)) {
@@ -306,6 +309,8 @@ class ChainFinder {
   void undo(size_t num_known, uint32_t num_variables) {
     for (; known_.size() > num_known; known_.pop_back()) functions_[known_.back()] = kNoBdd;
     num_variables_ = num_variables;
+    closure_.pop_down_to(num_variables);
+    lowest_.resize(num_variables + 1);
   }
 
   const CellGraph& graph_;
@@ -313,12 +318,14 @@ class ChainFinder {
   Meter& meter_;
   const Signatures signatures_;
   const ColumnIndex index_;
+  Closure closure_;  // Of the variables.
   Bdds bdds_;
   std::vector<Bdd> functions_;  // By node, over the operands of the chain so far.
   std::vector<uint32_t> known_;
   uint32_t num_variables_ = 0;
-  std::vector<bool> feeds_logic_;   // Whether a cell outside any adder reads the node.
-  std::vector<uint32_t> num_sums_;  // That read each node.
+  std::vector<uint32_t> lowest_{UINT32_MAX};  // The lowest node among so many variables.
+  std::vector<bool> feeds_logic_;             // Whether a cell outside any adder reads the node.
+  std::vector<uint32_t> num_sums_;            // That read each node.
   std::vector<bool> is_covered_;
   std::vector<bool> is_on_path_;
   std::vector<Step> steps_;

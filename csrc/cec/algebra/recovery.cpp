@@ -1,6 +1,7 @@
 #include "cec/algebra/recovery.h"
 
 #include <algorithm>
+#include <unordered_map>
 
 #include "cec/parts_log.h"
 
@@ -92,6 +93,7 @@ class MatchFinder {
       add_cuts(node);
       for (size_t index = starts_[node] + 1; index < cuts_.size(); ++index) {
         const Cut& cut = cuts_[index];
+        if (cut.table == 0) false_gates_.try_emplace(node, cut);
         const auto& [cell, negated] = shapes[cut.size - 2][cut.table];
         if (cell.size == 0) continue;
         const auto placed = [&](Literal leaf) {
@@ -102,6 +104,9 @@ class MatchFinder {
     }
     return matches;
   }
+
+  // Those that a cut shows to be false, after find().
+  const std::unordered_map<uint32_t, Cut>& false_gates() const { return false_gates_; }
 
  private:
   // The node itself comes first, and then its own gate. Cuts of two leaves have room of their own.
@@ -126,6 +131,7 @@ class MatchFinder {
   const CellGraph& gates_;
   std::vector<Cut> cuts_;
   std::vector<size_t> starts_;  // By node.
+  std::unordered_map<uint32_t, Cut> false_gates_;
 };
 
 // A whole adder is worth most, and a full one more than a half. A lone sum of three is worth less
@@ -145,9 +151,9 @@ bool reads_only(const CellGraph& gates, uint32_t node, std::span<const Literal> 
 
 // A name for the match's cell, which is proved to equal its node. A leaf may be computed from the
 // lower ones, and the cut's table may rest on that. Then it is left out of the cut.
-Literal proved_name(const CellGraph& gates, const Match& match) {
+Literal proved_name(const CellGraph& gates, const Match& match, std::span<const Literal> leaves) {
   std::vector<Literal> cut;
-  for (const Literal leaf : match.cell.leaves()) {
+  for (const Literal leaf : leaves) {
     if (cut.empty() || !reads_only(gates, node_of(leaf), cut)) cut.push_back(leaf);
   }
   for (Literal& leaf : cut) leaf = gates.name(leaf);
@@ -157,6 +163,24 @@ Literal proved_name(const CellGraph& gates, const Match& match) {
 }
 
 }  // namespace
+
+CellGraph without_false_gates(const CellGraph& gates, Images& images, Meter& meter) {
+  MatchFinder finder(gates);
+  finder.find(meter);
+  const auto& false_gates = finder.false_gates();
+  std::vector<Cell> cells(gates.num_nodes());
+  for (uint32_t node = gates.first_cell(); node < gates.num_nodes(); ++node) {
+    cells[node] = false_gates.contains(node) ? Cell::both(kFalse, kFalse) : gates[node];
+  }
+  return graph_of(gates, cells, gates.outputs, images, [&](uint32_t node) {
+    if (!false_gates.contains(node)) return gates.name(literal_of(node));
+    const Cut& cut = false_gates.at(node);
+    std::vector<Literal> leaves;
+    for (const uint32_t leaf : std::span(cut.nodes).first(cut.size))
+      leaves.push_back(literal_of(leaf));
+    return proved_name(gates, {node, cells[node], false}, leaves);
+  });
+}
 
 CellGraph recover_cells(const CellGraph& gates, Images& images, Meter& meter) {
   const std::vector<Match> matches = MatchFinder(gates).find(meter);
@@ -185,8 +209,9 @@ CellGraph recover_cells(const CellGraph& gates, Images& images, Meter& meter) {
   std::vector<Literal> outputs;
   for (const Literal output : gates.outputs) outputs.push_back(signs.of(output));
   images.follow(signs);
-  return graph_of(gates, cells, outputs, images,
-                  [&](uint32_t node) { return proved_name(gates, *chosen[node]); });
+  return graph_of(gates, cells, outputs, images, [&](uint32_t node) {
+    return proved_name(gates, *chosen[node], chosen[node]->cell.leaves());
+  });
 }
 
 }  // namespace tcsexam::cec

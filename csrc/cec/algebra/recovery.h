@@ -12,4 +12,9 @@ namespace tcsexam::cec {
 // Moves `images` on to the result.
 CellGraph recover_cells(const CellGraph& gates, Images& images, Meter& meter);
 
+// Two carries that exclude each other may still be added by a half adder. Its sum then passes for
+// the majority that both come from, and its false carry reads what is no operand. This drops such
+// gates. It also takes carries from 4:2 compressors, so it serves only for a second attempt.
+CellGraph without_false_gates(const CellGraph& gates, Images& images, Meter& meter);
+
 }  // namespace tcsexam::cec

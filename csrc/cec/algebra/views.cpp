@@ -1,5 +1,7 @@
 #include "cec/algebra/views.h"
 
+#include <algorithm>
+
 #include "cec/algebra/bdd.h"
 #include "cec/algebra/compressors.h"
 #include "cec/algebra/fast_adders.h"
@@ -51,6 +53,24 @@ EqualLiterals known_classes(const View& view, Lineage& lineage) {
   return classes;
 }
 
+// The cells of adders, and the sums of a top column, which have no carries. If one of those lost a
+// carry that is false only by the range of the word, the adder below would not be linear.
+std::vector<bool> parts_of_adders(const CellGraph& graph) {
+  std::vector<bool> is_below_top(graph.num_nodes());
+  for (uint32_t node = graph.num_nodes() - 1; node >= graph.first_cell(); --node) {
+    if (!is_below_top[node] && !graph.is_in_adder(node)) continue;
+    for (const Literal leaf : graph[node].leaves()) is_below_top[node_of(leaf)] = true;
+  }
+  std::vector<bool> is_part(graph.num_nodes());
+  const auto reads_part = [&](Literal leaf) -> bool { return is_part[node_of(leaf)]; };
+  for (uint32_t node = graph.first_cell(); node < graph.num_nodes(); ++node) {
+    const Cell& cell = graph[node];
+    is_part[node] = graph.is_in_adder(node) || (cell.is_sum() && !is_below_top[node] &&
+                                                std::ranges::any_of(cell.leaves(), reads_part));
+  }
+  return is_part;
+}
+
 }  // namespace
 
 uint64_t View::max_bytes(const Lineage& lineage, const AlgebraOptions& options, uint64_t work) {
@@ -84,7 +104,8 @@ View merged_view(Lineage& lineage, const AlgebraOptions& options, PartsLog* log,
 
 // Until the adders are found, the second circuit reads a copy of the inputs. Otherwise a cell of
 // one circuit could be taken for half of an adder of the other.
-View separate_view(Lineage& lineage, const AlgebraOptions& options, PartsLog* log, Meter& meter) {
+View separate_view(Lineage& lineage, const AlgebraOptions& options, PartsLog* log, Meter& meter,
+                   bool drops_false_gates) {
   const Network& original = lineage.original();
   const Literal shift = literal_of(original.num_inputs);
   const auto image_of = [&](View& view, uint32_t node) {
@@ -96,6 +117,7 @@ View separate_view(Lineage& lineage, const AlgebraOptions& options, PartsLog* lo
                                literal_of(node));
   };
   View view = gates_of(original, 2 * original.num_inputs, image_of, log, meter);
+  if (drops_false_gates) view.graph = without_false_gates(view.graph, view.images, meter);
   find_adders(view, options, meter);
 
   const CellGraph& graph = view.graph;
@@ -104,11 +126,11 @@ View separate_view(Lineage& lineage, const AlgebraOptions& options, PartsLog* lo
     classes.join(literal_of(node), literal_of(node) + shift);
   }
   std::vector<Cell> cells(graph.num_nodes());
+  const std::vector<bool> is_kept = parts_of_adders(graph);
   for (uint32_t node = graph.first_cell(); node < graph.num_nodes(); ++node) {
     const bool adds = graph.sum_beside(node) != 0 || graph[node].size == 3;
-    cells[node] = graph[node].mapped([&](Literal leaf) {
-      return adds && graph.is_in_adder(node_of(leaf)) ? leaf : classes.lowest(leaf);
-    });
+    cells[node] = graph[node].mapped(
+        [&](Literal leaf) { return adds && is_kept[node_of(leaf)] ? leaf : classes.lowest(leaf); });
   }
   const auto join_copies = [&](std::vector<Literal>& literals) {
     for (Literal& literal : literals) {

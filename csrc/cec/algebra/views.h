@@ -29,6 +29,7 @@ View plain_view(const Network& network, PartsLog* log, Meter& meter);
 // All known merges apply, so that unlike adders above one tree become the same cells.
 View merged_view(Lineage& lineage, const AlgebraOptions& options, PartsLog* log, Meter& meter);
 // Each circuit keeps its own adders whole, and known merges join only the logic around them.
-View separate_view(Lineage& lineage, const AlgebraOptions& options, PartsLog* log, Meter& meter);
+View separate_view(Lineage& lineage, const AlgebraOptions& options, PartsLog* log, Meter& meter,
+                   bool drops_false_gates = false);
 
 }  // namespace tcsexam::cec
