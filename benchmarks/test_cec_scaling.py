@@ -97,7 +97,8 @@ def test_lut_mapped_circuits_beside_abc(benchmark, shared_data, need_program, tm
     files = (shared_data / "cec/original" / f"{name}.aig" for name in REAL_CIRCUITS)
     circuits = [parse_binary(file.read_bytes())[0] for file in files]
     paths[0].write_bytes(binary(side_by_side(circuits * 11)))
-    script = "read a.aig; if -K 6; strash; write_aiger b.aig"
+    # Without the round trip, ABC would keep the old gates inside each LUT.
+    script = "read a.aig; if -K 6; write_blif b.blif; read b.blif; strash; write_aiger b.aig"
     subprocess.run([program, "-q", script], cwd=tmp_path, check=True, capture_output=True)
     status, gates, seconds, peak_mb = benchmark.pedantic(lambda: measure(paths))
     peer = Abc(program).fastest(*paths, ABC_LIMIT_S)
