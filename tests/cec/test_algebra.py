@@ -111,10 +111,11 @@ def test_identities_with_fast_adders_inside(design):
         ("product", 64, "plain/dadda/ripple", "booth8/array/kogge-stone"),
         ("product", 64, "plain/wallace/select", "plain/array/ling"),
         ("square", 40, "plain/dadda/sklansky", "plain/array/kogge-stone"),
+        ("embedded", 32, "booth/queue/sklansky", "plain/wallace/brent-kung"),
         ("sum", 32, "plain/dadda/sklansky", "plain/array/kogge-stone"),
     ],
 )
-def test_carries_that_are_rare_or_never_true(design, width, first, second):
+def test_rare_carries_and_words_whose_low_bits_are_merged(design, width, first, second):
     architectures = [Architecture(*name.split("/")) for name in (first, second)]
     a, b = datapaths.pair(design, width, architectures=architectures, shuffle=True)
     found, proof = certified(a, b, without=PROVERS - {"sweep", "algebra"}, budget=0.02)

@@ -32,6 +32,37 @@ std::vector<uint32_t> levels_of(const CellGraph& graph) {
   return levels;
 }
 
+namespace {
+
+// By group: whether it is, or reads, what one circuit alone needs. The low bits of a word may be
+// merged already. Their adders still belong to the circuit whose higher bits read their carries.
+std::vector<bool> unshared_groups(const CellGraph& graph, std::span<const uint8_t> sides) {
+  std::vector<uint8_t> owners(graph.num_nodes());
+  for (const Literal output : graph.outputs) owners[node_of(output)] = sides[node_of(output)];
+  std::vector<bool> is_unshared(graph.num_nodes());
+  for (uint32_t group = graph.num_nodes() - 1; group >= graph.first_cell(); --group) {
+    if (graph.group_of(group) != group) continue;
+    uint8_t of_carries = 0;
+    uint8_t of_all = 0;
+    for (uint32_t node = group; node != 0; node = graph.next_in_group(node)) {
+      if (graph[node].is_carry()) of_carries |= owners[node];
+      of_all |= owners[node];
+      if (sides[node] != kBothSides) is_unshared[group] = true;
+    }
+    const uint8_t owner = of_carries != 0 ? of_carries : of_all;
+    if (owner != kBothSides) is_unshared[group] = true;
+    for (const Literal leaf : graph[group].leaves()) owners[node_of(leaf)] |= owner;
+  }
+  for (uint32_t node = graph.first_cell(); node < graph.num_nodes(); ++node) {
+    for (const Literal leaf : graph[node].leaves()) {
+      if (is_unshared[graph.group_of(node_of(leaf))]) is_unshared[graph.group_of(node)] = true;
+    }
+  }
+  return is_unshared;
+}
+
+}  // namespace
+
 // Of the groups whose readers are done, those that both circuits share wait longest, since their
 // terms may cancel untouched. An adder whose bits are multiplied waits for a later stage, and
 // within a stage the shallowest group goes first. So products of exclusive Booth selects have
@@ -40,9 +71,8 @@ std::vector<uint32_t> rewriting_order(const CellGraph& graph, std::span<const ui
                                       std::span<const uint32_t> levels) {
   std::vector<uint32_t> num_readers(graph.num_nodes());
   std::vector<uint32_t> stages(graph.num_nodes());
-  std::vector<bool> is_unshared(graph.num_nodes());
+  const std::vector<bool> is_unshared = unshared_groups(graph, sides);
   for (uint32_t node = graph.first_cell(); node < graph.num_nodes(); ++node) {
-    if (sides[node] != kBothSides) is_unshared[graph.group_of(node)] = true;
     if (graph.group_of(node) != node) continue;
     for (const Literal leaf : graph[node].leaves()) ++num_readers[graph.group_of(node_of(leaf))];
   }
