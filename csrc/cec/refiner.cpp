@@ -3,9 +3,7 @@
 namespace tcsexam::cec {
 namespace {
 
-constexpr uint64_t kRandomBlocks = 5;
 constexpr uint64_t kNodesPerTick = 2;
-constexpr uint64_t kWasteForEachSearchTick = 8;
 
 void simulate(Simulator& simulator, Context& context) {
   context.poll();
@@ -23,7 +21,7 @@ ClassKeys random_signatures(const Network& network, Context& context) {
   const Stopwatch stopwatch(context, &Statistics::simulation_s);
   const std::vector<uint8_t> phases = phases_of(network);
   Simulator simulator(network);
-  for (uint64_t seed = 0; seed < kRandomBlocks; ++seed) {
+  for (uint64_t seed = 0; seed < context.options.tuning.sweep.random_blocks; ++seed) {
     fill_random(simulator.inputs(), seed);
     simulate(simulator, context);
     for (uint32_t node = 0; node < network.num_nodes(); ++node) {
@@ -53,7 +51,8 @@ uint64_t Refiner::flush() {
 void Refiner::search(uint64_t wasted_work) {
   if (!context_.options.methods.simulation) return;
   const Stopwatch stopwatch(context_, &Statistics::simulation_s);
-  while (search_work_ + run_work() <= wasted_work / kWasteForEachSearchTick) {
+  while (search_work_ + run_work() <=
+         wasted_work / context_.options.tuning.sweep.waste_for_each_search_tick) {
     context_.pool.fill(simulator_.inputs(), context_.statistics.patterns);
     search_work_ += run();
   }

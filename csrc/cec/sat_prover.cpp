@@ -8,20 +8,12 @@ namespace {
 constexpr uint64_t kTicksPerLoadedCell = 40;
 constexpr size_t kCellsBetweenPolls = 4096;
 constexpr uint64_t kTicksPerOpenedCell = 2;
-// The solver starts afresh when it holds so many variables beyond twice its largest window.
-constexpr size_t kMaxStaleVariables = 20'000;
-
-// A window grows faster while its spurious models come easily.
-constexpr size_t kFirstWindowCells = 64;
-constexpr size_t kLeastGrowthCells = 8;
-constexpr uint64_t kEasyConflicts = 10;
-constexpr size_t kEasyGrowth = 3;
-constexpr size_t kHardGrowth = 2;
 
 }  // namespace
 
-SatProver::SatProver(const Graph& graph, sat::ProofLog* log, const std::function<void()>& poll)
-    : graph_(graph), log_(log), poll_(poll), cell_finder_(graph) {
+SatProver::SatProver(const Graph& graph, const QueryOptions& options, sat::ProofLog* log,
+                     const std::function<void()>& poll)
+    : graph_(graph), options_(options), log_(log), poll_(poll), cell_finder_(graph) {
   if (log) deriver_.emplace(*log);
   restart_solver();
 }
@@ -46,7 +38,7 @@ Comparison SatProver::compare(Literal x, Literal y, uint64_t work) {
 
 void SatProver::start(Literal x, Literal y) {
   largest_window_ = std::max(largest_window_, num_opened_);
-  if (nodes_.size() > kMaxStaleVariables + 2 * largest_window_) restart_solver();
+  if (nodes_.size() > options_.max_stale_variables + 2 * largest_window_) restart_solver();
   variables_.resize(graph_.num_nodes(), kNotLoaded);
   solver_->deactivate_all();
   near_.clear();
@@ -61,7 +53,7 @@ void SatProver::start(Literal x, Literal y) {
   for (const Literal root : assumptions_) reach(node_of(root));
   near_.insert(near_.end(), far_.begin(), far_.end());
   far_.clear();
-  open_near_gates(kFirstWindowCells, UINT64_MAX);
+  open_near_gates(options_.first_window_cells, UINT64_MAX);
 }
 
 void SatProver::restart_solver() {
@@ -166,8 +158,9 @@ Finding SatProver::exclude_assumptions(uint64_t tick_limit) {
     if (answer == sat::Answer::kUnsatisfiable) return Finding::kEqual;
     if (answer == sat::Answer::kUnknown) return Finding::kUnknown;
     if (model_rests_on_inputs()) return Finding::kUnequal;
-    const bool was_easy = effort_.conflicts - conflicts_before < kEasyConflicts;
-    widen_window((was_easy ? kEasyGrowth : kHardGrowth) * num_opened_ + kLeastGrowthCells,
+    const bool was_easy = effort_.conflicts - conflicts_before < options_.easy_conflicts;
+    widen_window((was_easy ? options_.easy_growth : options_.hard_growth) * num_opened_ +
+                     options_.least_growth_cells,
                  tick_limit);
     if (effort_.ticks >= tick_limit) return Finding::kUnknown;
   }

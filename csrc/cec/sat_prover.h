@@ -15,6 +15,7 @@
 #include "cec/certificate.h"
 #include "cec/comparison.h"
 #include "cec/rewriter.h"
+#include "cec/tuning.h"
 #include "sat/cubes.h"
 #include "sat/solver.h"
 
@@ -23,7 +24,8 @@ namespace tcsexam::cec {
 class SatProver {
  public:
   // `log` may be null.
-  SatProver(const Graph& graph, sat::ProofLog* log, const std::function<void()>& poll);
+  SatProver(const Graph& graph, const QueryOptions& options, sat::ProofLog* log,
+            const std::function<void()>& poll);
   SatProver(const SatProver&) = delete;  // The solver calls back.
 
   // `x` is a gate, and `y` belongs to another node. Repeating the last query continues it.
@@ -56,6 +58,7 @@ class SatProver {
   Link link_to_constant(sat::StepId unit);
 
   const Graph& graph_;
+  const QueryOptions& options_;
   sat::ProofLog* log_;
   const std::function<void()>& poll_;
   std::optional<sat::Deriver> deriver_;

@@ -5,27 +5,6 @@
 namespace tcsexam::cec {
 namespace {
 
-// A query's work is halved so many times: for each failure below it; if it cannot join the two
-// circuits; if the partner is one of a crowd, or shared already; and at most.
-constexpr uint32_t kHalvingsPerDoubt = 1;
-constexpr uint32_t kHalvingsWithinSide = 5;
-constexpr uint32_t kHalvingsInCrowd = 3;
-constexpr uint32_t kHalvingsIfShared = 1;
-constexpr uint32_t kMaxHalvings = 16;
-// Up to here, a wrong pick from a crowd costs less than the further sweep that a miss would.
-constexpr uint64_t kSmallQueryWork = 300'000;
-
-// An output with at most so many failures below it gets a multiple, since it has to be proved.
-constexpr uint32_t kOutputDoubts = 1;
-constexpr uint64_t kOutputFactor = 4;
-
-// With fewer failures below it, a query between the circuits always gets this much.
-constexpr uint32_t kFewDoubts = 4;
-constexpr uint64_t kLocalWork = 10'000;
-constexpr uint64_t kLeastWork = 1500;
-
-constexpr int64_t kCreditPerMerge = 200;
-constexpr int64_t kCreditPerSuccess = 2;
 constexpr int64_t kMaxCredit = int64_t{1} << 60;
 
 int64_t credit_of(uint64_t count, uint64_t work) {
@@ -34,8 +13,9 @@ int64_t credit_of(uint64_t count, uint64_t work) {
 
 }  // namespace
 
-SweepBudget::SweepBudget(const Network& network, SweepLimits limits)
+SweepBudget::SweepBudget(const Network& network, SweepLimits limits, const SweepOptions& options)
     : network_(network),
+      options_(options),
       limits_(limits),
       doubts_(network.num_nodes()),
       first_credit_(credit_of(limits.patience, limits.query_work)),
@@ -55,40 +35,42 @@ void SweepBudget::join(uint32_t node, uint32_t partner) {
 uint64_t SweepBudget::work_for(uint32_t node, uint32_t partner, bool is_output,
                                bool is_crowded) const {
   if (is_output && has_credit_for_outputs_) {
-    return limits_.query_work * (doubts_[node] <= kOutputDoubts ? kOutputFactor : 1);
+    return limits_.query_work *
+           (doubts_[node] <= options_.output_doubts ? options_.output_factor : 1);
   }
   // The second circuit is the optimised one as a rule, so its constants are worth more.
   const uint8_t sides = network_.sides[node];
   const uint8_t other_sides = network_.sides[partner];
   const bool within_side = partner == 0 ? sides != kSideB : sides == other_sides;
-  uint32_t halvings = kHalvingsPerDoubt * doubts_[node];
+  uint32_t halvings = options_.halvings_per_doubt * doubts_[node];
   if (within_side) {
-    halvings += kHalvingsWithinSide;
-  } else if (is_crowded && limits_.query_work > kSmallQueryWork) {
-    halvings += kHalvingsInCrowd;
+    halvings += options_.halvings_within_side;
+  } else if (is_crowded && limits_.query_work > options_.small_query_work) {
+    halvings += options_.halvings_in_crowd;
   } else if (other_sides == kBothSides) {
-    halvings += kHalvingsIfShared;
+    halvings += options_.halvings_if_shared;
   }
-  uint64_t work = limits_.query_work >> std::min(halvings, kMaxHalvings);
-  if (doubts_[node] < kFewDoubts && !within_side) work = std::max(work, kLocalWork);
+  uint64_t work = limits_.query_work >> std::min(halvings, options_.max_halvings);
+  if (doubts_[node] < options_.few_doubts && !within_side)
+    work = std::max(work, options_.local_work);
   if (!has_credit()) {
     const bool involves_b = sides == kSideB || other_sides == kSideB;
-    const uint64_t most = credit_ > -first_credit_ ? kLocalWork : kLeastWork;
+    const uint64_t most = credit_ > -first_credit_ ? options_.local_work : options_.least_work;
     work = involves_b && !within_side ? std::min(work, most) : 0;
   }
-  return work < kLeastWork ? 0 : work;
+  return work < options_.least_work ? 0 : work;
 }
 
 void SweepBudget::record_merge() {
-  credit_ += kCreditPerMerge;
+  credit_ += options_.credit_per_merge;
 }
 
 void SweepBudget::record(uint32_t node, Finding finding, uint64_t work, bool is_output) {
   if (is_output && finding == Finding::kUnknown) has_credit_for_outputs_ = false;
   const auto amount = static_cast<int64_t>(work);
   if (finding != Finding::kEqual && has_credit()) wasted_work_ += work;
-  credit_ += finding == Finding::kEqual ? kCreditPerSuccess * amount : -amount;
-  if (finding == Finding::kUnknown && doubts_[node] < kMaxHalvings) ++doubts_[node];
+  credit_ += finding == Finding::kEqual ? options_.credit_per_success * amount : -amount;
+  if (finding == Finding::kUnknown && doubts_[node] < options_.max_halvings) ++doubts_[node];
 }
 
 }  // namespace tcsexam::cec

@@ -10,6 +10,7 @@
 
 #include "cec/comparison.h"
 #include "cec/network.h"
+#include "cec/tuning.h"
 
 namespace tcsexam::cec {
 
@@ -20,12 +21,9 @@ struct SweepLimits {
   bool thorough;        // Whether SAT also compares nodes that serve the same circuits.
 };
 
-// A query first gets this much. If it may take more, it is hard, and waits for its turn.
-constexpr uint64_t kQuickWork = 50'000;
-
 class SweepBudget {
  public:
-  SweepBudget(const Network& network, SweepLimits limits);
+  SweepBudget(const Network& network, SweepLimits limits, const SweepOptions& options);
 
   // Call when a gate is built, and again if it becomes one with `partner`.
   void inherit(uint32_t node);
@@ -45,6 +43,7 @@ class SweepBudget {
 
  private:
   const Network& network_;
+  const SweepOptions& options_;
   const SweepLimits limits_;
   std::vector<uint8_t> doubts_;  // The most failures on a path to the node since a shared one.
   const int64_t first_credit_;

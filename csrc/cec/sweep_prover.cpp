@@ -8,26 +8,20 @@
 namespace tcsexam::cec {
 namespace {
 
-constexpr uint64_t kFirstQueryWork = 50'000;
-constexpr uint64_t kFirstQueryWorkPerNode = 2;
-constexpr uint64_t kFirstPatience = 5;
-constexpr uint64_t kQueryWorkGrowth = 6;
-constexpr uint64_t kPatienceGrowth = 2;
-constexpr uint64_t kMaxPatience = 1024;
-// By then a query may take more than any budget that can be waited for.
-constexpr uint64_t kMaxSweeps = 24;
 constexpr uint64_t kMaxQueryWork = uint64_t{1} << 56;
 
 SweepLimits next_limits(const Network& network, const Context& context) {
+  const SweepOptions& options = context.options.tuning.sweep;
   const Statistics& statistics = context.statistics;
   const uint64_t num_nodes = network.first_gate() + statistics.gates_after_hashing;
-  SweepLimits limits{.query_work = kFirstQueryWork + kFirstQueryWorkPerNode * num_nodes,
-                     .patience = kFirstPatience,
-                     .work = context.work_limit,
-                     .thorough = statistics.sweeps > 0};
+  SweepLimits limits{
+      .query_work = options.first_query_work + options.first_query_work_per_node * num_nodes,
+      .patience = options.first_patience,
+      .work = context.work_limit,
+      .thorough = statistics.sweeps > 0};
   for (uint64_t sweep = 0; sweep < statistics.sweeps; ++sweep) {
-    limits.query_work = std::min(limits.query_work * kQueryWorkGrowth, kMaxQueryWork);
-    limits.patience = std::min(limits.patience * kPatienceGrowth, kMaxPatience);
+    limits.query_work = std::min(limits.query_work * options.query_work_growth, kMaxQueryWork);
+    limits.patience = std::min(limits.patience * options.patience_growth, options.max_patience);
   }
   return limits;
 }
@@ -47,10 +41,11 @@ Answer SweepProver::prove(std::span<const Candidate>, uint64_t) {
     if (auto open = sweeper.open_outputs(); !open.empty()) context_.open_outputs = std::move(open);
     throw;
   }
+  const SweepOptions& options = context_.options.tuning.sweep;
   Answer answer;
   answer.reduction = std::move(sweeper).finish();
   answer.work = statistics.work - work_before;
-  answer.is_final = !context_.options.methods.sat || statistics.sweeps >= kMaxSweeps;
+  answer.is_final = !context_.options.methods.sat || statistics.sweeps >= options.max_sweeps;
   return answer;
 }
 

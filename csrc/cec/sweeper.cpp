@@ -8,12 +8,7 @@ namespace {
 
 constexpr uint32_t kVisitsBetweenPolls = 1024;
 constexpr uint32_t kNone = Classes::kNone;
-// In a class of more members, simulation says little about which are equal.
-constexpr uint32_t kCrowdedSize = 8;
 constexpr uint32_t kPairSize = 2;
-constexpr uint32_t kMaxPartnersConsidered = 256;
-// A constant is preferred to any partner that is so many levels away.
-constexpr int64_t kConstantDistance = 10;
 
 }  // namespace
 
@@ -21,10 +16,11 @@ Sweeper::Sweeper(const Network& source, SweepLimits limits, Context& context)
     : source_(source),
       limits_(limits),
       context_(context),
+      options_(context.options.tuning.sweep),
       rewriter_(source_, context.certificate),
       classes_(source_, context.keys),
       agenda_(source_),
-      budget_(source_, limits),
+      budget_(source_, limits, options_),
       refiner_(source_, classes_, context),
       windows_(rewriter_.target(), source_.num_nodes()),
       workers_(source_, rewriter_.target(), context),
@@ -94,7 +90,7 @@ void Sweeper::attempt(uint32_t node) {
   const uint32_t leader = classes_.leader(node);
   if (leader == kNone) return keep(node);
   if (merge_by_window(node, leader)) return;
-  const bool is_crowded = classes_.size(node) > kCrowdedSize;
+  const bool is_crowded = classes_.size(node) > options_.crowded_size;
   uint32_t partner = classes_.size(node) > kPairSize ? find_neighbour(node) : kNone;
   if (partner != kNone) return merge_in_window(node, partner);
   partner = output_partner(node);
@@ -144,9 +140,9 @@ uint32_t Sweeper::nearest_partner(uint32_t node) const {
     return rewriter_.target().levels[node_of(image_of(member))];
   };
   uint32_t best = classes_.leader(node);
-  int64_t best_distance = best == 0 ? kConstantDistance : INT64_MAX;
+  int64_t best_distance = best == 0 ? options_.constant_distance : INT64_MAX;
   uint32_t member = classes_.latest(node);
-  for (uint32_t count = 0; member != kNone && count < kMaxPartnersConsidered; ++count) {
+  for (uint32_t count = 0; member != kNone && count < options_.max_partners_considered; ++count) {
     const int64_t distance = std::abs(level_of(member) - level_of(node));
     if (source_.sides[member] != source_.sides[node] && distance < best_distance) {
       best = member;
@@ -159,7 +155,7 @@ uint32_t Sweeper::nearest_partner(uint32_t node) const {
 
 uint64_t Sweeper::work_for(uint32_t node, uint32_t partner) const {
   const uint64_t work_left = limits_.work - std::min(limits_.work, context_.statistics.work);
-  const bool is_crowded = classes_.size(node) > kCrowdedSize;
+  const bool is_crowded = classes_.size(node) > options_.crowded_size;
   return std::min(work_left,
                   budget_.work_for(node, partner, is_paired_output(node, partner), is_crowded));
 }
@@ -169,9 +165,11 @@ void Sweeper::start_query(uint32_t node, uint32_t partner) {
   if (!is_useful || !context_.options.methods.sat) return keep(node);
   const uint64_t work = work_for(node, partner);
   if (work == 0) return keep(node);
-  Query query{node, partner, image_of(node), candidate(node, partner), std::min(work, kQuickWork)};
+  Query query{node, partner, image_of(node), candidate(node, partner),
+              std::min(work, options_.quick_work)};
   workers_.solve_quickly(query);
-  if (query.result.finding != Finding::kUnknown || work <= kQuickWork) return apply(query, false);
+  if (query.result.finding != Finding::kUnknown || work <= options_.quick_work)
+    return apply(query, false);
   hard_[workers_.worker_of(node)].emplace(node, std::move(query));
 }
 
@@ -233,10 +231,10 @@ bool Sweeper::solve_hard_queries() {
     query.work = work_for(query.node, query.partner);
     if (!classes_.together(query.node, query.partner)) {
       agenda_.revisit(query.node);
-    } else if (query.work > kQuickWork) {
+    } else if (query.work > options_.quick_work) {
       wave.push_back(std::move(query));
     } else {
-      query.work = kQuickWork;
+      query.work = options_.quick_work;
       apply(query, false);
     }
   }

@@ -62,6 +62,7 @@ class Sweeper {
   const Network& source_;
   const SweepLimits limits_;
   Context& context_;
+  const SweepOptions& options_;
   Rewriter rewriter_;
   Classes classes_;
   Agenda agenda_;

@@ -4,6 +4,7 @@
 // and a tick is about one visit to a clause, or 15 ns.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 namespace tcsexam::cec {
@@ -53,6 +54,59 @@ struct SchedulerOptions {
   uint64_t early_sweep_memory_ratio = 8;
 };
 
+struct SweepOptions {
+  uint64_t random_blocks = 5;               // Of patterns, for the first classes.
+  uint64_t waste_for_each_search_tick = 8;  // Failed queries pay for further simulation.
+
+  // A query's work, and how many may be wasted, in the first sweep. Each later one multiplies both.
+  uint64_t first_query_work = 50'000;
+  uint64_t first_query_work_per_node = 2;
+  uint64_t first_patience = 5;
+  uint64_t query_work_growth = 6;
+  uint64_t patience_growth = 2;
+  uint64_t max_patience = 1024;
+  uint64_t max_sweeps = 24;  // By then a query may take more than can be waited for.
+  // A query first gets this much. If it may take more, it is hard, and waits for its turn.
+  uint64_t quick_work = 50'000;
+
+  uint32_t crowded_size = 8;  // In a larger class, simulation says little about which are equal.
+  uint32_t max_partners_considered = 256;
+  int64_t constant_distance = 10;  // A constant is preferred to a partner so many levels away.
+
+  // A query's work is halved so many times: for each failure below it; if it cannot join the two
+  // circuits; if the partner is one of a crowd, or shared already; and at most.
+  uint32_t halvings_per_doubt = 1;
+  uint32_t halvings_within_side = 5;
+  uint32_t halvings_in_crowd = 3;
+  uint32_t halvings_if_shared = 1;
+  uint32_t max_halvings = 16;
+  // Up to here, a wrong pick from a crowd costs less than the further sweep that a miss would.
+  uint64_t small_query_work = 300'000;
+  // An output with at most so many failures below it gets a multiple, since it has to be proved.
+  uint32_t output_doubts = 1;
+  uint64_t output_factor = 4;
+  // With fewer failures below it, a query between the circuits always gets the local work.
+  uint32_t few_doubts = 4;
+  uint64_t local_work = 10'000;
+  uint64_t least_work = 1500;  // With less, a query is not started.
+  // What may be wasted grows by so much for each merge, and by this multiple of a proof's work.
+  int64_t credit_per_merge = 200;
+  int64_t credit_per_success = 2;
+};
+
+// For one comparison within a sweep.
+struct QueryOptions {
+  uint64_t work_before_enumeration = 400'000;
+  // The solver starts afresh when it holds so many variables beyond twice its largest window.
+  size_t max_stale_variables = 20'000;
+  // A window grows faster while its spurious models take fewer conflicts than an easy one.
+  size_t first_window_cells = 64;
+  size_t least_growth_cells = 8;
+  uint64_t easy_conflicts = 10;
+  size_t easy_growth = 3;
+  size_t hard_growth = 2;
+};
+
 struct AlgebraOptions {
   uint32_t max_adder_bits = 512;
   uint32_t max_adder_steps = 4096;     // Columns proved from one start.
@@ -74,6 +128,8 @@ struct AlgebraOptions {
 
 struct Tuning {
   SchedulerOptions scheduler;
+  SweepOptions sweep;
+  QueryOptions query;
   AlgebraOptions algebra;
 };
 

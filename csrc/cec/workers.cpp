@@ -9,8 +9,7 @@
 namespace tcsexam::cec {
 namespace {
 
-constexpr uint8_t kNoLane = UINT8_MAX;
-constexpr uint64_t kWorkBeforeEnumeration = 400'000;
+constexpr uint8_t kNoWorker = UINT8_MAX;
 
 }  // namespace
 
@@ -18,7 +17,7 @@ Workers::Workers(const Network& source, const Graph& graph, Context& context)
     : source_(source), graph_(graph), context_(context) {
   for (uint32_t worker = 0; worker < kNumWorkers; ++worker) {
     sat::ProofLog* log = context.certificate ? &context.certificate->log(worker) : nullptr;
-    provers_.emplace_back(graph, log, context.poll);
+    provers_.emplace_back(graph, context.options.tuning.query, log, context.poll);
   }
 }
 
@@ -26,12 +25,12 @@ uint32_t Workers::worker_of(uint32_t node) {
   if (source_.sides[node] == kBothSides) return 0;
   if (parents_.empty()) find_stretches();
   uint8_t& worker = workers_[stretch_of(node)];
-  if (worker == kNoLane) worker = num_stretches_++ % kNumWorkers;
+  if (worker == kNoWorker) worker = num_stretches_++ % kNumWorkers;
   return worker;
 }
 
 void Workers::find_stretches() {
-  workers_.assign(source_.num_nodes(), kNoLane);
+  workers_.assign(source_.num_nodes(), kNoWorker);
   parents_.resize(source_.num_nodes());
   std::iota(parents_.begin(), parents_.end(), 0);
   const auto connect = [&](uint32_t one, uint32_t other) {
@@ -79,16 +78,17 @@ void Workers::solve_together(std::span<Query> queries) {
 
 void Workers::solve_hard(Query& query, SatProver& prover) const {
   const uint64_t allowed = query.work;
+  const uint64_t first_work = context_.options.tuning.query.work_before_enumeration;
   const uint64_t ticks_before = prover.effort().ticks;
   uint64_t enumeration_work = 0;
-  query.result = prover.compare(query.x, query.y, std::min(allowed, kWorkBeforeEnumeration));
+  query.result = prover.compare(query.x, query.y, std::min(allowed, first_work));
   const auto is_open = [&] { return query.result.finding == Finding::kUnknown; };
   if (is_open() && context_.options.methods.exhaustive) {
     query.result = enumerate_cones(graph_, query.x, query.y, allowed, context_, prover.log(),
                                    enumeration_work);
   }
-  if (is_open() && allowed > kWorkBeforeEnumeration) {
-    query.result = prover.compare(query.x, query.y, allowed - kWorkBeforeEnumeration);
+  if (is_open() && allowed > first_work) {
+    query.result = prover.compare(query.x, query.y, allowed - first_work);
   }
   query.work = prover.effort().ticks - ticks_before + enumeration_work;
 }
