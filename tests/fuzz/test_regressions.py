@@ -78,3 +78,9 @@ def test_a_grader_whose_name_no_file_can_have_is_missing(toy):
     settings = toy.task / "task.toml"
     settings.write_text(settings.read_text().replace("grader.py", "x" * 300 + ".py"))
     assert "is missing" in check(toy.task, b"1", b"1").reason
+
+
+@pytest.mark.parametrize("line", ["\x1c\x1d", "\x85", "\u2028"])
+def test_a_line_that_only_python_takes_for_blank(line):
+    verdict = check("girth5", f"p edge 3 2\n{line}\ne 1 2\ne 2 3\n".encode())
+    assert (verdict.status, verdict.value) in [("ok", 2), ("invalid", None)]

@@ -128,7 +128,7 @@ def _is_size_line(grid: Grid, edges: Array, order: int | None) -> bool:
 
 def _dimacs(part: Part, header: list[str]) -> Witness:
     def is_comment(piece: Piece) -> bool:
-        return piece.kind == WORDS and part.sheet.spelling(piece).split()[0] == "c"
+        return piece.kind == WORDS and part.sheet.spelling(piece).split()[:1] == ["c"]
 
     part.rows = [piece for piece in part.rows if not is_comment(piece)]
     part.titles = [piece for piece in part.titles if not is_comment(piece)]
