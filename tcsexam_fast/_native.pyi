@@ -60,6 +60,7 @@ def compare_circuits(
     certificate: Sequence[int],
     without: set[str] = ...,
     work_limit: int = ...,
+    round_work: int | None = ...,
 ) -> dict[str, Any]: ...
 def check_circuit_answer(
     instance: Instance, answer: Text, control: Control, solve: _OutsideSolver | None, /

@@ -53,21 +53,21 @@ py::dict statistics_to_python(const cec::Statistics& statistics) {
                             "work"_a = prover.work, "gates_removed"_a = prover.gates_removed,
                             "seconds"_a = prover.seconds));
   }
-  return py::dict("provers"_a = provers, "gates"_a = statistics.gates,
-                  "gates_after_hashing"_a = statistics.gates_after_hashing,
-                  "gates_left"_a = statistics.gates_left, "sweeps"_a = statistics.sweeps,
-                  "patterns"_a = statistics.patterns, "window_merges"_a = statistics.window_merges,
-                  "sat_merges"_a = statistics.sat_merges,
-                  "sat_refutations"_a = statistics.sat_refutations,
-                  "sat_failures"_a = statistics.sat_failures, "conflicts"_a = statistics.conflicts,
-                  "exhaustive_proofs"_a = statistics.exhaustive_proofs,
-                  "proof_steps"_a = statistics.proof_steps, "work"_a = statistics.work,
-                  "critical_work"_a = statistics.work - statistics.shared_work,
-                  "hashing_s"_a = statistics.hashing_s, "simulation_s"_a = statistics.simulation_s,
-                  "sweeping_s"_a = statistics.sweeping_s, "sat_s"_a = statistics.sat_s,
-                  "exhaustive_s"_a = statistics.exhaustive_s,
-                  "outside_solver_s"_a = statistics.outside_solver_s,
-                  "proof_writing_s"_a = statistics.proof_writing_s);
+  return py::dict(
+      "provers"_a = provers, "gates"_a = statistics.gates,
+      "gates_after_hashing"_a = statistics.gates_after_hashing,
+      "gates_left"_a = statistics.gates_left, "sweeps"_a = statistics.sweeps,
+      "patterns"_a = statistics.patterns, "window_merges"_a = statistics.window_merges,
+      "sat_merges"_a = statistics.sat_merges, "sat_refutations"_a = statistics.sat_refutations,
+      "sat_failures"_a = statistics.sat_failures, "conflicts"_a = statistics.conflicts,
+      "sat_splits"_a = statistics.sat_splits, "exhaustive_proofs"_a = statistics.exhaustive_proofs,
+      "proof_steps"_a = statistics.proof_steps, "work"_a = statistics.work,
+      "critical_work"_a = statistics.work - statistics.shared_work,
+      "hashing_s"_a = statistics.hashing_s, "simulation_s"_a = statistics.simulation_s,
+      "sweeping_s"_a = statistics.sweeping_s, "sat_s"_a = statistics.sat_s,
+      "exhaustive_s"_a = statistics.exhaustive_s,
+      "outside_solver_s"_a = statistics.outside_solver_s,
+      "proof_writing_s"_a = statistics.proof_writing_s);
 }
 
 py::dict result_to_python(const cec::Result& result, const Aig& a) {
@@ -86,7 +86,7 @@ py::dict result_to_python(const cec::Result& result, const Aig& a) {
 py::dict compare(const Aig& a, const Aig& b, const Control& control,
                  std::optional<uint64_t> memory_bytes, const py::object& solve,
                  const std::vector<int>& certificate, const std::set<std::string>& without,
-                 uint64_t work_limit) {
+                 uint64_t work_limit, std::optional<uint64_t> round_work) {
   cec::Options options;
   options.methods = {.simulation = !without.contains("simulation"),
                      .windows = !without.contains("windows"),
@@ -94,6 +94,11 @@ py::dict compare(const Aig& a, const Aig& b, const Control& control,
                      .exhaustive = !without.contains("exhaustive")};
   options.disabled = without;
   options.work_limit = work_limit;
+  if (round_work) {  // For tests, whose queries are too small for a team.
+    options.tuning.query.work_alone = *round_work;
+    options.tuning.query.work_alone_per_variable = 0;
+    options.tuning.query.team = {*round_work, *round_work, 4 * *round_work};
+  }
   options.memory_limit_bytes = memory_bytes;
   options.outside_solver = outside_solver(solve);
   if (!certificate.empty()) {
@@ -116,7 +121,8 @@ uint64_t check_circuit_answer(const Instance& instance, const Text& answer, cons
 
 const Binding binding([](py::module_& module) {
   module.def("compare_circuits", &compare, "a"_a, "b"_a, "control"_a, "memory_bytes"_a, "solve"_a,
-             "certificate"_a, "without"_a = std::set<std::string>(), "work_limit"_a = UINT64_MAX);
+             "certificate"_a, "without"_a = std::set<std::string>(), "work_limit"_a = UINT64_MAX,
+             "round_work"_a = py::none());
   module.def("check_circuit_answer", &check_circuit_answer);
 });
 

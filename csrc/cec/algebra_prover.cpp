@@ -29,10 +29,11 @@ Answer AlgebraProver::prove(std::span<const Candidate>, uint64_t budget) {
   try {
     const View merged = merged_view(lineage_, options_, log, meter);
     learn(merged, parities);
-    if (has_open_outputs()) learn(separate_view(lineage_, options_, log, meter), words);
+    if (has_open_outputs())
+      learn(context_.separate_views.get(lineage_, options_, log, meter), words);
     if (has_open_outputs()) learn(merged, words);
     if (has_open_outputs() && widest >= options_.min_retried_word_bits) {
-      learn(separate_view(lineage_, options_, log, meter, true), words);
+      learn(context_.separate_views.get(lineage_, options_, log, meter, true), words);
     }
     answer.is_final = true;
   } catch (const OutOfWork&) {

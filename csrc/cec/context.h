@@ -8,6 +8,8 @@
 
 #include "base/control.h"
 #include "base/error.h"
+#include "base/threads.h"
+#include "cec/algebra/views.h"
 #include "cec/certificate.h"
 #include "cec/classes.h"
 #include "cec/lineage.h"
@@ -29,11 +31,13 @@ constexpr uint64_t kBytesPerNode = 160;
 constexpr uint32_t kNodesBetweenPolls = 1 << 14;
 
 struct Context {
-  Context(const Options& options, const Control& control) : options(options), control(control) {}
+  Context(const Options& options, const Control& control, ThreadPool& threads)
+      : options(options), control(control), threads(threads) {}
   Context(const Context&) = delete;
 
   const Options& options;
   const Control& control;
+  ThreadPool& threads;
   std::atomic<bool> is_abandoned = false;
   // Throws if the check is to stop. Safe from any thread.
   const std::function<void()> poll = [this] {
@@ -52,6 +56,7 @@ struct Context {
   std::vector<uint32_t> open_outputs;
 
   std::optional<Lineage> lineage;
+  SeparateViews separate_views;
 
   // What simulation has shown about the present network.
   ClassKeys keys;

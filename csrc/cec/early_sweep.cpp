@@ -5,20 +5,18 @@
 namespace tcsexam::cec {
 namespace {
 
-constexpr std::chrono::milliseconds kPollInterval{10};
-
 // What a sweep counts, and no prover that runs beside it.
-constexpr std::array kCounts = {&Statistics::sweeps,          &Statistics::patterns,
-                                &Statistics::window_merges,   &Statistics::sat_merges,
-                                &Statistics::sat_refutations, &Statistics::sat_failures,
-                                &Statistics::conflicts,       &Statistics::exhaustive_proofs};
+constexpr std::array kCounts = {
+    &Statistics::sweeps,     &Statistics::patterns,          &Statistics::window_merges,
+    &Statistics::sat_merges, &Statistics::sat_refutations,   &Statistics::sat_failures,
+    &Statistics::conflicts,  &Statistics::exhaustive_proofs, &Statistics::sat_splits};
 constexpr std::array kTimes = {&Statistics::simulation_s, &Statistics::sweeping_s,
                                &Statistics::sat_s};
 
 }  // namespace
 
 EarlySweep::EarlySweep(const Network& network, const Context& main, uint64_t max_work)
-    : context_(options_, main.control) {
+    : context_(options_, main.control, main.threads) {
   options_.tuning = main.options.tuning;
   options_.methods = main.options.methods;
   if (const auto bytes = main.options.memory_limit_bytes) {
@@ -30,17 +28,16 @@ EarlySweep::EarlySweep(const Network& network, const Context& main, uint64_t max
   context_.work_limit = max_work;
   context_.keys = main.keys;
   context_.pool = main.pool;
-  answer_ = std::async(std::launch::async, [&] {
-    return SweepProver(network, context_).prove({}, context_.work_limit);
+  loop_.emplace(main.threads, 1, [&](size_t, unsigned) {
+    answer_ = SweepProver(network, context_).prove({}, context_.work_limit);
   });
 }
 
 std::optional<Answer> EarlySweep::finish(Context& main) {
-  while (answer_.wait_for(kPollInterval) != std::future_status::ready) main.poll();
   try {
-    Answer answer = answer_.get();
+    loop_->finish();
     hand_over(main);
-    return answer;
+    return std::move(answer_);
   } catch (const Difference&) {
     hand_over(main);
     throw;

@@ -6,7 +6,6 @@
 #pragma once
 
 #include <cstdint>
-#include <future>
 #include <optional>
 
 #include "cec/context.h"
@@ -16,12 +15,12 @@ namespace tcsexam::cec {
 
 class EarlySweep {
  public:
-  // `main` has no certificate. Throws Undecided or std::system_error if there is no room for it.
+  // `main` has no certificate. Throws Undecided if there is no room for it.
   EarlySweep(const Network& network, const Context& main, uint64_t max_work);
   ~EarlySweep() { context_.is_abandoned = true; }
 
-  // Waits, and leaves `main` as the sweep's own turn would have. Throws what that would have, but
-  // returns nothing if a limit of time or memory was reached.
+  // Helps it to its end, and leaves `main` as the sweep's own turn would have. Throws what that
+  // would have, but returns nothing if a limit of time or memory was reached.
   std::optional<Answer> finish(Context& main);
 
  private:
@@ -29,7 +28,8 @@ class EarlySweep {
 
   Options options_;
   Context context_;
-  std::future<Answer> answer_;  // Its destructor waits for the thread.
+  Answer answer_;
+  std::optional<ThreadPool::Loop> loop_;  // Its destructor waits for the sweep.
 };
 
 }  // namespace tcsexam::cec

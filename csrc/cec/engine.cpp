@@ -21,7 +21,12 @@ namespace {
 class Engine {
  public:
   Engine(const Aig& a, const Aig& b, const Options& options, const Control& control)
-      : a_(a), b_(b), options_(options), control_(control), context_(options, control) {}
+      : a_(a),
+        b_(b),
+        options_(options),
+        control_(control),
+        threads_(control),
+        context_(options, control, threads_) {}
 
   Result run() {
     Result result;
@@ -107,6 +112,7 @@ class Engine {
   const Control& control_;
   std::optional<UsedInputs> used_;
   std::optional<Certificate> certificate_;
+  ThreadPool threads_;
   Context context_;
 };
 

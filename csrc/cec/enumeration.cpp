@@ -34,7 +34,7 @@ std::optional<Counterexample> Enumeration::run(const Context& context, uint64_t&
   const uint64_t piece_blocks = plan_.num_blocks() / num_pieces;
   std::vector<std::optional<TrueOutput>> found(num_pieces);
   std::atomic<uint64_t> last_needed = num_pieces;
-  parallel_for(context.control, num_pieces, [&](size_t piece, unsigned) {
+  context.threads.for_each(num_pieces, [&](size_t piece, unsigned) {
     if (piece > last_needed) return;
     context.poll();
     const uint64_t first = piece * piece_blocks;

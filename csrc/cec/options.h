@@ -66,6 +66,7 @@ struct Statistics {
   uint64_t sat_refutations = 0;
   uint64_t sat_failures = 0;
   uint64_t conflicts = 0;
+  uint64_t sat_splits = 0;
   uint64_t exhaustive_proofs = 0;
   uint64_t proof_steps = 0;
   uint64_t work = 0;         // In the solver's ticks. This is what the budget limits.

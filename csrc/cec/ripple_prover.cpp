@@ -116,7 +116,7 @@ Answer RippleProver::prove(std::span<const Candidate>, uint64_t budget) {
   Meter meter(budget, context_.poll);
   std::optional<View> view;
   try {
-    view = separate_view(lineage, options, context_.parts(), meter);
+    view = context_.separate_views.get(lineage, options, context_.parts(), meter);
   } catch (const OutOfWork&) {
     return {.work = meter.work()};
   }
@@ -125,7 +125,7 @@ Answer RippleProver::prove(std::span<const Candidate>, uint64_t budget) {
   }
 
   const Options alone = sweeping_alone(context_, budget - meter.work());
-  Context inner(alone, context_.control);
+  Context inner(alone, context_.control, context_.threads);
   inner.certificate = context_.certificate;
   Network gates = Lowering(view->graph, network_.num_inputs)
                       .finish(network_, view->graph.outputs, inner.certificate);

@@ -9,11 +9,21 @@ constexpr uint64_t kTicksPerLoadedCell = 40;
 constexpr size_t kCellsBetweenPolls = 4096;
 constexpr uint64_t kTicksPerOpenedCell = 2;
 
+uint64_t team_bytes(const Options& options) {
+  const QueryOptions& query = options.tuning.query;
+  return std::min(query.max_team_bytes,
+                  options.memory_limit_bytes.value_or(UINT64_MAX) / query.team_memory_ratio);
+}
+
 }  // namespace
 
-SatProver::SatProver(const Graph& graph, const QueryOptions& options, sat::ProofLog* log,
-                     const std::function<void()>& poll)
-    : graph_(graph), options_(options), log_(log), poll_(poll), cell_finder_(graph) {
+SatProver::SatProver(const Graph& graph, const Context& context, sat::ProofLog* log)
+    : graph_(graph),
+      options_(context.options.tuning.query),
+      log_(log),
+      poll_(context.poll),
+      cell_finder_(graph),
+      team_(options_.team, log ? nullptr : &context.threads, team_bytes(context.options)) {
   if (log) deriver_.emplace(*log);
   restart_solver();
 }
@@ -26,13 +36,22 @@ Comparison SatProver::compare(Literal x, Literal y, uint64_t work) {
   if (x != x_ || y != y_) start(x, y);
   const uint64_t tick_limit = effort_.ticks + work;
   while (true) {
-    const Finding finding = exclude_assumptions(tick_limit);
-    if (finding == Finding::kUnknown) return {};
-    if (finding == Finding::kUnequal) return {.finding = finding, .pattern = pattern_of_model()};
-    if (node_of(y) == 0) return {finding, link_to_constant(solver_->refutation())};
-    if (forward_) return {finding, {*forward_, solver_->refutation()}};
-    forward_ = solver_->refutation();
-    for (Literal& assumption : assumptions_) assumption ^= 1;
+    const uint64_t conflicts_before = effort_.conflicts;
+    const sat::Answer answer = refute_goals(tick_limit);
+    if (answer == sat::Answer::kUnknown) return {};
+    if (answer == sat::Answer::kUnsatisfiable) {
+      const sat::StepId forward = *goals_.front().refutation;
+      return {Finding::kEqual, node_of(y) == 0 ? link_to_constant(forward)
+                                               : Link{forward, *goals_.back().refutation}};
+    }
+    if (model_rests_on_inputs()) {
+      return {.finding = Finding::kUnequal, .pattern = pattern_of_model()};
+    }
+    const bool was_easy = effort_.conflicts - conflicts_before < options_.easy_conflicts;
+    widen_window((was_easy ? options_.easy_growth : options_.hard_growth) * num_opened_ +
+                     options_.least_growth_cells,
+                 tick_limit);
+    if (effort_.ticks >= tick_limit) return {};
   }
 }
 
@@ -47,10 +66,15 @@ void SatProver::start(Literal x, Literal y) {
 
   x_ = x;
   y_ = y;
-  forward_.reset();
-  assumptions_.assign(1, solver_literal(x ^ (y == kTrue)));
-  if (node_of(y) != 0) assumptions_.push_back(solver_literal(y ^ 1));
-  for (const Literal root : assumptions_) reach(node_of(root));
+  goals_.resize(node_of(y) == 0 ? 1 : 2);
+  std::vector<Literal>& roots = goals_.front().assumptions;
+  roots.assign(1, solver_literal(x ^ (y == kTrue)));
+  if (node_of(y) != 0) {
+    roots.push_back(solver_literal(y ^ 1));
+    goals_.back().assumptions = {roots[0] ^ 1, roots[1] ^ 1};
+  }
+  for (sat::Goal& goal : goals_) goal.refutation.reset();
+  for (const Literal root : roots) reach(node_of(root));
   near_.insert(near_.end(), far_.begin(), far_.end());
   far_.clear();
   open_near_gates(options_.first_window_cells, UINT64_MAX);
@@ -150,20 +174,22 @@ void SatProver::widen_window(size_t num_cells, uint64_t tick_limit) {
   } while (num_opened_ < num_cells && !far_.empty() && effort_.ticks < tick_limit);
 }
 
-// kEqual means that they cannot hold together.
-Finding SatProver::exclude_assumptions(uint64_t tick_limit) {
-  while (true) {
-    const uint64_t conflicts_before = effort_.conflicts;
-    const sat::Answer answer = solver_->solve(assumptions_, tick_limit);
-    if (answer == sat::Answer::kUnsatisfiable) return Finding::kEqual;
-    if (answer == sat::Answer::kUnknown) return Finding::kUnknown;
-    if (model_rests_on_inputs()) return Finding::kUnequal;
-    const bool was_easy = effort_.conflicts - conflicts_before < options_.easy_conflicts;
-    widen_window((was_easy ? options_.easy_growth : options_.hard_growth) * num_opened_ +
-                     options_.least_growth_cells,
-                 tick_limit);
-    if (effort_.ticks >= tick_limit) return Finding::kUnknown;
+// One solver starts alone. It finds most models, and what it learns tells a team where to split.
+sat::Answer SatProver::refute_goals(uint64_t tick_limit) {
+  const uint64_t work_alone =
+      options_.work_alone + options_.work_alone_per_variable * solver_->num_variables();
+  const uint64_t team_tick = effort_.ticks + work_alone;
+  const bool has_team = team_tick + options_.work_alone < tick_limit && team_.has_room(*solver_);
+  for (sat::Goal& goal : goals_) {
+    if (goal.refutation) continue;
+    const sat::Answer answer = solver_->solve(goal.assumptions, has_team ? team_tick : tick_limit);
+    if (answer == sat::Answer::kUnknown && has_team) {
+      return team_.solve(*solver_, goals_, tick_limit);
+    }
+    if (answer != sat::Answer::kUnsatisfiable) return answer;
+    goal.refutation = solver_->refutation();
   }
+  return sat::Answer::kUnsatisfiable;
 }
 
 bool SatProver::model_rests_on_inputs() const {

@@ -3,7 +3,7 @@
 // The solver first sees only the gates down to the nearest points that both circuits share, with
 // those points free. Unsatisfiable there is a proof. Satisfiable is a counterexample only if the
 // model rests on inputs alone; otherwise the window grows. Cells and lemmas stay loaded from one
-// query to the next.
+// query to the next. A query that turns out hard goes to a team of solvers.
 #pragma once
 
 #include <functional>
@@ -14,18 +14,17 @@
 #include "cec/cells.h"
 #include "cec/certificate.h"
 #include "cec/comparison.h"
+#include "cec/context.h"
 #include "cec/rewriter.h"
-#include "cec/tuning.h"
 #include "sat/cubes.h"
-#include "sat/solver.h"
+#include "sat/team.h"
 
 namespace tcsexam::cec {
 
 class SatProver {
  public:
   // `log` may be null.
-  SatProver(const Graph& graph, const QueryOptions& options, sat::ProofLog* log,
-            const std::function<void()>& poll);
+  SatProver(const Graph& graph, const Context& context, sat::ProofLog* log);
   SatProver(const SatProver&) = delete;  // The solver calls back.
 
   // `x` is a gate, and `y` belongs to another node. Repeating the last query continues it.
@@ -52,7 +51,7 @@ class SatProver {
   void reach(sat::Variable variable);
   void open_near_gates(size_t num_cells, uint64_t tick_limit);
   void widen_window(size_t num_cells, uint64_t tick_limit);
-  Finding exclude_assumptions(uint64_t tick_limit);
+  sat::Answer refute_goals(uint64_t tick_limit);
   bool model_rests_on_inputs() const;
   Pattern pattern_of_model() const;
   Link link_to_constant(sat::StepId unit);
@@ -66,6 +65,7 @@ class SatProver {
   std::unordered_map<WordTable, Covers> covers_;
   sat::Effort effort_;
   std::optional<sat::Solver> solver_;
+  sat::Team team_;
   std::vector<sat::Variable> variables_;  // By node.
   std::vector<uint32_t> nodes_;           // By variable.
   // With a log: the gates of each loaded cell, from its lowest to its root, and by variable where
@@ -76,11 +76,10 @@ class SatProver {
   std::vector<Literal> clause_;
   std::vector<Literal> named_clause_;
 
-  // The query under way: first x without y is excluded, and then y without x.
+  // The query under way: x without y is to be refuted, and y without x.
   Literal x_ = kFalse;
   Literal y_ = kFalse;
-  std::vector<Literal> assumptions_;
-  std::optional<sat::StepId> forward_;
+  std::vector<sat::Goal> goals_;
   // Its window, as a queue whose front is open, and the shared gates that wait for it to widen.
   std::vector<sat::Variable> near_;
   size_t num_opened_ = 0;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <string_view>
-#include <system_error>
 
 #include "cec/merge.h"
 
@@ -90,7 +89,6 @@ void Scheduler::overlap_next_sweep() {
     if (const auto turn = turn_of(entries_[0]))
       early_sweep_.emplace(network_, context_, turn->max_work);
   } catch (const Undecided&) {
-  } catch (const std::system_error&) {
   }
 }
 

@@ -7,6 +7,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "sat/team.h"
+
 namespace tcsexam::cec {
 
 // What the scheduler gives one prover.
@@ -105,6 +107,13 @@ struct QueryOptions {
   uint64_t easy_conflicts = 10;
   size_t easy_growth = 3;
   size_t hard_growth = 2;
+  // A team takes over once one solver has spent so much, and so much more for each variable.
+  uint64_t work_alone = 50'000;
+  uint64_t work_alone_per_variable = 10;
+  // Its copies of the solver get so much memory, or the limit divided by the ratio if that is less.
+  uint64_t max_team_bytes = 128 << 20;
+  uint64_t team_memory_ratio = 32;
+  sat::TeamOptions team;
 };
 
 struct AlgebraOptions {

@@ -17,7 +17,7 @@ Workers::Workers(const Network& source, const Graph& graph, Context& context)
     : source_(source), graph_(graph), context_(context) {
   for (uint32_t worker = 0; worker < kNumWorkers; ++worker) {
     sat::ProofLog* log = context.certificate ? &context.certificate->log(worker) : nullptr;
-    provers_.emplace_back(graph, context.options.tuning.query, log, context.poll);
+    provers_.emplace_back(graph, context, log);
   }
 }
 
@@ -64,13 +64,13 @@ void Workers::solve_together(std::span<Query> queries) {
   const Stopwatch stopwatch(context_, &Statistics::sat_s);
   std::vector<SatProver*> provers;
   for (const Query& query : queries) provers.push_back(&provers_[worker_of(query.node)]);
-  parallel_for(context_.control, queries.size(),
-               [&](size_t index, unsigned) { solve_hard(queries[index], *provers[index]); });
+  context_.threads.for_each(
+      queries.size(), [&](size_t index, unsigned) { solve_hard(queries[index], *provers[index]); });
   uint64_t work = 0;
   uint64_t longest = 0;
   for (const Query& query : queries) {
     work += query.work;
-    longest = std::max(longest, query.work);
+    longest = std::max(longest, query.work - query.shared_work);
   }
   context_.statistics.shared_work += work - longest;
   account(work);
@@ -79,7 +79,7 @@ void Workers::solve_together(std::span<Query> queries) {
 void Workers::solve_hard(Query& query, SatProver& prover) const {
   const uint64_t allowed = query.work;
   const uint64_t first_work = context_.options.tuning.query.work_before_enumeration;
-  const uint64_t ticks_before = prover.effort().ticks;
+  const sat::Effort before = prover.effort();
   uint64_t enumeration_work = 0;
   query.result = prover.compare(query.x, query.y, std::min(allowed, first_work));
   const auto is_open = [&] { return query.result.finding == Finding::kUnknown; };
@@ -90,18 +90,22 @@ void Workers::solve_hard(Query& query, SatProver& prover) const {
   if (is_open() && allowed > first_work) {
     query.result = prover.compare(query.x, query.y, allowed - first_work);
   }
-  query.work = prover.effort().ticks - ticks_before + enumeration_work;
+  query.work = prover.effort().ticks - before.ticks + enumeration_work;
+  query.shared_work = prover.effort().shared_ticks - before.shared_ticks;
 }
 
 // Brings the statistics up to date, and checks the memory.
 void Workers::account(uint64_t work) {
-  uint64_t conflicts = 0;
+  sat::Effort total;
   uint64_t bytes = kBytesPerNode * source_.num_nodes();
   for (const SatProver& prover : provers_) {
-    conflicts += prover.effort().conflicts;
+    total.conflicts += prover.effort().conflicts;
+    total.splits += prover.effort().splits;
     bytes += prover.memory_bytes();
   }
-  context_.statistics.conflicts += conflicts - std::exchange(accounted_conflicts_, conflicts);
+  context_.statistics.conflicts += total.conflicts - accounted_.conflicts;
+  context_.statistics.sat_splits += total.splits - accounted_.splits;
+  accounted_ = total;
   context_.statistics.work += work;
   context_.check_memory(bytes);
 }

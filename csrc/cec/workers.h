@@ -25,7 +25,8 @@ struct Query {
   uint32_t partner;
   Literal x;  // ...and these are what they stand for in the graph.
   Literal y;
-  uint64_t work;  // Allowed, and afterwards spent.
+  uint64_t work;             // Allowed, and afterwards spent.
+  uint64_t shared_work = 0;  // The part of that which a team could do beside the rest.
   Comparison result{};
 };
 
@@ -53,7 +54,7 @@ class Workers {
   std::vector<uint32_t> parents_;  // A forest over the source, with a tree for each stretch.
   std::vector<uint8_t> workers_;   // By the root of a stretch.
   uint32_t num_stretches_ = 0;
-  uint64_t accounted_conflicts_ = 0;
+  sat::Effort accounted_;
 };
 
 }  // namespace tcsexam::cec

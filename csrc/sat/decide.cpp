@@ -23,6 +23,12 @@ void Solver::stop_justifying() {
   effort_.ticks += active_.size() / 2;
 }
 
+void Solver::choose_splitting_literal(std::span<const Literal> assumptions) {
+  backtrack(static_cast<uint32_t>(assumptions.size()));
+  splitting_literal_ = most_active_decision();
+  split_assumptions_.assign(assumptions.begin(), assumptions.end());
+}
+
 std::optional<Literal> Solver::most_active_decision() {
   for (; !candidates_.empty(); candidates_.pop()) {
     const Variable variable = candidates_.top();

@@ -9,6 +9,7 @@ namespace tcsexam::sat {
 class Heap {
  public:
   void add_variable() { places_.push_back(kAbsent); }
+  void resize(size_t num_variables) { places_.resize(num_variables, kAbsent); }  // While empty.
   bool empty() const { return entries_.empty(); }
   bool contains(uint32_t variable) const { return places_[variable] != kAbsent; }
   uint32_t top() const { return entries_.front().variable; }

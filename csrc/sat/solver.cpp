@@ -13,34 +13,6 @@ constexpr uint64_t kJustifyingConflicts = 50;
 constexpr size_t kFirstWatches = 6;
 constexpr size_t kLearnedLimitStep = 300;
 
-// Restarts when the latest lemmas span more levels than is usual in this query.
-class RestartPolicy {
- public:
-  void record(uint32_t glue) {
-    ++num_lemmas_;
-    ++since_restart_;
-    recent_ += (glue - recent_) / std::min(num_lemmas_, kRecentLemmas);
-    usual_ += (glue - usual_) / std::min(num_lemmas_, kUsualLemmas);
-  }
-
-  bool take_restart() {
-    if (since_restart_ < kLeastConflicts || recent_ < kMargin * usual_) return false;
-    since_restart_ = 0;
-    return true;
-  }
-
- private:
-  static constexpr int64_t kLeastConflicts = 50;
-  static constexpr double kMargin = 1.1;
-  static constexpr double kRecentLemmas = 32;
-  static constexpr double kUsualLemmas = 4096;
-
-  double num_lemmas_ = 0;
-  double recent_ = 0;
-  double usual_ = 0;
-  int64_t since_restart_ = 0;
-};
-
 }  // namespace
 
 Variable Solver::add_variable(uint32_t name) {
@@ -112,17 +84,24 @@ void Solver::deactivate_all() {
 }
 
 Answer Solver::solve(std::span<const Literal> assumptions, uint64_t tick_limit) {
+  justifying_limit_ = effort_.conflicts + kJustifyingConflicts;
+  const Answer answer = search_and_reduce(assumptions, tick_limit);
+  reset_decisions();
+  return answer;
+}
+
+Answer Solver::search_and_reduce(std::span<const Literal> assumptions, uint64_t tick_limit) {
   Answer answer;
-  const uint64_t justifying_limit = effort_.conflicts + kJustifyingConflicts;
+  splitting_literal_.reset();
   do {
     if (is_reduction_due()) reduce_learned();
     for (const Variable variable : active_with_unit_) {
       assign(literals_of(units_[variable])[0], units_[variable]);
     }
-    answer = search(assumptions, tick_limit, justifying_limit);
+    answer = search(assumptions, tick_limit);
     if (answer == Answer::kSatisfiable) model_ = trail_;
-    candidates_.clear();
-    is_justifying_ = true;
+    if (answer == Answer::kUnknown && !is_justifying_) choose_splitting_literal(assumptions);
+    if (is_justifying_) candidates_.clear();
     justified_.clear();
     level_starts_.clear();
     unassign_from(0);
@@ -130,10 +109,15 @@ Answer Solver::solve(std::span<const Literal> assumptions, uint64_t tick_limit) 
   return answer;
 }
 
+void Solver::reset_decisions() {
+  candidates_.clear();
+  is_justifying_ = true;
+  owes_conflict_ = false;
+  restarts_ = {};
+}
+
 // Also stops, without an answer, when it is time to drop learned clauses.
-Answer Solver::search(std::span<const Literal> assumptions, uint64_t tick_limit,
-                      uint64_t justifying_limit) {
-  RestartPolicy restarts;
+Answer Solver::search(std::span<const Literal> assumptions, uint64_t tick_limit) {
   uint64_t next_poll = effort_.ticks + kTicksBetweenPolls;
   while (true) {
     if (effort_.ticks >= next_poll) {
@@ -142,7 +126,8 @@ Answer Solver::search(std::span<const Literal> assumptions, uint64_t tick_limit,
     }
     if (const ClauseRef conflict = propagate(); conflict != kNoClause) {
       if (level() == 0) throw std::logic_error("the clauses of a circuit contradict each other");
-      restarts.record(learn_from(conflict));
+      restarts_.record(learn_from(conflict));
+      owes_conflict_ = false;
     } else if (level() < assumptions.size()) {
       const Literal assumption = assumptions[level()];
       if (values_[assumption] == kIsFalse) {
@@ -151,11 +136,11 @@ Answer Solver::search(std::span<const Literal> assumptions, uint64_t tick_limit,
       }
       level_starts_.push_back(trail_.size());
       if (values_[assumption] == kUnassigned) assign(assumption, kNoClause);
-    } else if (effort_.ticks >= tick_limit || is_reduction_due()) {
+    } else if ((effort_.ticks >= tick_limit && !owes_conflict_) || is_reduction_due()) {
       return Answer::kUnknown;
-    } else if (is_justifying_ && effort_.conflicts > justifying_limit) {
+    } else if (is_justifying_ && effort_.conflicts > justifying_limit_) {
       stop_justifying();
-    } else if (restarts.take_restart()) {
+    } else if (restarts_.take_restart()) {
       backtrack(static_cast<uint32_t>(assumptions.size()));
     } else if (!decide()) {
       return Answer::kSatisfiable;
@@ -254,7 +239,7 @@ void Solver::unassign_from(size_t place) {
   num_enqueued_ = std::min(num_enqueued_, place);
 }
 
-// Drops the worse half of the learned clauses and packs the arena. Nothing is assigned.
+// Drops the worse half of the learned clauses. Nothing is assigned.
 void Solver::reduce_learned() {
   const auto badness = [&](ClauseRef clause) {
     const uint32_t quality = arena_[clause + kQuality];
@@ -263,23 +248,34 @@ void Solver::reduce_learned() {
   const auto middle = learned_.begin() + learned_.size() / 2;
   std::ranges::nth_element(learned_, middle, {}, badness);
   std::for_each(middle, learned_.end(), [&](ClauseRef ref) { arena_[ref + kQuality] = kDropped; });
+  for (const ClauseRef clause : learned_) {
+    uint32_t& quality = arena_[clause + kQuality];
+    if (quality != kDropped && quality & kUsedMask) --quality;
+  }
+  pack();
+  learned_limit_ += kLearnedLimitStep;
+}
 
+// Closes the gaps of dropped clauses, and makes all watches anew.
+void Solver::pack() {
   learned_.clear();
   for (std::vector<Watch>& watches : watches_) watches.clear();
   for (auto& parked : parked_) parked.clear();
   ClauseRef packed = 1;
+  const size_t traded_end = traded_end_;
   for (size_t clause = 1, words; clause < arena_.size(); clause += words) {
     words = kHeaderWords + arena_[clause + kSize];
-    if (arena_[clause + kQuality] == kDropped) continue;
+    if (arena_[clause + kQuality] == kDropped) {
+      if (clause < traded_end) traded_end_ -= words;
+      continue;
+    }
     if (packed != clause) std::copy_n(&arena_[clause], words, &arena_[packed]);
-    if (arena_[packed + kQuality] & kUsedMask) --arena_[packed + kQuality];
     if (glue_of(packed) > kLastingGlue) learned_.push_back(packed);
     watch(packed);
     packed += words;
   }
   arena_.resize(packed);
   effort_.ticks += packed / 4;
-  learned_limit_ += kLearnedLimitStep;
 }
 
 }  // namespace tcsexam::sat

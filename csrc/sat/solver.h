@@ -25,6 +25,7 @@
 #include "circuit/word_table.h"
 #include "sat/heap.h"
 #include "sat/proof.h"
+#include "sat/restarts.h"
 
 namespace tcsexam::sat {
 
@@ -38,10 +39,12 @@ struct Cell {
 
 enum class Answer { kSatisfiable, kUnsatisfiable, kUnknown };
 
-// Both only grow. A tick is about one visit to a clause.
+// All only grow. A tick is about one visit to a clause.
 struct Effort {
   uint64_t conflicts = 0;
+  uint64_t splits = 0;  // Of one cube into two.
   uint64_t ticks = 0;
+  uint64_t shared_ticks = 0;  // Those that further threads could take off the first.
 };
 
 class Solver {
@@ -52,6 +55,7 @@ class Solver {
   // `log` may be null. `poll` is called now and then, and may throw; the solver is then unusable.
   Solver(ProofLog* log, Justify justify, Effort& effort, const std::function<void()>& poll)
       : log_(log), justify_(std::move(justify)), effort_(effort), poll_(poll) {}
+  Effort& effort() const { return effort_; }
 
   // `name` is the variable's number in the proof.
   Variable add_variable(uint32_t name);
@@ -78,6 +82,23 @@ class Solver {
   std::span<const Literal> model() const { return model_; }
   // After kUnsatisfiable, with a log: the clause of the negated assumptions.
   StepId refutation() const { return refutation_; }
+
+  // rounds.cpp: for a team. Between begin_rounds() and end_rounds() the window stays as it is,
+  // decisions go by activity, and resume() takes the place of solve().
+  using Lemmas = std::vector<uint32_t>;  // Laid out as in the arena.
+  void begin_rounds();
+  void end_rounds() { reset_decisions(); }
+  // The first only copies memory. The second, on any thread, keeps what lies within the window.
+  Solver(const Solver& other, Effort& effort);
+  void begin_rounds_as_copy();
+  Answer resume(std::span<const Literal> assumptions, uint64_t tick_limit);
+  // If the last search gave up on these assumptions: the most active variable that they leave free.
+  std::optional<Literal> splitting_literal(std::span<const Literal> assumptions) const;
+  // Those learned since either was last called.
+  void give_lemmas(Lemmas& lemmas, uint32_t max_glue);
+  void take_lemmas(const Lemmas& lemmas);
+  void take_model(const Solver& other) { model_ = other.model_; }
+  StepId log_refutation(std::span<const Literal> assumptions, std::span<const StepId> hints);
 
  private:
   using ClauseRef = uint32_t;  // An offset into the arena.
@@ -138,20 +159,23 @@ class Solver {
     state.level = level();
     trail_.push_back(literal);
   }
-  Answer search(std::span<const Literal> assumptions, uint64_t tick_limit,
-                uint64_t justifying_limit);
+  Answer search_and_reduce(std::span<const Literal> assumptions, uint64_t tick_limit);
+  Answer search(std::span<const Literal> assumptions, uint64_t tick_limit);
+  void reset_decisions();
   ClauseRef propagate();
   void backtrack(uint32_t target_level);
   void unassign_from(size_t place);
   // A reduction also rebuilds the watches of all cells, so a large solver waits longer.
   bool is_reduction_due() const { return learned_.size() >= learned_limit_ + num_variables() / 8; }
   void reduce_learned();
+  void pack();
 
   // decide.cpp
   bool decide();
   std::optional<Literal> justifying_decision();
   std::optional<Literal> most_active_decision();
   void stop_justifying();
+  void choose_splitting_literal(std::span<const Literal> assumptions);
   WordTable open_rows(const Cell& cell) const;
   bool is_justified(Variable variable) const;
   void enqueue(Variable variable);
@@ -175,6 +199,7 @@ class Solver {
   const std::function<void()>& poll_;
 
   std::vector<uint32_t> arena_{0};
+  size_t traded_end_ = 0;
   std::vector<ClauseRef> learned_;
   size_t learned_limit_ = kFirstLearnedLimit;
   std::vector<std::vector<Watch>> watches_;  // By literal; visited when it becomes false.
@@ -194,6 +219,11 @@ class Solver {
   size_t num_propagated_ = 0;
   size_t num_enqueued_ = 0;
   bool is_justifying_ = true;
+  uint64_t justifying_limit_ = 0;  // In conflicts.
+  bool owes_conflict_ = false;
+  RestartPolicy restarts_;
+  std::optional<Literal> splitting_literal_;
+  std::vector<Literal> split_assumptions_;
   Heap candidates_;  // The unjustified cells while justifying, and then the free variables.
   std::vector<Justified> justified_;  // Taken from the heap, to return when `level` is undone.
   float bump_ = 1;

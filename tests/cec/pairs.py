@@ -146,10 +146,12 @@ def assert_counterexample(a, b, output, counterexample):
     assert [x != y for x, y in values].index(True) == output
 
 
-def compare(a, b, *, without=(), outside=None, threads=1, budget=1.0, certificate=()):
+def compare(a, b, *, without=(), outside=None, threads=1, budget=1.0, certificate=(), **options):
     """The engine's fields, with some of its methods switched off."""
     pair, control = (read(binary(a)), read(binary(b))), _native.Control(budget, threads)
-    found = _native.compare_circuits(*pair, control, None, outside, certificate, set(without))
+    found = _native.compare_circuits(
+        *pair, control, None, outside, certificate, set(without), **options
+    )
     if found["status"] == "different":
         assert_counterexample(a, b, found["output"], found["counterexample"])
     return found

@@ -39,6 +39,25 @@ void find_adders(View& view, const AlgebraOptions& options, Meter& meter) {
   longest = ripple_adders(graph, images, options, meter);
 }
 
+// Until the adders are found, the second circuit reads a copy of the inputs. Otherwise a cell of
+// one circuit could be taken for half of an adder of the other.
+View circuits_apart(const Network& original, const AlgebraOptions& options, PartsLog* log,
+                    Meter& meter, bool drops_false_gates) {
+  const Literal shift = literal_of(original.num_inputs);
+  const auto image_of = [&](View& view, uint32_t node) {
+    const auto [left, right] = original.gates[node];
+    return view.graph.add_copy(Cell::both(left, right).mapped([&](Literal leaf) {
+      const bool is_input = node_of(leaf) != 0 && !original.is_gate(node_of(leaf));
+      return is_input && original.sides[node] == kSideB ? leaf + shift : view.images.of(leaf);
+    }),
+                               literal_of(node));
+  };
+  View view = gates_of(original, 2 * original.num_inputs, image_of, log, meter);
+  if (drops_false_gates) view.graph = without_false_gates(view.graph, view.images, meter);
+  find_adders(view, options, meter);
+  return view;
+}
+
 // For each node of the view, the lowest that is known to equal it.
 EqualLiterals known_classes(const View& view, Lineage& lineage) {
   EqualLiterals classes(view.graph.num_nodes());
@@ -102,24 +121,15 @@ View merged_view(Lineage& lineage, const AlgebraOptions& options, PartsLog* log,
   return view;
 }
 
-// Until the adders are found, the second circuit reads a copy of the inputs. Otherwise a cell of
-// one circuit could be taken for half of an adder of the other.
-View separate_view(Lineage& lineage, const AlgebraOptions& options, PartsLog* log, Meter& meter,
-                   bool drops_false_gates) {
+View SeparateViews::get(Lineage& lineage, const AlgebraOptions& options, PartsLog* log,
+                        Meter& meter, bool drops_false_gates) {
   const Network& original = lineage.original();
-  const Literal shift = literal_of(original.num_inputs);
-  const auto image_of = [&](View& view, uint32_t node) {
-    const auto [left, right] = original.gates[node];
-    return view.graph.add_copy(Cell::both(left, right).mapped([&](Literal leaf) {
-      const bool is_input = node_of(leaf) != 0 && !original.is_gate(node_of(leaf));
-      return is_input && original.sides[node] == kSideB ? leaf + shift : view.images.of(leaf);
-    }),
-                               literal_of(node));
-  };
-  View view = gates_of(original, 2 * original.num_inputs, image_of, log, meter);
-  if (drops_false_gates) view.graph = without_false_gates(view.graph, view.images, meter);
-  find_adders(view, options, meter);
+  std::optional<View>& apart = apart_[drops_false_gates];
+  if (!apart) apart = circuits_apart(original, options, log, meter, drops_false_gates);
+  View view = *apart;
+  meter.spend(kTicksPerGate * original.num_nodes());
 
+  const Literal shift = literal_of(original.num_inputs);
   const CellGraph& graph = view.graph;
   EqualLiterals classes = known_classes(view, lineage);
   for (uint32_t node = 1; node < original.first_gate(); ++node) {

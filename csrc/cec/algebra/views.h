@@ -1,6 +1,9 @@
 // The two circuits as cells. The merged and the separate view have only ripple-carry adders.
 #pragma once
 
+#include <array>
+#include <optional>
+
 #include "cec/algebra/cell_graph.h"
 #include "cec/algebra/meter.h"
 #include "cec/lineage.h"
@@ -28,8 +31,16 @@ struct View {
 View plain_view(const Network& network, PartsLog* log, Meter& meter);
 // All known merges apply, so that unlike adders above one tree become the same cells.
 View merged_view(Lineage& lineage, const AlgebraOptions& options, PartsLog* log, Meter& meter);
-// Each circuit keeps its own adders whole, and known merges join only the logic around them.
-View separate_view(Lineage& lineage, const AlgebraOptions& options, PartsLog* log, Meter& meter,
-                   bool drops_false_gates = false);
+
+// Each circuit keeps its own adders whole, and known merges join only the logic around them. Those
+// adders do not depend on the merges, so they are found once.
+class SeparateViews {
+ public:
+  View get(Lineage& lineage, const AlgebraOptions& options, PartsLog* log, Meter& meter,
+           bool drops_false_gates = false);
+
+ private:
+  std::array<std::optional<View>, 2> apart_;  // With false gates, and without.
+};
 
 }  // namespace tcsexam::cec

@@ -29,6 +29,7 @@ class CecStatistics:
     sat_refutations: int
     sat_failures: int
     conflicts: int
+    sat_splits: int
     exhaustive_proofs: int
     proof_steps: int
     work: int
