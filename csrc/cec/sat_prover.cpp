@@ -29,7 +29,8 @@ SatProver::SatProver(const Graph& graph, const Context& context, sat::ProofLog* 
 }
 
 size_t SatProver::memory_bytes() const {
-  return solver_->memory_bytes() + variables_.capacity() * sizeof(sat::Variable);
+  return solver_->memory_bytes() + team_.memory_bytes() +
+         variables_.capacity() * sizeof(sat::Variable);
 }
 
 Comparison SatProver::compare(Literal x, Literal y, uint64_t work) {

@@ -5,8 +5,7 @@
 
 namespace tcsexam::sat {
 
-Solver::Solver(const Solver& other, Effort& effort)
-    : Solver(other.log_, other.justify_, effort, other.poll_) {
+void Solver::copy_from(const Solver& other) {
   arena_ = other.arena_;
   learned_limit_ = other.learned_limit_;
   values_ = other.values_;
@@ -14,6 +13,7 @@ Solver::Solver(const Solver& other, Effort& effort)
   active_ = other.active_;
   if (log_) names_ = other.names_;
   bump_ = other.bump_;
+  splitting_literal_.reset();
 }
 
 void Solver::begin_rounds() {
@@ -25,6 +25,8 @@ void Solver::begin_rounds_as_copy() {
   watches_.resize(values_.size());
   parked_.resize(num_variables());
   units_.resize(num_variables());
+  active_with_unit_.clear();
+  reset_decisions();
   candidates_.resize(num_variables());
   for (const Variable variable : active_) {
     variables_[variable].has_unit = false;

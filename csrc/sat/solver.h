@@ -55,6 +55,10 @@ class Solver {
   // `log` may be null. `poll` is called now and then, and may throw; the solver is then unusable.
   Solver(ProofLog* log, Justify justify, Effort& effort, const std::function<void()>& poll)
       : log_(log), justify_(std::move(justify)), effort_(effort), poll_(poll) {}
+  // An empty solver with the other's log, for copy_from().
+  Solver(const Solver& other, Effort& effort)
+      : Solver(other.log_, other.justify_, effort, other.poll_) {}
+
   Effort& effort() const { return effort_; }
 
   // `name` is the variable's number in the proof.
@@ -89,7 +93,7 @@ class Solver {
   void begin_rounds();
   void end_rounds() { reset_decisions(); }
   // The first only copies memory. The second, on any thread, keeps what lies within the window.
-  Solver(const Solver& other, Effort& effort);
+  void copy_from(const Solver& other);
   void begin_rounds_as_copy();
   Answer resume(std::span<const Literal> assumptions, uint64_t tick_limit);
   // If the last search gave up on these assumptions: the most active variable that they leave free.

@@ -41,14 +41,21 @@ Answer Team::solve(Solver& leader, std::span<Goal> goals, uint64_t tick_limit) {
     goals[index].refutation = branches_[index].refutation;
   }
   if (satisfied) leader.take_model(*satisfied->solver);
-  helpers_.clear();
+  while (helpers_.size() > 1) helpers_.pop_back();  // The first one's memory serves again.
   return satisfied ? Answer::kSatisfiable : is_done() ? Answer::kUnsatisfiable : Answer::kUnknown;
+}
+
+size_t Team::memory_bytes() const {
+  return helpers_.empty() ? 0 : helpers_.front().solver.memory_bytes();
 }
 
 void Team::recruit(size_t num_members) {
   const Solver& leader = *members_.front().solver;
   while (members_.size() < num_members) {
-    members_.push_back({.solver = &helpers_.emplace_back(leader).solver, .is_new = true});
+    if (helpers_.size() < members_.size()) helpers_.emplace_back(leader);
+    Solver& solver = helpers_[members_.size() - 1].solver;
+    solver.copy_from(leader);
+    members_.push_back({.solver = &solver, .is_new = true});
   }
 }
 

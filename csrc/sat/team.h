@@ -48,6 +48,8 @@ class Team {
   // the model or the lemmas, and its effort includes that of the others.
   Answer solve(Solver& leader, std::span<Goal> goals, uint64_t tick_limit);
 
+  size_t memory_bytes() const;  // Between queries.
+
  private:
   static constexpr uint32_t kNone = UINT32_MAX;
 
