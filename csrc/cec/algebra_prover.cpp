@@ -94,8 +94,7 @@ void AlgebraProver::try_to_refute(const Pattern& pattern) const {
   Simulator simulator(network_);
   std::ranges::fill(simulator.inputs(), Block::filled(false));
   for (const Literal input : pattern) simulator.inputs()[node_of(input) - 1] = Block::filled(true);
-  simulator.run();
-  if (auto inputs = simulator.find_difference()) throw Difference{std::move(*inputs)};
+  if (auto inputs = simulator.run(0)) throw Difference{std::move(*inputs)};
 }
 
 Literal AlgebraProver::class_of(Literal literal) {

@@ -17,7 +17,7 @@ class AlgebraProver : public Prover {
       : network_(network),
         context_(context),
         options_(context.options.tuning.algebra),
-        lineage_(*context.lineage) {}
+        lineage_(context.lineage()) {}
 
   // The candidates are the output pairs. It may throw Difference.
   Answer prove(std::span<const Candidate> candidates, uint64_t budget) override;

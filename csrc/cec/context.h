@@ -55,7 +55,8 @@ struct Context {
   uint64_t work_limit = 0;  // A turn has to end once the statistics show so much work.
   std::vector<uint32_t> open_outputs;
 
-  std::optional<Lineage> lineage;
+  // Called on the first use of lineage(). Most checks end before that, and so save its memory.
+  std::function<Lineage()> first_lineage;
   SeparateViews separate_views;
 
   // What simulation has shown about the present network.
@@ -64,6 +65,11 @@ struct Context {
 
   double Statistics::* account = nullptr;
   std::chrono::steady_clock::time_point account_start;
+
+  Lineage& lineage() {
+    if (!lineage_) lineage_ = std::exchange(first_lineage, {})();
+    return *lineage_;
+  }
 
   // For a prover that the others can do without.
   bool has_room_for(uint64_t bytes) const {
@@ -74,7 +80,7 @@ struct Context {
   // Null unless a certificate is wanted. It knows of every merge so far.
   PartsLog* parts() {
     if (!certificate) return nullptr;
-    if (!parts_) parts_.emplace(lineage->original(), *certificate);
+    if (!parts_) parts_.emplace(lineage().original(), *certificate);
     parts_->catch_up();
     return &*parts_;
   }
@@ -93,6 +99,7 @@ struct Context {
   }
 
  private:
+  std::optional<Lineage> lineage_;
   std::optional<PartsLog> parts_;
   std::optional<ProverContext> for_provers_;
 };

@@ -65,12 +65,24 @@ class Engine {
     // A certificate numbers every input, so there they have to stay.
     if (a_.num_inputs > num_gates && !options_.proof_sink) used_ = UsedInputs({&a_, &b_});
     context.check_memory(kBytesPerNode * ((used_ ? used_->size() : a_.num_inputs) + num_gates));
-    Network miter =
-        used_ ? plain_miter(used_->narrowed(a_), used_->narrowed(b_)) : plain_miter(a_, b_);
+    Network miter = this->miter();
     if (options_.proof_sink) context.certificate = &certificate_.emplace(miter, kNumWorkers);
-    Reduction hashed = merge_equalities(miter, {}, context);
-    if (!hashed.network.outputs.empty()) context.lineage.emplace(std::move(miter)).follow(hashed);
-    return std::move(hashed.network);
+    context.first_lineage = [this] { return first_lineage(); };
+    return merge_equalities(miter, {}, context).network;
+  }
+
+  Network miter() const {
+    return used_ ? plain_miter(used_->narrowed(a_), used_->narrowed(b_)) : plain_miter(a_, b_);
+  }
+
+  // Hashes once more, which gives the same network.
+  Lineage first_lineage() {
+    Context uncertified(options_, control_, threads_);
+    Network original = miter();
+    const Reduction hashed = merge_equalities(original, {}, uncertified);
+    Lineage lineage(std::move(original));
+    lineage.follow(hashed);
+    return lineage;
   }
 
   // Returns whether it has parts.

@@ -5,11 +5,14 @@ namespace {
 
 constexpr uint64_t kNodesPerTick = 2;
 
-void simulate(Simulator& simulator, Context& context) {
+template <typename AfterPass>
+void simulate(Simulator& simulator, Context& context, AfterPass after_pass) {
   context.poll();
-  simulator.run();
   context.statistics.patterns += Block::kColumns;
-  if (auto inputs = simulator.find_difference()) throw Difference{std::move(*inputs)};
+  for (uint32_t pass = 0; pass < simulator.num_passes(); ++pass) {
+    if (auto inputs = simulator.run(pass)) throw Difference{std::move(*inputs)};
+    after_pass(pass);
+  }
 }
 
 }  // namespace
@@ -23,11 +26,12 @@ ClassKeys random_signatures(const Network& network, Context& context) {
   Simulator simulator(network);
   for (uint64_t seed = 0; seed < context.options.tuning.sweep.random_blocks; ++seed) {
     fill_random(simulator.inputs(), seed);
-    simulate(simulator, context);
-    for (uint32_t node = 0; node < network.num_nodes(); ++node) {
-      const Block value = simulator.value(literal_of(node, phases[node]));
-      keys[node] = keys[node] * kOddMultiplier + value.hash();
-    }
+    simulate(simulator, context, [&](uint32_t) {
+      for (uint32_t node = 0; node < network.num_nodes(); ++node) {
+        const Block value = simulator.value(literal_of(node, phases[node]));
+        keys[node] = keys[node] * kOddMultiplier + value.hash();
+      }
+    });
   }
   return keys;
 }
@@ -66,8 +70,10 @@ uint64_t Refiner::run_work() const {
 
 uint64_t Refiner::run() {
   const uint64_t work = run_work();
-  simulate(simulator_, context_);
-  context_.pool.add(simulator_.inputs(), classes_.refine(simulator_));
+  simulate(simulator_, context_, [&](uint32_t pass) {
+    const Block telling = classes_.refine(simulator_);
+    context_.pool.add(simulator_.inputs(), simulator_.input_columns(telling, pass));
+  });
   context_.statistics.work += work;
   return work;
 }

@@ -8,14 +8,18 @@
 #include "cec/block.h"
 
 namespace tcsexam::cec {
+namespace {
+
+constexpr uint32_t kGatesPerFirstPlace = 3;  // Of the table, which most gates never reach.
+
+}  // namespace
 
 Rewriter::Rewriter(const Network& source, Certificate* certificate)
     : source_(source),
       certificate_(certificate),
       images_(source.num_nodes()),
       owners_(source.first_gate()),
-      first_slots_(source.num_nodes()),
-      table_(std::bit_ceil(size_t{source.num_gates()} * 3 / 2 + 1)) {
+      table_(std::bit_ceil(size_t{source.num_gates()} / kGatesPerFirstPlace + 2)) {
   const uint32_t first_gate = source.first_gate();
   target_.num_inputs = source.num_inputs;
   const auto prepare = [&](auto& array, auto value) {
@@ -30,6 +34,7 @@ Rewriter::Rewriter(const Network& source, Certificate* certificate)
   target_.previous_edges.reserve(2 * size_t{source.num_nodes()});
   target_.previous_edges.resize(2 * size_t{first_gate});
   prepare(owners_, 0);
+  prepare(first_slots_, std::array<uint32_t, 2>{});
   std::iota(owners_.begin(), owners_.end(), 0);
   for (uint32_t node = 0; node < first_gate; ++node) images_[node] = literal_of(node);
   if (certificate) {
@@ -103,6 +108,7 @@ Reduction Rewriter::finish() && {
     pair.b = image(pair.b);
     if (pair.a != pair.b) target_.outputs.push_back(pair);
   }
+  first_slots_ = decltype(first_slots_)();
   std::vector<uint32_t> origins = drop_unused_gates(target_);
   for (uint32_t& origin : origins) origin = owners_[origin];
   Reduction reduction{std::move(target_), std::move(origins), {}};
@@ -118,20 +124,33 @@ Reduction Rewriter::finish() && {
   return reduction;
 }
 
+bool Rewriter::fits(uint32_t slot, Gate gate) const {
+  const Gate& other = target_.gates[slot];
+  return slot == 0 || (other.left == gate.left && other.right == gate.right);
+}
+
 // Most gates are the first or second on their later fan-in, and those slots lie close in memory.
+// A slot that is empty has to be filled.
 uint32_t& Rewriter::slot_of(Gate gate) {
-  const auto fits = [&](uint32_t slot) {
-    const Gate& other = target_.gates[slot];
-    return slot == 0 || (other.left == gate.left && other.right == gate.right);
-  };
   for (uint32_t& slot : first_slots_[node_of(gate.right)]) {
-    if (fits(slot)) return slot;
+    if (fits(slot, gate)) return slot;
   }
+  if (3 * (num_in_table_ + 1) > 2 * table_.size()) {
+    for (const uint32_t node : std::exchange(table_, std::vector<uint32_t>(2 * table_.size()))) {
+      if (node != 0) table_slot_of(target_.gates[node]) = node;
+    }
+  }
+  uint32_t& slot = table_slot_of(gate);
+  num_in_table_ += slot == 0;
+  return slot;
+}
+
+uint32_t& Rewriter::table_slot_of(Gate gate) {
   constexpr uint64_t kMultiplier = 0x9E3779B97F4A7C15;
   const uint64_t key = uint64_t{gate.left} << 32 | gate.right;
   for (size_t place = Block::mix(key, kMultiplier);; ++place) {
     uint32_t& slot = table_[place & (table_.size() - 1)];
-    if (fits(slot)) return slot;
+    if (fits(slot, gate)) return slot;
   }
 }
 
@@ -149,6 +168,7 @@ uint32_t Rewriter::add_gate(uint32_t node, Gate gate) {
   target_.levels.push_back(1 + std::max(target_.levels[left], target_.levels[right]));
   target_.fanouts.push_back(0);
   owners_.push_back(node);
+  first_slots_.emplace_back();
   return target_.num_nodes() - 1;
 }
 

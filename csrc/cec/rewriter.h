@@ -45,7 +45,9 @@ class Rewriter {
   Reduction finish() &&;
 
  private:
+  bool fits(uint32_t slot, Gate gate) const;
   uint32_t& slot_of(Gate gate);
+  uint32_t& table_slot_of(Gate gate);
   uint32_t add_gate(uint32_t node, Gate gate);
   void assume_image(Literal literal);
   sat::StepId implication(Literal literal) const;
@@ -64,8 +66,10 @@ class Rewriter {
   std::vector<Link> links_;  // From each source node to its image.
   std::vector<uint32_t> owners_;
   // Target gates by their fan-ins: two slots for each later fan-in, and a table for the rest.
+  // The slots are reserved for all nodes, and so never move.
   std::vector<std::array<uint32_t, 2>> first_slots_;
   std::vector<uint32_t> table_;
+  size_t num_in_table_ = 0;
 };
 
 }  // namespace tcsexam::cec

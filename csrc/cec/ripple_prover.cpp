@@ -110,7 +110,7 @@ Options sweeping_alone(const Context& context, uint64_t budget) {
 }  // namespace
 
 Answer RippleProver::prove(std::span<const Candidate>, uint64_t budget) {
-  Lineage& lineage = *context_.lineage;
+  Lineage& lineage = context_.lineage();
   const AlgebraOptions& options = context_.options.tuning.algebra;
   if (!context_.has_room_for(View::max_bytes(lineage, options, budget))) return {.is_final = true};
   Meter meter(budget, context_.poll);
@@ -133,7 +133,7 @@ Answer RippleProver::prove(std::span<const Candidate>, uint64_t budget) {
   Network hashed = merge_equalities(gates, {}, inner).network;
   gates = {};
   inner.statistics.gates_after_hashing = hashed.num_gates();
-  inner.lineage.emplace(hashed);
+  inner.first_lineage = [hashed] { return Lineage(hashed); };
   try {
     if (!hashed.outputs.empty()) inner.keys = random_signatures(hashed, inner);
     Scheduler(std::move(hashed), inner).run();

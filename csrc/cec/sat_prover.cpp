@@ -29,8 +29,7 @@ SatProver::SatProver(const Graph& graph, const Context& context, sat::ProofLog* 
 }
 
 size_t SatProver::memory_bytes() const {
-  return solver_->memory_bytes() + team_.memory_bytes() +
-         variables_.capacity() * sizeof(sat::Variable);
+  return solver_->memory_bytes() + team_.memory_bytes() + variables_.memory_bytes();
 }
 
 Comparison SatProver::compare(Literal x, Literal y, uint64_t work) {
@@ -59,7 +58,6 @@ Comparison SatProver::compare(Literal x, Literal y, uint64_t work) {
 void SatProver::start(Literal x, Literal y) {
   largest_window_ = std::max(largest_window_, num_opened_);
   if (nodes_.size() > options_.max_stale_variables + 2 * largest_window_) restart_solver();
-  variables_.resize(graph_.num_nodes(), kNotLoaded);
   solver_->deactivate_all();
   near_.clear();
   far_.clear();
@@ -82,7 +80,10 @@ void SatProver::start(Literal x, Literal y) {
 }
 
 void SatProver::restart_solver() {
-  for (const uint32_t node : nodes_) variables_[node] = kNotLoaded;
+  variables_ = {};
+  x_ = y_ = kFalse;
+  num_opened_ = 0;
+  team_.release_memory();
   nodes_.clear();
   largest_window_ = 0;
   cell_gates_.clear();
@@ -91,7 +92,7 @@ void SatProver::restart_solver() {
 
 Literal SatProver::solver_literal(Literal literal) {
   sat::Variable& variable = variables_[node_of(literal)];
-  if (variable == kNotLoaded) {
+  if (variable == NodeMap::kAbsent) {
     variable = solver_->add_variable(log_ ? node_of(graph_.named(literal)) : 0);
     nodes_.push_back(node_of(literal));
   }

@@ -15,6 +15,7 @@
 #include "cec/certificate.h"
 #include "cec/comparison.h"
 #include "cec/context.h"
+#include "cec/node_map.h"
 #include "cec/rewriter.h"
 #include "sat/cubes.h"
 #include "sat/team.h"
@@ -30,20 +31,21 @@ class SatProver {
   // `x` is a gate, and `y` belongs to another node. Repeating the last query continues it.
   Comparison compare(Literal x, Literal y, uint64_t work);
 
+  // Forgets all cells and lemmas.
+  void restart_solver();
+
+  size_t num_variables() const { return nodes_.size(); }
   const sat::Effort& effort() const { return effort_; }
   sat::ProofLog* log() const { return log_; }
   size_t memory_bytes() const;
 
  private:
-  static constexpr sat::Variable kNotLoaded = UINT32_MAX;
-
   struct Covers {
     std::vector<sat::Cube> on;
     std::vector<sat::Cube> off;
   };
 
   void start(Literal x, Literal y);
-  void restart_solver();
   Literal solver_literal(Literal literal);
   void load_cell(sat::Variable variable);
   void add_cubes(const std::vector<sat::Cube>& cubes, Literal output, const sat::Cell& cell);
@@ -66,8 +68,8 @@ class SatProver {
   sat::Effort effort_;
   std::optional<sat::Solver> solver_;
   sat::Team team_;
-  std::vector<sat::Variable> variables_;  // By node.
-  std::vector<uint32_t> nodes_;           // By variable.
+  NodeMap variables_;
+  std::vector<uint32_t> nodes_;  // By variable.
   // With a log: the gates of each loaded cell, from its lowest to its root, and by variable where
   // they start.
   std::vector<uint32_t> cell_gates_;

@@ -181,7 +181,7 @@ void Scheduler::adopt(Reduction reduction) {
     for (const uint32_t origin : reduction.origins) keys.push_back(context_.keys[origin]);
     context_.keys = std::move(keys);
   }
-  context_.lineage->follow(reduction);
+  if (!reduced.outputs.empty()) context_.lineage().follow(reduction);
   network_ = std::move(reduction.network);
   note_network();
 }

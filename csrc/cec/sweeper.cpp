@@ -18,7 +18,7 @@ Sweeper::Sweeper(const Network& source, SweepLimits limits, Context& context)
       context_(context),
       options_(context.options.tuning.sweep),
       rewriter_(source_, context.certificate),
-      classes_(source_, context.keys),
+      classes_(source_, std::exchange(context.keys, {})),
       agenda_(source_),
       budget_(source_, limits, options_),
       refiner_(source_, classes_, context),
@@ -54,7 +54,7 @@ std::vector<uint32_t> Sweeper::open_outputs() const {
 }
 
 Reduction Sweeper::finish() && {
-  context_.keys = classes_.keys();
+  if (!open_outputs().empty()) context_.keys = classes_.keys();
   return std::move(rewriter_).finish();
 }
 

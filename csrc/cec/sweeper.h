@@ -31,7 +31,7 @@ class Sweeper {
   void run();
   // At any time, also after run() has thrown.
   std::vector<uint32_t> open_outputs() const;
-  // Also leaves what it knows of the classes in the context.
+  // Also hands back the classes, which it took from the context.
   Reduction finish() &&;
 
  private:

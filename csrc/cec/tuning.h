@@ -101,6 +101,7 @@ struct QueryOptions {
   uint64_t work_before_enumeration = 400'000;
   // The solver starts afresh when it holds so many variables beyond twice its largest window.
   size_t max_stale_variables = 20'000;
+  uint64_t max_idle_queries = 1000;  // Or when so many have gone to other workers since its last.
   // A window grows faster while its spurious models take fewer conflicts than an easy one.
   size_t first_window_cells = 64;
   size_t least_growth_cells = 8;

@@ -6,6 +6,7 @@
 // only which of them run at the same moment, and never what one of them finds.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <deque>
 #include <span>
@@ -42,8 +43,7 @@ class Workers {
   void solve_together(std::span<Query> queries);
 
  private:
-  void find_stretches();
-  uint32_t stretch_of(uint32_t node);
+  SatProver& prover_for(const Query& query);
   void solve_hard(Query& query, SatProver& prover) const;
   void account(uint64_t work);
 
@@ -51,8 +51,10 @@ class Workers {
   const Graph& graph_;
   Context& context_;
   std::deque<SatProver> provers_;
-  std::vector<uint32_t> parents_;  // A forest over the source, with a tree for each stretch.
-  std::vector<uint8_t> workers_;   // By the root of a stretch.
+  std::vector<uint8_t> stretches_;              // By node of the source.
+  std::array<uint8_t, UINT8_MAX + 1> workers_;  // By stretch.
+  std::array<uint64_t, kNumWorkers> last_queries_{};
+  uint64_t num_queries_ = 0;
   uint32_t num_stretches_ = 0;
   sat::Effort accounted_;
 };

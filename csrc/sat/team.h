@@ -49,6 +49,7 @@ class Team {
   Answer solve(Solver& leader, std::span<Goal> goals, uint64_t tick_limit);
 
   size_t memory_bytes() const;  // Between queries.
+  void release_memory() { helpers_.clear(); }
 
  private:
   static constexpr uint32_t kNone = UINT32_MAX;
