@@ -113,9 +113,14 @@ def test_identities_with_fast_adders_inside(design):
         ("square", 40, "plain/dadda/sklansky", "plain/array/kogge-stone"),
         ("embedded", 32, "booth/queue/sklansky", "plain/wallace/brent-kung"),
         ("sum", 32, "plain/dadda/sklansky", "plain/array/kogge-stone"),
+        ("embedded", 32, "plain/array/ripple", "booth8/array/kogge-stone"),
+        ("product", 32, "plain/array/ripple", "booth8/array/ling"),
+        ("product", 20, "plain/array/ripple", "booth8/array/select"),
+        ("product", 24, "plain/array/ripple", "plain/wallace/skip"),
+        ("dot", 16, "plain/array/ripple", "plain/array/skip"),
     ],
 )
-def test_rare_carries_and_words_whose_low_bits_are_merged(design, width, first, second):
+def test_rare_carries_shared_bits_and_words_whose_low_bits_are_merged(design, width, first, second):
     architectures = [Architecture(*name.split("/")) for name in (first, second)]
     a, b = datapaths.pair(design, width, architectures=architectures, shuffle=True)
     found, proof = certified(a, b, without=PROVERS - {"sweep", "algebra"}, budget=0.02)

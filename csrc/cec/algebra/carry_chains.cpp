@@ -19,6 +19,11 @@ struct Carry {
   Literal literal;  // kNoLiteral once the chain has left the graph's own cells.
 };
 
+// Whether a bit of its column is also one of an earlier column.
+bool shares_bit(const Step& step) {
+  return step.column.y != kFalse && step.free.size() < 2;
+}
+
 class ChainFinder {
  public:
   ChainFinder(const CellGraph& graph, const AlgebraOptions& options, Meter& meter)
@@ -132,6 +137,8 @@ class ChainFinder {
   uint32_t extend(Step step, const Carry& carry, uint32_t length) {
     const uint32_t own_gain = step.gain;
     const auto [x, y] = step.column;
+    // A first half adder has its second bit in the place of the carry.
+    const Column bits = length == 1 && y == kFalse ? Column{x, carry.literal} : step.column;
     for (uint32_t variant = y == kFalse ? kPolarities : 0; variant < kVariants; ++variant) {
       if (length == options_.max_adder_bits) break;
       meter_.spend(kTicksPerLookUp);
@@ -142,6 +149,11 @@ class ChainFinder {
       const Bdd odd = bdds_.differ(function_of(x), function_of(y));
       out.function =
           bdds_.of(carry_cell(variant, function_of(x), function_of(y), odd, carry.function));
+      // Where columns share bits, as in x + 2x, a chain could run backwards on such carries.
+      const auto is_carry = [&](Literal bit) {
+        return node_of(function_of(bit)) == node_of(out.function);
+      };
+      if (shares_bit(step) && (is_carry(x) || is_carry(y))) continue;
       std::vector<Literal> carries;
       while (!guesses.empty()) {
         const Column column = guesses[0].column;
@@ -150,7 +162,7 @@ class ChainFinder {
         uint32_t next = kNoStep;
         if (column == Column()) {
           if (out.literal == kNoLiteral) carries = proved_sums(same, out);
-        } else if (out.literal == kNoLiteral || is_read_by_logic(step.column) ||
+        } else if (out.literal == kNoLiteral || is_read_by_logic(bits) ||
                    may_leave_ripple(same, out.literal, length == 1)) {
           next = enter(same, out, length + 1);
         }
@@ -185,6 +197,15 @@ class ChainFinder {
             std::ranges::lower_bound(guesses, node_of(last.sums.back()), {}, &Guess::node);
         const size_t middle = std::max<size_t>(near - guesses.begin(), size / 2);
         take(guesses.subspan(std::min(middle - size / 2, guesses.size() - size), size));
+      }
+    }
+    // In x + 2x, the top column is one bit of the column below. Its sum may have lost its shape.
+    for (const Literal bit : {last.column.x, last.column.y}) {
+      if (!shares_bit(last) || !has_left_ripple) break;
+      for (const Guess& guess : index_.with_carry(carry.values ^ signatures_.of(bit))) {
+        if (guess.column != Column() || taken.size() >= 2 * size) continue;
+        if (guess.node > node_of(bit))
+          taken.push_back({guess.key, guess.node, {bit & ~1u, kFalse}});
       }
     }
     std::ranges::sort(taken, {},
