@@ -65,6 +65,7 @@ struct Case {
   cec::Status expected;
   bool certified = false;
   bool uses_algebra = false;
+  bool needs_teams = false;
 };
 
 // Algebra would decide the products before any thread starts.
@@ -86,7 +87,12 @@ bool passes(const Case& test) {
   ControlOptions limits;
   limits.threads = kThreads;
   if (test.expected == cec::Status::kUndecided) limits.timeout_s = 1;
-  return cec::check_equivalence(a.aig, b.aig, options, Control(limits)).status == test.expected;
+  if (test.needs_teams) {
+    options.methods.exhaustive = false;
+    options.disabled = {"algebra", "diagrams", "ripple", "exhaustive"};
+  }
+  const cec::Result result = cec::check_equivalence(a.aig, b.aig, options, Control(limits));
+  return result.status == test.expected && (!test.needs_teams || result.statistics.sat_splits > 0);
 }
 
 bool can_be_cancelled() {
@@ -117,6 +123,7 @@ int main() {
                         {"workers with a fault", 6, 4, cec::Status::kDifferent},
                         {"certificate", 5, 4, cec::Status::kEquivalent, true},
                         {"algebra", 24, 2, cec::Status::kEquivalent, false, true},
+                        {"teams", 7, 2, cec::Status::kEquivalent, false, false, true},
                         {"time limit", 24, 2, cec::Status::kUndecided}};
   bool all_passed = true;
   const auto report = [&](const char* name, bool passed) {
