@@ -1,6 +1,7 @@
 #include "cec/classes.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <utility>
 
@@ -15,6 +16,32 @@ std::vector<uint8_t> phases_of(const Network& network) {
     phases[node] = value(network.gates[node].left) & value(network.gates[node].right);
   }
   return phases;
+}
+
+double likeness(const Network& network, const ClassKeys& keys) {
+  constexpr uint32_t kSampleSize = 1024;
+  // The sample is one of keys, so a class is in it whole or not at all.
+  const uint64_t mask = std::bit_floor(network.num_gates() / kSampleSize | 1) - 1;
+  std::vector<std::pair<uint64_t, uint8_t>> sample;
+  for (uint32_t node = 1; node < network.num_nodes(); ++node) {
+    if ((keys[node] >> 32 & mask) == 0 && keys[node] != keys[0]) {
+      sample.emplace_back(keys[node], network.sides[node]);
+    }
+  }
+  std::ranges::sort(sample);
+  std::array<double, kBothSides + 1> members{}, matched{};
+  for (auto first = sample.begin(), last = first; first != sample.end(); first = last) {
+    uint8_t sides = 0;
+    for (; last != sample.end() && last->first == first->first; ++last) sides |= last->second;
+    for (const auto& [key, side] : std::span(first, last)) {
+      ++members[side];
+      matched[side] += sides == kBothSides;
+    }
+  }
+  const auto share = [&](uint8_t side) {
+    return members[side] ? matched[side] / members[side] : 1;
+  };
+  return std::max(share(kSideA), share(kSideB));
 }
 
 Classes::Classes(const Network& network, const ClassKeys& keys)

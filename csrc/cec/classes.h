@@ -18,6 +18,10 @@ using ClassKeys = std::vector<uint64_t>;
 // Each node's value when all inputs are false.
 std::vector<uint8_t> phases_of(const Network& network);
 
+// Of the gates that serve one circuit alone, about which share has a candidate in the other. It is
+// the larger of the two circuits' shares. Candidates for a constant do not count.
+double likeness(const Network& network, const ClassKeys& keys);
+
 class Classes {
  public:
   static constexpr uint32_t kNone = UINT32_MAX;

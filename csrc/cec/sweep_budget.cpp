@@ -42,7 +42,10 @@ uint64_t SweepBudget::work_for(uint32_t node, uint32_t partner, bool is_output,
   const uint8_t sides = network_.sides[node];
   const uint8_t other_sides = network_.sides[partner];
   const bool within_side = partner == 0 ? sides != kSideB : sides == other_sides;
-  uint32_t halvings = options_.halvings_per_doubt * doubts_[node];
+  // The first sweep gives way to the other provers sooner than the later ones.
+  const uint64_t first_failures = limits_.thorough ? 0 : failures_in_row_;
+  uint64_t halvings = options_.halvings_per_doubt * doubts_[node] + first_failures +
+                      waste_in_row_ / limits_.query_work;
   if (within_side) {
     halvings += options_.halvings_within_side;
   } else if (is_crowded && limits_.query_work > options_.small_query_work) {
@@ -50,15 +53,22 @@ uint64_t SweepBudget::work_for(uint32_t node, uint32_t partner, bool is_output,
   } else if (other_sides == kBothSides) {
     halvings += options_.halvings_if_shared;
   }
-  uint64_t work = limits_.query_work >> std::min(halvings, options_.max_halvings);
-  if (doubts_[node] < options_.few_doubts && !within_side)
-    work = std::max(work, options_.local_work);
+  uint64_t work = halved(limits_.query_work, halvings);
+  if (doubts_[node] < options_.few_doubts && !within_side) {
+    const uint64_t local =
+        halved(options_.local_work, first_failures / options_.failures_per_local_halving);
+    work = std::max({work, local, options_.least_work});
+  }
   if (!has_credit()) {
     const bool involves_b = sides == kSideB || other_sides == kSideB;
     const uint64_t most = credit_ > -first_credit_ ? options_.local_work : options_.least_work;
     work = involves_b && !within_side ? std::min(work, most) : 0;
   }
   return work < options_.least_work ? 0 : work;
+}
+
+uint64_t SweepBudget::halved(uint64_t work, uint64_t times) const {
+  return work >> std::min<uint64_t>(times, options_.max_halvings);
 }
 
 void SweepBudget::record_merge() {
@@ -70,7 +80,11 @@ void SweepBudget::record(uint32_t node, Finding finding, uint64_t work, bool is_
   const auto amount = static_cast<int64_t>(work);
   if (finding != Finding::kEqual && has_credit()) wasted_work_ += work;
   credit_ += finding == Finding::kEqual ? options_.credit_per_success * amount : -amount;
-  if (finding == Finding::kUnknown && doubts_[node] < options_.max_halvings) ++doubts_[node];
+  if (finding == Finding::kEqual) failures_in_row_ = waste_in_row_ = 0;
+  if (finding != Finding::kUnknown) return;
+  ++failures_in_row_;
+  waste_in_row_ += work;
+  if (doubts_[node] < options_.max_halvings) ++doubts_[node];
 }
 
 }  // namespace tcsexam::cec

@@ -1,8 +1,8 @@
 // How much work each query of a sweep may take.
 //
 // Most candidates that resist a short query are not needed: the gates above them merge anyway, and
-// they drop out of the network. So a sweep gives up on a gate early, and spends ever less above an
-// unbroken run of such failures; the next sweep returns, with more, to those that still matter.
+// they drop out of the network. So a sweep gives up on a gate early, and spends ever less above or
+// after an unbroken run of such failures. The next sweep returns, with more, to those that matter.
 #pragma once
 
 #include <cstdint>
@@ -42,6 +42,8 @@ class SweepBudget {
   uint64_t wasted_work() const { return wasted_work_; }
 
  private:
+  uint64_t halved(uint64_t work, uint64_t times) const;
+
   const Network& network_;
   const SweepOptions& options_;
   const SweepLimits limits_;
@@ -50,6 +52,9 @@ class SweepBudget {
   int64_t credit_;
   bool has_credit_for_outputs_ = true;  // They get the most, whatever lies below, until one fails.
   uint64_t wasted_work_ = 0;
+  // Since the last query that succeeded, wherever it was.
+  uint64_t failures_in_row_ = 0;
+  uint64_t waste_in_row_ = 0;
 };
 
 }  // namespace tcsexam::cec

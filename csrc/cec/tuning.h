@@ -13,29 +13,32 @@ namespace tcsexam::cec {
 
 // What the scheduler gives one prover.
 struct ProverBudget {
-  double share = 1;            // Its part of the work, beside the others that can go on.
-  uint64_t first_work = 0;     // Its first turn gets this much,
-  uint64_t work_per_gate = 0;  // and this much more for each gate.
-  uint64_t max_work = 0;       // For all its turns, at a budget of 1.
+  double share = 1;                     // Its part of the work, beside the others that can go on.
+  uint64_t first_work = 0;              // Its first turn gets this much,
+  uint64_t work_per_gate = 0;           // and this much more for each gate that is left,
+  uint64_t work_per_original_gate = 0;  // or for each that the circuits had.
+  uint64_t max_work = 0;                // For all its turns, at a budget of 1.
   double surcharge = 1;  // What a turn that achieves next to nothing is charged, as a multiple.
+  double first_below_likeness = 0;  // It has the first turn on circuits that are less alike.
 };
 
 struct SchedulerOptions {
-  ProverBudget sweep{.max_work = 6'000'000'000};
+  ProverBudget sweep{.max_work = 6'000'000'000, .surcharge = 2};
   ProverBudget exhaustive{.max_work = 10'000'000'000};
-  ProverBudget algebra{.share = 4,
+  ProverBudget algebra{.share = 2,
                        .first_work = 1'000'000,
-                       .work_per_gate = 300,
+                       .work_per_original_gate = 300,
                        .max_work = 3'000'000'000,
-                       .surcharge = 12};
+                       .surcharge = 12,
+                       .first_below_likeness = 0.05};
   ProverBudget diagrams{.share = 2,
                         .first_work = 2'000'000,
                         .work_per_gate = 200,
                         .max_work = 200'000'000,
                         .surcharge = 24};
-  ProverBudget ripple{.share = 2,
+  ProverBudget ripple{.share = 4,
                       .first_work = 4'000'000,
-                      .work_per_gate = 600,
+                      .work_per_original_gate = 600,
                       .max_work = 500'000'000,
                       .surcharge = 12};
   ProverBudget outside{
@@ -90,10 +93,11 @@ struct SweepOptions {
   // With fewer failures below it, a query between the circuits always gets the local work.
   uint32_t few_doubts = 4;
   uint64_t local_work = 10'000;
-  uint64_t least_work = 1500;  // With less, a query is not started.
+  uint64_t failures_per_local_halving = 3;  // In a row, in the first sweep.
+  uint64_t least_work = 1500;               // With less, a query is not started.
   // What may be wasted grows by so much for each merge, and by this multiple of a proof's work.
   int64_t credit_per_merge = 200;
-  int64_t credit_per_success = 2;
+  int64_t credit_per_success = 1;
 };
 
 // For one comparison within a sweep.

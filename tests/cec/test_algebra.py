@@ -129,6 +129,16 @@ def test_rare_carries_shared_bits_and_words_whose_low_bits_are_merged(design, wi
     assert compare(a, with_rare_fault(Random(0), b, 36), budget=0.005)["status"] != "equivalent"
 
 
+def test_the_first_turn_depends_on_how_alike_the_circuits_are():
+    architectures = (REFERENCE, Architecture("booth", "wallace", "sklansky"))
+    a, b = datapaths.pair("product", 32, architectures=architectures)
+    unlike = compare(a, b, without=["exhaustive"])
+    alike = compare(a, rewritten(Random(0), a, share=0.1))
+    assert unlike["status"] == alike["status"] == "equivalent"
+    assert unlike["statistics"]["sat_failures"] == 0 < removed_by(unlike, "algebra")
+    assert [each["name"] for each in alike["statistics"]["provers"] if each["turns"]] == ["sweep"]
+
+
 def test_a_fault_that_simulation_misses_is_read_from_the_polynomial():
     """One is added to the product only where twelve inputs are all true."""
     width = 16

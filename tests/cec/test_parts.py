@@ -13,7 +13,15 @@ from tcsexam_fast._verify.circuits.outside import solve_in_child
 from tests.cec import datapaths
 from tests.cec.adders import ADDERS
 from tests.cec.datapaths import DESIGNS, Architecture
-from tests.cec.pairs import ON_CELLS, certified, commuted, compare, fault_in, with_rare_fault
+from tests.cec.pairs import (
+    ON_CELLS,
+    certified,
+    commuted,
+    compare,
+    fault_in,
+    rewritten,
+    with_rare_fault,
+)
 from tests.cec.test_algebra import PROVERS, REFERENCE, adder, parities, small_pairs
 from tests.cec.test_soundness import METHODS, random_pair
 from tests.circuits.plain import all_patterns, binary, function_of
@@ -148,7 +156,8 @@ def tampered(random, numbers, limit):
 
 def pairs_to_tamper_with():
     yield (parities(0, 10, 6), parities(1, 10, 6)), "algebra"
-    yield (adder("ripple", 32), adder("skip", 32)), "ripple"
+    # Only a pair that is left with something to sweep needs the clauses of new gates.
+    yield (rewritten(Random(0), adder("ripple", 32), share=0.3), adder("skip", 32)), "ripple"
     for seed, design in enumerate([*DESIGNS] * 2):
         pair = datapaths.pair(design, max(2, 10 // DESIGNS[design][1]), seed)
         for prover in (*ON_CELLS, "exhaustive"):
