@@ -125,8 +125,11 @@ struct AlgebraOptions {
   uint32_t max_adder_bits = 512;
   uint32_t max_adder_steps = 4096;     // Columns proved from one start.
   uint32_t max_guesses = 64;           // Tried for one carry.
+  uint32_t max_first_block_bits = 8;   // Its logic may read as many nodes beside its operands.
+  uint32_t max_derived_columns = 8;    // With a bit that is computed from lower ones.
   uint32_t min_swept_adder_bits = 16;  // With narrower ones, the ripple prover does not sweep.
   uint64_t max_diagram_nodes = 2'000'000;
+  uint64_t max_nodes_per_operand = 50;  // New ones, for one sum of an adder.
   uint64_t max_window_nodes = 250'000;
   uint64_t max_nodes_per_diagram = 20'000;  // In a window, new ones for one cell.
   uint32_t max_window_depth = 3;            // In cells, below those that the circuits do not share.

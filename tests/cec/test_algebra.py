@@ -118,6 +118,9 @@ def test_identities_with_fast_adders_inside(design):
         ("product", 20, "plain/array/ripple", "booth8/array/select"),
         ("product", 24, "plain/array/ripple", "plain/wallace/skip"),
         ("dot", 16, "plain/array/ripple", "plain/array/skip"),
+        ("product", 24, "plain/array/ripple", "plain/compressor/skip"),
+        ("square", 24, "plain/array/ripple", "plain/array/skip"),
+        ("square", 20, "booth8/wallace/han-carlson", "booth/array/ladner-fischer"),
     ],
 )
 def test_rare_carries_shared_bits_and_words_whose_low_bits_are_merged(design, width, first, second):
@@ -126,7 +129,8 @@ def test_rare_carries_shared_bits_and_words_whose_low_bits_are_merged(design, wi
     found, proof = certified(a, b, without=PROVERS - {"sweep", "algebra"}, budget=0.02)
     assert found["status"] == "equivalent"
     assert fault_in(proof, a, b) is None
-    assert compare(a, with_rare_fault(Random(0), b, 36), budget=0.005)["status"] != "equivalent"
+    faulty = with_rare_fault(Random(0), b, min(b.num_inputs, 36))
+    assert compare(a, faulty, budget=0.005)["status"] != "equivalent"
 
 
 def test_the_first_turn_depends_on_how_alike_the_circuits_are():

@@ -33,6 +33,9 @@ class Bdds {
   void limit_nodes(size_t max_nodes) { max_nodes_ = max_nodes; }
 
   Bdd variable(uint32_t index) { return node(index + 1, kFalse, kTrue); }
+  bool is_variable(Bdd x) const {
+    return nodes_[node_of(x)].low == kFalse && nodes_[node_of(x)].high == kTrue;
+  }
   Bdd both(Bdd x, Bdd y) { return apply(x, y, false); }
   Bdd differ(Bdd x, Bdd y) { return apply(x, y, true); }
   // The leaves of the cell are diagrams.

@@ -1,6 +1,7 @@
 #include "cec/algebra/carry_chains.h"
 
 #include <algorithm>
+#include <ranges>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -11,6 +12,7 @@ namespace tcsexam::cec {
 namespace {
 
 constexpr uint32_t kMaxCarryDepth = 200;
+constexpr size_t kMaxBlockCells = 48;
 constexpr uint64_t kTicksPerLookUp = 4;
 
 struct Carry {
@@ -106,6 +108,7 @@ class ChainFinder {
     std::unordered_set<uint32_t> claimed;
     for (const Step& step : chain.steps) {
       operands.insert({node_of(step.column.x), node_of(step.column.y)});
+      operands.insert(step.free.begin(), step.free.end());
       for (const Literal literal : step.sums) claimed.insert(node_of(literal));
       for (const Literal literal : step.carries) claimed.insert(node_of(literal));
     }
@@ -137,6 +140,8 @@ class ChainFinder {
   uint32_t extend(Step step, const Carry& carry, uint32_t length) {
     const uint32_t own_gain = step.gain;
     const auto [x, y] = step.column;
+    // Two bits that were added before are signs, which only further signs can follow.
+    const bool repeats = y != kFalse && step.free.empty() && !is_derived(x) && !is_derived(y);
     // A first half adder has its second bit in the place of the carry.
     const Column bits = length == 1 && y == kFalse ? Column{x, carry.literal} : step.column;
     for (uint32_t variant = y == kFalse ? kPolarities : 0; variant < kVariants; ++variant) {
@@ -162,6 +167,8 @@ class ChainFinder {
         uint32_t next = kNoStep;
         if (column == Column()) {
           if (out.literal == kNoLiteral) carries = proved_sums(same, out);
+        } else if (repeats && column != step.column) {
+          continue;
         } else if (out.literal == kNoLiteral || is_read_by_logic(bits) ||
                    may_leave_ripple(same, out.literal, length == 1)) {
           next = enter(same, out, length + 1);
@@ -215,6 +222,8 @@ class ChainFinder {
   }
 
   uint32_t enter(std::span<const Guess> guesses, const Carry& carry, uint32_t length) {
+    // Any half adder would continue a chain whose carry is constant.
+    if (node_of(carry.function) == 0) return kNoStep;
     if (steps_left_ == 0 || num_variables_ + 2 > Bdds::kMaxVariables) return kNoStep;
     meter_.spend(kTicksPerLookUp);
     const size_t num_known = known_.size();
@@ -223,7 +232,9 @@ class ChainFinder {
     declare(step.column.x);
     declare(step.column.y);
     step.free.assign(known_.begin() + num_known, known_.end());
-    step.sums = proved_sums(guesses, carry);
+    const uint32_t num_derived =
+        num_derived_ + (is_derived(step.column.x) || is_derived(step.column.y));
+    if (num_derived <= options_.max_derived_columns) prove_sums(step, guesses, carry, length);
     step.gain = std::ranges::any_of(step.sums, [&](Literal sum) {
       return !is_own_sum(node_of(sum), step.column, carry.literal);
     });
@@ -233,11 +244,44 @@ class ChainFinder {
       const uint32_t sum = node_of(step.sums[0]);
       --steps_left_;
       is_on_path_[sum] = true;
+      const uint32_t before = std::exchange(num_derived_, num_derived);
       place = extend(std::move(step), carry, length);
+      num_derived_ = before;
       is_on_path_[sum] = false;
     }
     undo(num_known, num_variables);
     return place;
+  }
+
+  void prove_sums(Step& step, std::span<const Guess> guesses, const Carry& carry, uint32_t length) {
+    step.sums = proved_sums(guesses, carry);
+    if (!step.sums.empty() || length > options_.max_first_block_bits) return;
+    if (Signatures::is_constant(carry.values)) return;
+    for (const uint32_t node : bystanders(guesses[0].node)) {
+      declare(literal_of(node));
+      step.free.push_back(node);
+    }
+    step.sums = proved_sums(guesses, carry);
+  }
+
+  // What a sum reads below the operands, if that is little. The first block of a carry-skip adder
+  // may look at low bits to which nothing is added.
+  std::vector<uint32_t> bystanders(uint32_t sum) {
+    std::vector<uint32_t> cone{sum};
+    std::vector<uint32_t> found;
+    for (size_t index = 0; index < cone.size(); ++index) {
+      meter_.spend(1);
+      const uint32_t node = cone[index];
+      if (node < std::max(graph_.first_cell(), lowest_.back())) {
+        found.push_back(node);
+        continue;
+      }
+      for (const uint32_t leaf : graph_[node].leaves() | std::views::transform(node_of)) {
+        if (functions_[leaf] == kNoBdd && std::ranges::count(cone, leaf) == 0) cone.push_back(leaf);
+      }
+      if (cone.size() > kMaxBlockCells) return {};
+    }
+    return found.size() <= options_.max_first_block_bits ? found : std::vector<uint32_t>();
   }
 
   // Without its function.
@@ -291,7 +335,7 @@ class ChainFinder {
     std::vector<Literal> sums;
     for (const Guess& guess : guesses) {
       const size_t num_known = known_.size();
-      const Bdd function = function_of(literal_of(guess.node));
+      const Bdd function = small_function_of(guess.node);
       if (node_of(function) == node_of(sum)) {
         sums.push_back(literal_of(guess.node, function != sum));
       } else if (function == kNoBdd) {
@@ -301,12 +345,32 @@ class ChainFinder {
     return sums;
   }
 
+  // Whether the bit is computed from the operands so far.
+  bool is_derived(Literal bit) const {
+    return bit != kFalse && !bdds_.is_variable(functions_[node_of(bit)]);
+  }
+
   void declare(Literal operand) {
     if (functions_[node_of(operand)] != kNoBdd) return;
     functions_[node_of(operand)] = bdds_.variable(num_variables_++);
     known_.push_back(node_of(operand));
     closure_.push(node_of(operand));
     lowest_.push_back(std::min(lowest_.back(), node_of(operand)));
+  }
+
+  // Where the operands are all inputs, as in a square, any node has a diagram, but only those of an
+  // adder stay small.
+  Bdd small_function_of(uint32_t node) {
+    const uint64_t limit = bdds_.num_nodes() + options_.max_nodes_per_operand * num_variables_;
+    Bdd function = kNoBdd;
+    bdds_.limit_nodes(std::min(limit, options_.max_diagram_nodes));
+    try {
+      function = function_of(literal_of(node));
+    } catch (const TooManyNodes&) {
+      if (limit >= options_.max_diagram_nodes) throw;
+    }
+    bdds_.limit_nodes(options_.max_diagram_nodes);
+    return function;
   }
 
   // kNoBdd if the literal reads anything but the operands.
@@ -351,6 +415,7 @@ class ChainFinder {
   std::vector<bool> is_on_path_;
   std::vector<Step> steps_;
   uint32_t steps_left_ = 0;
+  uint32_t num_derived_ = 0;  // Columns of the chain so far with a derived bit.
 };
 
 }  // namespace

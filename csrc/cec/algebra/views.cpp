@@ -54,7 +54,10 @@ View circuits_apart(const Network& original, const AlgebraOptions& options, Part
   };
   View view = gates_of(original, 2 * original.num_inputs, image_of, log, meter);
   if (drops_false_gates) view.graph = without_false_gates(view.graph, view.images, meter);
-  find_adders(view, options, meter);
+  // Each guess that finds further adders also misleads at times, so the views do not all make it.
+  AlgebraOptions own = options;
+  if (!drops_false_gates) own.max_first_block_bits = 0;
+  find_adders(view, own, meter);
   return view;
 }
 
