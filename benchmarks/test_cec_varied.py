@@ -5,11 +5,12 @@ start-up. It is not run on the generated multipliers, since it decides none of e
 """
 
 import statistics
+import subprocess
 import time
 
 import pytest
 
-from benchmarks.berkeley_abc import Abc
+from benchmarks.berkeley_abc import SHORT_RUN_REPEATS, SHORT_RUN_S, Abc
 from tcsexam_fast import cec
 from tests.cec import datapaths
 from tests.circuits.plain import binary
@@ -22,13 +23,39 @@ NUM_MULTIPLIERS = 12
 MIN_THREADED_S = 0.5
 TWO_THREADS_GOAL = 1.6
 MANY_CORES = 16
+MIN_COUNTED_S = 0.1
+
+REWRITTEN = [
+    "arbiter",
+    "bar",
+    "div",
+    "max",
+    "mem_ctrl",
+    "multiplier",
+    "sin",
+    "sqrt",
+    "square",
+    "voter",
+]
+ABC_SCRIPTS = {
+    "balanced": "if -g; strash; if -g; strash; dch; if -g; strash",
+    "resubstituted": "dch; if -K 6 -a; mfs2; strash; dc2; if -K 4 -a; mfs; strash",
+}
+YOSYS_WIDTH = 24
+YOSYS_FLOWS = ("default", "unoptimised kogge-stone")
 
 
 def seconds_to_decide(a, b, expected="equivalent"):
-    start = time.perf_counter()
-    status = cec(a, b, threads=1, timeout=LIMIT_S, match="position").status
-    assert status in (expected, "undecided")
-    return time.perf_counter() - start if status == expected else None
+    """The best of as many runs as ABC gets."""
+    times = []
+    while len(times) < SHORT_RUN_REPEATS and min(times, default=0) < SHORT_RUN_S:
+        start = time.perf_counter()
+        status = cec(a, b, threads=1, timeout=LIMIT_S, match="position").status
+        times.append(time.perf_counter() - start)
+        assert status in (expected, "undecided")
+        if status == "undecided":
+            return None
+    return min(times)
 
 
 def show(capsys, header, rows):
@@ -56,6 +83,37 @@ def test_varied_pairs(benchmark, shared_data, need_program, capsys):
     ratios = [peer / (ours or LIMIT_S) for _, ours, peer in rows if peer]
     assert sum(ours is not None for _, ours, _ in rows) >= MIN_DECIDED
     assert min(ratios) >= 1 and statistics.geometric_mean(ratios) >= SPEED_GOAL
+
+
+def test_synthesised_pairs(benchmark, shared_data, need_program, tmp_path, capsys):
+    """Ratios count the pairs on which ABC needs 0.1 s or more."""
+    program = need_program("yosys-abc")
+    abc = Abc(program)
+
+    def pairs():
+        for name in REWRITTEN:
+            a = shared_data / "cec" / "original" / f"{name}.aig"
+            for label, script in ABC_SCRIPTS.items():
+                b = tmp_path / f"{name}-{label}.aig"
+                command = f'read "{a}"; {script}; write_aiger "{b}"'
+                subprocess.run([program, "-q", command], check=True, capture_output=True)
+                yield b.stem, a, b
+        for design in datapaths.VERILOG:
+            made = (
+                datapaths.synthesised(need_program("yosys"), design, YOSYS_WIDTH, flow, tmp_path)
+                for flow in YOSYS_FLOWS
+            )
+            yield f"yosys-{design}", *made
+
+    def measure(name, a, b):
+        peer = abc.fastest(a, b, LIMIT_S, "&cec -y")
+        return name, seconds_to_decide(a, b), peer and peer.seconds
+
+    rows = benchmark.pedantic(lambda: [measure(*pair) for pair in pairs()])
+    ratios = [peer / (ours or LIMIT_S) for _, ours, peer in rows if (peer or 0) >= MIN_COUNTED_S]
+    mean = statistics.geometric_mean(ratios)
+    show(capsys, ["Pair", "Ours, s", f"{abc.version}, s"], [*rows, ("Mean ratio", mean, None)])
+    assert min(ratios) >= 1 and mean >= SPEED_GOAL
 
 
 @pytest.mark.parametrize("width", GOALS_S)
