@@ -61,7 +61,11 @@ std::optional<Scheduler::Turn> Scheduler::choose_turn() {
     if (!rival || turn->due < rival->due) rival = turn;
   }
   if (!finisher) return best;
-  const uint64_t limit = finisher->budget / options.finishing_ratio;
+  const uint64_t num_gates = context_.statistics.gates_after_hashing;
+  const bool is_stuck = context_.statistics.sweeps > 1 &&
+                        num_gates - network_.num_gates() < options.stuck_fraction * num_gates;
+  const uint64_t limit =
+      finisher->budget / (is_stuck ? options.stuck_finishing_ratio : options.finishing_ratio);
   const uint64_t work = context_.statistics.work;
   if (!best || work + options.min_work_per_gate * network_.num_gates() >= limit) return finisher;
   best->budget = std::min(best->budget, limit - work);

@@ -53,6 +53,9 @@ struct SchedulerOptions {
   double useful_fraction = 0.005;
   // A prover that is sure to finish starts once its work is at most this multiple of all so far.
   uint64_t finishing_ratio = 4;
+  // Or this one, if two sweeps and the rest have not removed such a fraction of the gates.
+  uint64_t stuck_finishing_ratio = 16;
+  double stuck_fraction = 0.05;
   // Even the shortest turn takes so much for each gate.
   uint64_t min_work_per_gate = 20;
   // A sweep that starts before its turn gets the memory limit divided by this.

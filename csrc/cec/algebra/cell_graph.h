@@ -36,7 +36,11 @@ struct Cell {
   std::span<const Literal> leaves() const { return {literals.data(), size}; }
   bool is_sum() const { return kind == CellKind::kSum; }
   bool is_carry() const { return kind == CellKind::kCarry; }
-  bool operator==(const Cell&) const = default;
+  // The default one would call memcmp.
+  bool operator==(const Cell& other) const {
+    return kind == other.kind && size == other.size && literals[0] == other.literals[0] &&
+           literals[1] == other.literals[1] && literals[2] == other.literals[2];
+  }
 
   template <typename Function>
   Cell mapped(Function function) const {

@@ -9,33 +9,49 @@ namespace tcsexam::cec {
 namespace {
 
 constexpr size_t kMaxCuts = 16;
+constexpr size_t kUsualCuts = 6;
 constexpr uint64_t kTicksPerGate = 20;
 constexpr std::array<uint8_t, 3> kLeafTables = {0xaa, 0xcc, 0xf0};
 
+constexpr uint32_t kNoNode = UINT32_MAX;
+
 struct Cut {
-  std::array<uint32_t, 3> nodes;  // Ascending, and then zeros.
+  std::array<uint32_t, 3> nodes;  // Ascending, and then kNoNode.
+  uint16_t marks;                 // A bit for each node, by its number modulo 16.
   uint8_t size;
   uint8_t table;
+
+  bool has_nodes_of(const Cut& other) const {
+    return marks == other.marks && nodes[0] == other.nodes[0] && nodes[1] == other.nodes[1] &&
+           nodes[2] == other.nodes[2];
+  }
 };
 
-std::optional<Cut> joined(const Cut& a, const Cut& b) {
-  Cut cut{};
-  for (uint32_t i = 0, j = 0; i < a.size || j < b.size;) {
-    if (cut.size == 3) return std::nullopt;
-    const uint32_t x = i < a.size ? a.nodes[i] : UINT32_MAX;
-    const uint32_t y = j < b.size ? b.nodes[j] : UINT32_MAX;
-    cut.nodes[cut.size++] = std::min(x, y);
+// False if the two have more than three nodes. Most such pairs show it by their marks.
+bool join(const Cut& a, const Cut& b, Cut& cut) {
+  cut.marks = a.marks | b.marks;
+  uint32_t surplus = cut.marks;
+  for (uint32_t count = 0; count < 3; ++count) surplus &= surplus - 1;
+  if (surplus != 0) return false;
+  uint32_t i = 0;
+  uint32_t j = 0;
+  cut.size = 0;
+  for (uint32_t& node : cut.nodes) {
+    const uint32_t x = a.nodes[i];
+    const uint32_t y = b.nodes[j];
+    node = std::min(x, y);
+    cut.size += node != kNoNode;
     i += x <= y;
     j += y <= x;
   }
-  return cut;
+  return i >= a.size && j >= b.size;
 }
 
 // The table of `part` over the leaves of `whole`.
 uint8_t widened(const Cut& part, const Cut& whole) {
   if (part.size == whole.size) return part.table;
   const auto table_of = [&](uint32_t leaf) {
-    return kLeafTables[std::ranges::find(whole.nodes, part.nodes[leaf]) - whole.nodes.begin()];
+    return kLeafTables[(part.nodes[leaf] > whole.nodes[0]) + (part.nodes[leaf] > whole.nodes[1])];
   };
   const auto row = [&](uint32_t minterm) { return -(part.table >> minterm & 1); };
   const uint8_t x = table_of(0);
@@ -81,6 +97,7 @@ struct Match {
 class MatchFinder {
  public:
   explicit MatchFinder(const CellGraph& gates) : gates_(gates), starts_(2) {
+    cuts_.reserve(kUsualCuts * gates.num_nodes());
     for (uint32_t node = 1; node < gates.first_cell(); ++node) add_cuts(node);
   }
 
@@ -112,17 +129,19 @@ class MatchFinder {
   // The node itself comes first, and then its own gate. Cuts of two leaves have room of their own.
   void add_cuts(uint32_t node) {
     const size_t start = cuts_.size();
-    cuts_.push_back({{node}, 1, kLeafTables[0]});
+    cuts_.push_back(
+        {{node, kNoNode, kNoNode}, static_cast<uint16_t>(1 << node % 16), 1, kLeafTables[0]});
     const auto [left, right, none] = gates_[node].literals;
     for (size_t i = starts_[node_of(left)]; i < starts_[node_of(left) + 1]; ++i) {
       for (size_t j = starts_[node_of(right)]; j < starts_[node_of(right) + 1]; ++j) {
-        std::optional<Cut> cut = joined(cuts_[i], cuts_[j]);
-        if (!cut || cuts_.size() - start >= (cut->size == 3 ? kMaxCuts : 2 * kMaxCuts)) continue;
-        const auto is_same = [&](const Cut& other) { return other.nodes == cut->nodes; };
+        Cut cut;
+        if (!join(cuts_[i], cuts_[j], cut)) continue;
+        if (cuts_.size() - start >= (cut.size == 3 ? kMaxCuts : 2 * kMaxCuts)) continue;
+        const auto is_same = [&](const Cut& other) { return other.has_nodes_of(cut); };
         if (std::any_of(cuts_.begin() + start, cuts_.end(), is_same)) continue;
-        cut->table = (widened(cuts_[i], *cut) ^ -is_negated(left)) &
-                     (widened(cuts_[j], *cut) ^ -is_negated(right));
-        cuts_.push_back(*cut);
+        cut.table = (widened(cuts_[i], cut) ^ -is_negated(left)) &
+                    (widened(cuts_[j], cut) ^ -is_negated(right));
+        cuts_.push_back(cut);
       }
     }
     starts_.push_back(cuts_.size());
