@@ -60,6 +60,7 @@ struct Context {
   SeparateViews separate_views;
 
   // What simulation has shown about the present network.
+  bool are_unlike = false;  // Whether sweeping had next to nothing to merge at the start.
   ClassKeys keys;
   PatternPool pool;
 

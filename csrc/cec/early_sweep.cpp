@@ -26,6 +26,7 @@ EarlySweep::EarlySweep(const Network& network, const Context& main, uint64_t max
   for (const auto count : kCounts) context_.statistics.*count = main.statistics.*count;
   context_.statistics.gates_after_hashing = main.statistics.gates_after_hashing;
   context_.work_limit = max_work;
+  context_.are_unlike = main.are_unlike;
   context_.keys = main.keys;
   context_.pool = main.pool;
   loop_.emplace(main.threads, 1, [&](size_t, unsigned) {

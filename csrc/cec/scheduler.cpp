@@ -8,8 +8,6 @@
 namespace tcsexam::cec {
 namespace {
 
-constexpr double kAtOnce = -1;
-
 std::vector<Candidate> output_pairs(const Network& network) {
   std::vector<Candidate> candidates;
   for (const OutputPair& pair : network.outputs) candidates.push_back({pair.a, pair.b});
@@ -30,12 +28,14 @@ bool is_sweep(const ProverKind& kind) {
 
 Scheduler::Scheduler(Network network, Context& context)
     : context_(context), network_(std::move(network)) {
-  const double alike = network_.outputs.empty() ? 1 : likeness(network_, context.keys);
+  context.are_unlike =
+      !network_.outputs.empty() &&
+      likeness(network_, context.keys) < context.options.tuning.scheduler.min_likeness;
   for (const ProverKind& kind : prover_kinds(context.options.tuning)) {
     if (context.options.disabled.contains(kind.name)) continue;
     entries_.push_back({.kind = kind,
                         .number = entries_.size(),
-                        .goes_first = alike < kind.budget.first_below_likeness});
+                        .has_free_turn = context.are_unlike && kind.budget.suits_unlike});
     context.statistics.provers.push_back({kind.name});
   }
   note_network();
@@ -88,9 +88,9 @@ std::optional<Scheduler::Turn> Scheduler::turn_of(Entry& entry) {
   const uint64_t first_work =
       allowed.first_work + allowed.work_per_gate * network_.num_gates() +
       allowed.work_per_original_gate * context_.statistics.gates_after_hashing;
-  const uint64_t budget = first_work + used.work;
+  const uint64_t budget = first_work + used.work - entry.free_work;
   const double due =
-      entry.goes_first ? kAtOnce : (entry.charged + static_cast<double>(budget)) / allowed.share;
+      entry.has_free_turn ? 0 : (entry.charged + static_cast<double>(budget)) / allowed.share;
   const uint64_t work_left = max_work - used.work;
   return Turn{&entry, std::min(budget, work_left), work_left, due, false};
 }
@@ -163,7 +163,11 @@ void Scheduler::take(const Turn& turn) {
   const double rate = discount < options.min_discount
                           ? entry.kind.budget.surcharge
                           : 1 - std::min(discount, options.max_discount);
-  if (!std::exchange(entry.goes_first, false)) entry.charged += static_cast<double>(work) * rate;
+  if (std::exchange(entry.has_free_turn, false)) {
+    entry.free_work = work;
+  } else {
+    entry.charged += static_cast<double>(work) * rate;
+  }
 }
 
 // A few stray merges are left to sweeping: they gain nothing, and were seen to throw it off.

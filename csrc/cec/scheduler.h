@@ -5,7 +5,7 @@
 // at a discount, so work flows to what achieves something. Each turn of a prover gets more than
 // all its earlier ones, which bounds what it loses by starting again. A prover that knows what it
 // needs to finish runs only once, when the others have used a fraction of that.
-// Where simulation finds next to nothing for a sweep to merge, algebra goes first.
+// Where simulation finds next to nothing to merge, the first sweep is brief, and algebra follows.
 //
 // What is proved is merged at once, and all provers are made anew for the smaller network.
 // Turns depend on counted work alone, so they are the same on any number of threads.
@@ -37,7 +37,8 @@ class Scheduler {
     std::unique_ptr<Prover> prover{};  // Null until it is needed for the present network.
     double charged = 0;                // Its work, less the discounts.
     bool is_final = false;             // For the present network.
-    bool goes_first = false;           // Such a turn is free of charge.
+    bool has_free_turn = false;        // Only the first sweep is due as early.
+    uint64_t free_work = 0;
   };
   struct Turn {
     Entry* entry;

@@ -32,8 +32,8 @@ void SweepBudget::join(uint32_t node, uint32_t partner) {
   if (network_.sides[partner] != network_.sides[node]) doubts_[node] = 0;
 }
 
-uint64_t SweepBudget::work_for(uint32_t node, uint32_t partner, bool is_output,
-                               bool is_crowded) const {
+uint64_t SweepBudget::work_for(uint32_t node, uint32_t partner, bool is_output, bool is_crowded,
+                               uint64_t pending_work) const {
   if (is_output && has_credit_for_outputs_) {
     return limits_.query_work *
            (doubts_[node] <= options_.output_doubts ? options_.output_factor : 1);
@@ -59,7 +59,9 @@ uint64_t SweepBudget::work_for(uint32_t node, uint32_t partner, bool is_output,
         halved(options_.local_work, first_failures / options_.failures_per_local_halving);
     work = std::max({work, local, options_.least_work});
   }
-  if (!has_credit()) {
+  const auto pending_credit =
+      static_cast<int64_t>(pending_work) - options_.pending_patience * first_credit_;
+  if (credit_ <= std::max<int64_t>(pending_credit, 0)) {
     const bool involves_b = sides == kSideB || other_sides == kSideB;
     const uint64_t most = credit_ > -first_credit_ ? options_.local_work : options_.least_work;
     work = involves_b && !within_side ? std::min(work, most) : 0;

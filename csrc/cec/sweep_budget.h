@@ -29,8 +29,9 @@ class SweepBudget {
   void inherit(uint32_t node);
   void join(uint32_t node, uint32_t partner);
 
-  // Zero if the query is not worth starting.
-  uint64_t work_for(uint32_t node, uint32_t partner, bool is_output, bool is_crowded) const;
+  // Zero if the query is not worth starting. `pending_work` went into queries that were set aside.
+  uint64_t work_for(uint32_t node, uint32_t partner, bool is_output, bool is_crowded,
+                    uint64_t pending_work) const;
   // While there is credit, a sweep may also start queries that mostly merge nothing. Without, it
   // keeps to local ones between the two circuits, so that its time stays linear.
   bool has_credit() const { return credit_ > 0; }

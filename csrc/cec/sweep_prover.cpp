@@ -19,6 +19,7 @@ SweepLimits next_limits(const Network& network, const Context& context) {
       .patience = options.first_patience,
       .work = context.work_limit,
       .thorough = statistics.sweeps > 0};
+  if (context.are_unlike) limits.query_work /= options.unlike_divisor;
   for (uint64_t sweep = 0; sweep < statistics.sweeps; ++sweep) {
     limits.query_work = std::min(limits.query_work * options.query_work_growth, kMaxQueryWork);
     limits.patience = std::min(limits.patience * options.patience_growth, options.max_patience);

@@ -153,23 +153,24 @@ uint32_t Sweeper::nearest_partner(uint32_t node) const {
   return best;
 }
 
-uint64_t Sweeper::work_for(uint32_t node, uint32_t partner) const {
+uint64_t Sweeper::work_for(uint32_t node, uint32_t partner, uint64_t pending_work) const {
   const uint64_t work_left = limits_.work - std::min(limits_.work, context_.statistics.work);
   const bool is_crowded = classes_.size(node) > options_.crowded_size;
-  return std::min(work_left,
-                  budget_.work_for(node, partner, is_paired_output(node, partner), is_crowded));
+  return std::min(work_left, budget_.work_for(node, partner, is_paired_output(node, partner),
+                                              is_crowded, pending_work));
 }
 
 void Sweeper::start_query(uint32_t node, uint32_t partner) {
   const bool is_useful = limits_.thorough || classes_.joins_sides(node);
   if (!is_useful || !context_.options.methods.sat) return keep(node);
-  const uint64_t work = work_for(node, partner);
+  const uint64_t work = work_for(node, partner, num_hard_ * options_.quick_work);
   if (work == 0) return keep(node);
   Query query{node, partner, image_of(node), candidate(node, partner),
               std::min(work, options_.quick_work)};
   workers_.solve_quickly(query);
   if (query.result.finding != Finding::kUnknown || work <= options_.quick_work)
     return apply(query, false);
+  ++num_hard_;
   hard_[workers_.worker_of(node)].emplace(node, std::move(query));
 }
 
@@ -222,13 +223,14 @@ void Sweeper::use_counterexamples() {
 
 // Takes the lowest query of each worker. False if there was none.
 bool Sweeper::solve_hard_queries() {
-  if (std::ranges::all_of(hard_, [](const auto& queries) { return queries.empty(); })) return false;
+  if (num_hard_ == 0) return false;
   refiner_.search(budget_.wasted_work());
   std::vector<Query> wave;
   for (std::map<uint32_t, Query>& queries : hard_) {
     if (queries.empty()) continue;
     Query query = std::move(queries.extract(queries.begin()).mapped());
-    query.work = work_for(query.node, query.partner);
+    --num_hard_;
+    query.work = work_for(query.node, query.partner, 0);
     if (!classes_.together(query.node, query.partner)) {
       agenda_.revisit(query.node);
     } else if (query.work > options_.quick_work) {

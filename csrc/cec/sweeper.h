@@ -43,7 +43,7 @@ class Sweeper {
   uint32_t find_neighbour(uint32_t node);
   uint32_t output_partner(uint32_t node) const;
   uint32_t nearest_partner(uint32_t node) const;
-  uint64_t work_for(uint32_t node, uint32_t partner) const;
+  uint64_t work_for(uint32_t node, uint32_t partner, uint64_t pending_work) const;
   void start_query(uint32_t node, uint32_t partner);
   void apply(Query& query, bool was_hard);
   void keep(uint32_t node);
@@ -75,6 +75,7 @@ class Sweeper {
   std::unordered_map<uint32_t, uint32_t> other_outputs_;     // Each node of a pair to the other.
   std::array<std::map<uint32_t, Query>, kNumWorkers> hard_;  // By worker and node.
   std::vector<std::pair<uint32_t, uint32_t>> refuted_;       // Node and partner.
+  uint64_t num_hard_ = 0;
 };
 
 }  // namespace tcsexam::cec

@@ -19,7 +19,7 @@ struct ProverBudget {
   uint64_t work_per_original_gate = 0;  // or for each that the circuits had.
   uint64_t max_work = 0;                // For all its turns, at a budget of 1.
   double surcharge = 1;  // What a turn that achieves next to nothing is charged, as a multiple.
-  double first_below_likeness = 0;  // It has the first turn on circuits that are less alike.
+  bool suits_unlike = false;  // On unlike circuits, it has a free turn after the first sweep.
 };
 
 struct SchedulerOptions {
@@ -30,19 +30,20 @@ struct SchedulerOptions {
                        .work_per_original_gate = 300,
                        .max_work = 3'000'000'000,
                        .surcharge = 12,
-                       .first_below_likeness = 0.05};
+                       .suits_unlike = true};
   ProverBudget diagrams{.share = 2,
                         .first_work = 2'000'000,
                         .work_per_gate = 200,
                         .max_work = 200'000'000,
                         .surcharge = 24};
-  ProverBudget ripple{.share = 4,
+  ProverBudget ripple{.share = 2,
                       .first_work = 4'000'000,
                       .work_per_original_gate = 600,
                       .max_work = 500'000'000,
                       .surcharge = 12};
   ProverBudget outside{
       .share = 0.5, .first_work = 20'000'000, .work_per_gate = 20'000, .max_work = 4'000'000'000};
+  double min_likeness = 0.05;  // Below it, circuits are unlike.
   // A turn's discount is this multiple of the fraction of gates that it removed, up to a maximum.
   // Below the minimum, the surcharge applies instead.
   double discount_rate = 5;
@@ -70,6 +71,7 @@ struct SweepOptions {
   uint64_t first_query_work = 50'000;
   uint64_t first_query_work_per_node = 2;
   uint64_t first_patience = 5;
+  uint64_t unlike_divisor = 36;  // Of that work, for unlike circuits.
   uint64_t query_work_growth = 6;
   uint64_t patience_growth = 2;
   uint64_t max_patience = 1024;
@@ -101,6 +103,8 @@ struct SweepOptions {
   // What may be wasted grows by so much for each merge, and by this multiple of a proof's work.
   int64_t credit_per_merge = 200;
   int64_t credit_per_success = 1;
+  // Queries that wait as hard ones may have spent that, and this multiple of the first credit.
+  int64_t pending_patience = 2;
 };
 
 // For one comparison within a sweep.

@@ -133,13 +133,14 @@ def test_rare_carries_shared_bits_and_words_whose_low_bits_are_merged(design, wi
     assert compare(a, faulty, budget=0.005)["status"] != "equivalent"
 
 
-def test_the_first_turn_depends_on_how_alike_the_circuits_are():
+def test_the_first_turns_depend_on_how_alike_the_circuits_are():
     architectures = (REFERENCE, Architecture("booth", "wallace", "sklansky"))
     a, b = datapaths.pair("product", 32, architectures=architectures)
     unlike = compare(a, b, without=["exhaustive"])
     alike = compare(a, rewritten(Random(0), a, share=0.1))
     assert unlike["status"] == alike["status"] == "equivalent"
-    assert unlike["statistics"]["sat_failures"] == 0 < removed_by(unlike, "algebra")
+    work = {each["name"]: each["work"] for each in unlike["statistics"]["provers"]}
+    assert work["sweep"] < work["algebra"] / 2
     assert [each["name"] for each in alike["statistics"]["provers"] if each["turns"]] == ["sweep"]
 
 
