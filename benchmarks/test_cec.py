@@ -20,11 +20,11 @@ from functools import cache
 
 import pytest
 
-from benchmarks.berkeley_abc import SHORT_RUN_REPEATS, SHORT_RUN_S, Abc
-from tcsexam_fast import cec, grade, verify_proof
+from benchmarks.berkeley_abc import Abc
+from benchmarks.cec_timing import MIN_COUNTED_S, best_seconds
+from tcsexam_fast import grade, verify_proof
 
 LIMIT_S = 30
-MIN_COUNTED_S = 0.1
 SPEED_GOALS = {1: 3.0, 2: 4.5}
 MAX_SLOWDOWN = 1.5
 MIN_CERTIFIED = 18
@@ -80,16 +80,7 @@ def cell(value):
 
 
 def our_seconds(a, b, **options):
-    """The best time, or None if the pair is undecided."""
-    times = []
-    while len(times) < SHORT_RUN_REPEATS and min(times, default=0) < SHORT_RUN_S:
-        start = time.perf_counter()
-        result = cec(a, b, timeout=LIMIT_S, **options)
-        times.append(time.perf_counter() - start)
-        assert result.status != "different", result
-        if result.status == "undecided":
-            return None
-    return min(times)
+    return best_seconds(a, b, timeout=LIMIT_S, **options)
 
 
 def speed_up(peer, seconds):

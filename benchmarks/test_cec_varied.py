@@ -10,7 +10,8 @@ import time
 
 import pytest
 
-from benchmarks.berkeley_abc import SHORT_RUN_REPEATS, SHORT_RUN_S, Abc
+from benchmarks.berkeley_abc import Abc
+from benchmarks.cec_timing import MIN_COUNTED_S, best_seconds
 from tcsexam_fast import cec
 from tests.cec import datapaths
 from tests.circuits.plain import binary
@@ -23,7 +24,6 @@ NUM_MULTIPLIERS = 12
 MIN_THREADED_S = 0.5
 TWO_THREADS_GOAL = 1.6
 MANY_CORES = 16
-MIN_COUNTED_S = 0.1
 
 REWRITTEN = [
     "arbiter",
@@ -46,16 +46,7 @@ YOSYS_FLOWS = ("default", "unoptimised kogge-stone")
 
 
 def seconds_to_decide(a, b, expected="equivalent"):
-    """The best of as many runs as ABC gets."""
-    times = []
-    while len(times) < SHORT_RUN_REPEATS and min(times, default=0) < SHORT_RUN_S:
-        start = time.perf_counter()
-        status = cec(a, b, threads=1, timeout=LIMIT_S, match="position").status
-        times.append(time.perf_counter() - start)
-        assert status in (expected, "undecided")
-        if status == "undecided":
-            return None
-    return min(times)
+    return best_seconds(a, b, expected, threads=1, timeout=LIMIT_S, match="position")
 
 
 def show(capsys, header, rows):

@@ -163,14 +163,13 @@ uint64_t Sweeper::work_for(uint32_t node, uint32_t partner, uint64_t pending_wor
 void Sweeper::start_query(uint32_t node, uint32_t partner) {
   const bool is_useful = limits_.thorough || classes_.joins_sides(node);
   if (!is_useful || !context_.options.methods.sat) return keep(node);
-  const uint64_t work = work_for(node, partner, num_hard_ * options_.quick_work);
+  const uint64_t work = work_for(node, partner, num_hard() * options_.quick_work);
   if (work == 0) return keep(node);
   Query query{node, partner, image_of(node), candidate(node, partner),
               std::min(work, options_.quick_work)};
   workers_.solve_quickly(query);
   if (query.result.finding != Finding::kUnknown || work <= options_.quick_work)
     return apply(query, false);
-  ++num_hard_;
   hard_[workers_.worker_of(node)].emplace(node, std::move(query));
 }
 
@@ -221,15 +220,20 @@ void Sweeper::use_counterexamples() {
   refuted_.clear();
 }
 
+size_t Sweeper::num_hard() const {
+  size_t count = 0;
+  for (const std::map<uint32_t, Query>& queries : hard_) count += queries.size();
+  return count;
+}
+
 // Takes the lowest query of each worker. False if there was none.
 bool Sweeper::solve_hard_queries() {
-  if (num_hard_ == 0) return false;
+  if (num_hard() == 0) return false;
   refiner_.search(budget_.wasted_work());
   std::vector<Query> wave;
   for (std::map<uint32_t, Query>& queries : hard_) {
     if (queries.empty()) continue;
     Query query = std::move(queries.extract(queries.begin()).mapped());
-    --num_hard_;
     query.work = work_for(query.node, query.partner, 0);
     if (!classes_.together(query.node, query.partner)) {
       agenda_.revisit(query.node);

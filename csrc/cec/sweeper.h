@@ -49,6 +49,7 @@ class Sweeper {
   void keep(uint32_t node);
   void merge(uint32_t node, uint32_t partner, Link link);
   void use_counterexamples();
+  size_t num_hard() const;
   bool solve_hard_queries();
 
   Literal image_of(uint32_t node) const { return rewriter_.image(literal_of(node)); }
@@ -75,7 +76,6 @@ class Sweeper {
   std::unordered_map<uint32_t, uint32_t> other_outputs_;     // Each node of a pair to the other.
   std::array<std::map<uint32_t, Query>, kNumWorkers> hard_;  // By worker and node.
   std::vector<std::pair<uint32_t, uint32_t>> refuted_;       // Node and partner.
-  uint64_t num_hard_ = 0;
 };
 
 }  // namespace tcsexam::cec
