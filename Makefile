@@ -21,7 +21,7 @@ test: build $(call installed,test)
 build: $(call installed,core)
 	$(PYTHON) setup.py --quiet build_ext --inplace
 
-lint: $(call installed,lint) $(call installed,test) $(call installed,serve)
+lint: $(call installed,lint) $(call installed,test) $(call installed,serve) $(call installed,audit)
 	$(BIN)ruff check .
 	$(BIN)ruff format --check .
 	$(PYTHON) scripts/check_types.py
